@@ -1,5 +1,6 @@
 import { FLAG, SEGMENT } from "../../src/machine/v86/layout.js";
 import { CONDITION_FLAGS } from "../decoder/forms.js";
+import { skipChecksumRounds } from "./checksum.js";
 import {
   COMPARE,
   CONDITIONS,
@@ -131,7 +132,7 @@ function addMoves(table: Table, width: Width): void {
   table[0xa4 + w] =
     `${inData(load(16, SI))} ${atDestination} ${copy("$stack", "$rm")} ${step(SI)} ${step(DI)} ${done(1)}`;
   table[0xaa + w] = `${atDestination} ${copy("$stack", AX)} ${step(DI)} ${done(1)}`;
-  table[0xac + w] = `${inData(load(16, SI))} ${copy(AX, "$rm")} ${step(SI)} ${done(1)}`;
+  table[0xac + w] = `${w ? skipChecksumRounds() : ""} ${inData(load(16, SI))} ${copy(AX, "$rm")} ${step(SI)} ${done(1)}`;
   table[0xc6 + w] =
     `${modrm(width)} ${jumpIf(field, "$uncommon")} ${mustBeWritable} ${copy("$rm", "$code")} ${done(bytes)}`;
   for (const index of EIGHT) {
