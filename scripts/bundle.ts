@@ -1,5 +1,6 @@
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
+import { removeCodeCaches, writeCodeCaches } from "./build/code-caches.js";
 import { hashSources } from "./build/source-hash.js";
 import { packagePath } from "../src/support/paths.js";
 import { buildEmulator } from "../emulator/build.js";
@@ -11,9 +12,10 @@ const COMMON: BuildOptions = {
   target: "node20",
   logLevel: "warning",
 };
-/** The libraries inside quick.cjs: see src/cli/start.ts. */
-const INLINED = ["zod", "commander", "env-paths", "canonicalize", "@bjorn3/browser_wasi_shim"];
+/** The libraries inside quick.cjs: see src/load-quick.ts. */
+const INLINED = ["zod", "commander", "env-paths", "canonicalize", "p-map", "diff", "@bjorn3/browser_wasi_shim"];
 
+removeCodeCaches();
 buildEmulator();
 writeFileSync(packagePath("dist", "build-id.txt"), hashSources());
 
@@ -22,7 +24,7 @@ await build({
   entryPoints: {
     index: "src/index.ts",
     cli: "src/cli/start.ts",
-    worker: "src/engine/worker.ts",
+    worker: "src/start-worker.ts",
     "offload-thread": "src/http/offload-thread.ts",
   },
   outdir: "dist",
@@ -34,16 +36,27 @@ await build({
 const { dependencies } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { dependencies: object };
 await build({
   ...COMMON,
-  entryPoints: ["src/cli/main.ts"],
+  entryPoints: ["src/quick.ts"],
   outfile: "dist/quick.cjs",
   external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
   format: "cjs",
   minifyWhitespace: true,
   minifySyntax: true,
   define: { "import.meta.url": "thisFile" },
-  banner: { js: '"use strict"; const thisFile = require("node:url").pathToFileURL(__filename).href;' },
+  banner: { js: '"use strict";' },
+  // A script that comes from a code cache cannot import.
+  supported: { "dynamic-import": false },
+  legalComments: "none",
 });
+escapeToAscii(packagePath("dist", "quick.cjs"));
 writeFileSync(packagePath("dist", "quick.licenses.txt"), INLINED.map(licencesOf).join("\n"));
+await writeCodeCaches();
+
+/** esbuild has done so everywhere but in regular expressions. */
+function escapeToAscii(path: string): void {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, escape));
+}
 
 function licencesOf(name: string): string {
   const files = readdirSync(packagePath("node_modules", name)).filter((file) => /^licen[cs]e/i.test(file));

@@ -1,21 +1,20 @@
+import { execFile, type ExecFileException } from "node:child_process";
 import { mkdir, mkdtemp, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { MAIN_FILE } from "../contract/sources.js";
-import { asBuffer } from "../support/text.js";
 import { fileKey } from "./files.js";
 import * as nasm from "./nasm.js";
 
 const DEPENDENCY_FILE = "probe.dep";
 
-// Not a static import: execa is an ES module, and this file is also part of the CommonJS command line.
-const loadExeca = (): Promise<typeof import("execa")> => import("execa");
+const execute = promisify(execFile);
 
 /** The NASM on the PATH, if there is one. It reads any host file that a source names. */
 export async function nativeNasm(): Promise<nasm.Nasm | undefined> {
-  const { execa } = await loadExeca();
-  const { stdout } = await execa("nasm", ["-v"], { reject: false });
-  const version = /^NASM version (\S+)/.exec(stdout ?? "")?.[1];
+  const { stdout } = await execute("nasm", ["-v"]).catch(() => ({ stdout: "" }));
+  const version = /^NASM version (\S+)/.exec(stdout)?.[1];
   return version ? { kind: "native", name: `NASM ${version} (native)`, run } : undefined;
 }
 
@@ -23,25 +22,8 @@ async function run(files: Map<string, Uint8Array>, options: nasm.NasmOptions = {
   const root = await mkdtemp(join(tmpdir(), "dos-oracle-nasm-"));
   try {
     const cwd = await layOut(root, files);
-    const { execa } = await loadExeca();
-    const result = await execa(
-      "nasm",
-      [...nasm.nasmFlags(options), "-MD", DEPENDENCY_FILE, ...clockFlags(), MAIN_FILE],
-      {
-        cwd,
-        cancelSignal: options.signal,
-        env: { PATH: process.env.PATH },
-        extendEnv: false,
-        encoding: "buffer",
-        maxBuffer: nasm.MAX_PRINTED_BYTES,
-        timeout: nasm.TIME_LIMIT_MS,
-        reject: false,
-      },
-    );
-    if (result.isCanceled) throw nasm.cancelled();
-    if (result.timedOut) throw nasm.tooSlow(nasm.TIME_LIMIT_MS);
-    const printed = asBuffer(result.stderr);
-    if (result.failed) return { printed, opened: new Set(files.keys()) };
+    const { printed, hasFailed } = await runIn(cwd, options);
+    if (hasFailed) return { printed, opened: new Set(files.keys()) };
     const opened = new Set((await readFile(join(cwd, DEPENDENCY_FILE), "utf8")).split(/\s+/).map(fileKey));
     const path = join(cwd, nasm.OUTPUT_FILE);
     if ((await stat(path)).size > nasm.MAX_OUTPUT_BYTES) return { printed, opened, fault: nasm.OUTPUT_TOO_LARGE };
@@ -54,6 +36,25 @@ async function run(files: Map<string, Uint8Array>, options: nasm.NasmOptions = {
     };
   } finally {
     await rm(root, { recursive: true, force: true });
+  }
+}
+
+async function runIn(cwd: string, options: nasm.NasmOptions): Promise<{ printed: Buffer; hasFailed: boolean }> {
+  try {
+    const { stderr } = await execute("nasm", [...nasm.nasmFlags(options), "-MD", DEPENDENCY_FILE, ...clockFlags(), MAIN_FILE], {
+      cwd,
+      signal: options.signal,
+      env: { PATH: process.env.PATH },
+      encoding: "buffer",
+      maxBuffer: nasm.MAX_PRINTED_BYTES,
+      timeout: nasm.TIME_LIMIT_MS,
+    });
+    return { printed: stderr, hasFailed: false };
+  } catch (error) {
+    if (options.signal?.aborted) throw nasm.cancelled();
+    const { killed, stderr = "" } = error as ExecFileException;
+    if (killed) throw nasm.tooSlow(nasm.TIME_LIMIT_MS);
+    return { printed: Buffer.from(stderr), hasFailed: true };
   }
 }
 

@@ -1,9 +1,7 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
+import { loadQuick } from "../load-quick.js";
 
-// These are over in a fraction of a second, most of which would go on finding and linking modules. So the build also
-// makes the command line as one CommonJS file, with the few libraries that they need inside it.
-const QUICK = ["run", "exec", "probe", "build"];
+/** The others need libraries that are ES modules, and run for long or seldom. */
+const QUICK = ["run", "exec", "probe", "build", "diff", "record", "check", "fuzz", "gate"];
 
-if (QUICK.includes(process.argv[2] ?? "")) createRequire(import.meta.url)("./quick.cjs");
-else await import("./main.js");
+await (QUICK.includes(process.argv[2] ?? "") ? loadQuick().startCommandLine() : import("./main.js"));

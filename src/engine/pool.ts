@@ -1,87 +1,63 @@
-import { pathToFileURL } from "node:url";
-import { Piscina } from "piscina";
-import { OracleError, messageOf } from "../contract/errors.js";
+import { OracleError } from "../contract/errors.js";
 import type { PoolStats } from "../contract/oracle.js";
-import { packagePath } from "../support/paths.js";
 import { readReply, type ThreadReply } from "../support/thread-reply.js";
 import type { EngineOptions } from "./engine.js";
-import { shareImages } from "./shared-images.js";
-import { cancelled, overdue, type Runner, type Task, type TaskResult } from "./task.js";
+import { cancelled, type Runner, type Task, type TaskResult } from "./task.js";
+import { WorkerThread } from "./worker-thread.js";
 
-/**
- * A worker stops by itself at its deadline or on a cancel, and so keeps its warm snapshots. One that is this much later
- * is in work that does not check for either, such as NASM, and its thread is ended.
- */
-const GRACE_MS = { deadline: 5000, cancel: 600 };
-const MAX_TIMER_MS = 2 ** 31 - 1;
-const YOUNG_HEAP_MB = 8;
-
-/** Engines in worker threads, started as they are needed. Idle ones do not keep the process alive. */
+/** Engines in worker threads, started as they are needed, and the queue in front of them. */
 export class Pool implements Runner {
-  readonly threads: Piscina;
+  readonly #engine: EngineOptions;
   readonly #workers: number;
   readonly #maxQueue: number;
   readonly #waiting = new Set<() => void>();
+  readonly #busy = new Set<WorkerThread>();
+  #threads: WorkerThread[] = [];
   #running = 0;
 
   constructor(engine: EngineOptions, workers: number, maxQueue = Infinity) {
+    this.#engine = engine;
     this.#workers = workers;
     this.#maxQueue = maxQueue;
-    this.threads = new Piscina({
-      filename: pathToFileURL(packagePath("dist", "worker.js")).href,
-      workerData: engine,
-      minThreads: 0,
-      maxThreads: workers,
-      idleTimeout: Infinity,
-      recordTiming: false,
-      // Workers that wait in their event loop answer short calls sooner than those that block on shared memory.
-      atomics: "disabled",
-      execArgv: [],
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
-    });
-    // An idle worker that dies fails no call, and another starts when one is needed.
-    this.threads.on("error", () => {});
+  }
+
+  /** The oldest first. */
+  get threads(): WorkerThread[] {
+    return (this.#threads = this.#threads.filter(({ isAlive }) => isAlive));
   }
 
   async perform(task: Task, signal?: AbortSignal): Promise<TaskResult> {
     await this.#takeTurn(signal);
-    const isCancelled = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
-    const stuck = new AbortController();
-    const stopWorkerIn = (ms: number): NodeJS.Timeout => setTimeout(() => stuck.abort(), Math.min(ms, MAX_TIMER_MS));
-    const timers = [stopWorkerIn(task.wallClockMs + GRACE_MS.deadline)];
-    const cancel = (): void => {
-      Atomics.store(isCancelled, 0, 1);
-      timers.push(stopWorkerIn(GRACE_MS.cancel));
-    };
-    if (signal?.aborted) cancel();
-    signal?.addEventListener("abort", cancel);
+    let thread: WorkerThread | undefined;
     let reply: ThreadReply<TaskResult>;
     try {
-      reply = (await this.threads.run(
-        { ...shareImages(task), isCancelled },
-        { signal: stuck.signal },
-      )) as ThreadReply<TaskResult>;
-    } catch (error) {
-      if (stuck.signal.aborted) throw signal?.aborted ? cancelled() : overdue(task);
-      const message = `The worker of this call died (${messageOf(error)}). Ask again: another takes its place.`;
-      throw new OracleError("internal", message);
+      thread = this.#idleThread();
+      this.#busy.add(thread);
+      reply = await thread.perform(task, signal);
     } finally {
-      timers.forEach(clearTimeout);
-      signal?.removeEventListener("abort", cancel);
+      if (thread) this.#busy.delete(thread);
       this.#passTurn();
     }
     return readReply(reply);
   }
 
   stats(): PoolStats {
-    return { workers: this.threads.threads.length, running: this.#running, queued: this.#waiting.size };
+    return { workers: this.threads.length, running: this.#running, queued: this.#waiting.size };
   }
 
-  close(): Promise<void> {
-    return this.threads.destroy();
+  async close(): Promise<void> {
+    await Promise.all(this.threads.map((thread) => thread.terminate()));
   }
 
-  /** Calls wait here, not in Piscina's queue, where they would wait for ever once the last worker had died. */
+  /** The oldest, so that calls which come one at a time all find the same warm snapshots and optimised code. */
+  #idleThread(): WorkerThread {
+    const idle = this.threads.find((thread) => !this.#busy.has(thread));
+    if (idle) return idle;
+    const started = new WorkerThread(this.#engine);
+    this.#threads.push(started);
+    return started;
+  }
+
   async #takeTurn(signal?: AbortSignal): Promise<void> {
     if (signal?.aborted) throw cancelled();
     if (this.#running < this.#workers) return void this.#running++;

@@ -1,4 +1,5 @@
 import { setFlagsFromString } from "node:v8";
+import { compileScript } from "../machine/machine.js";
 import { Engine, type EngineOptions } from "./engine.js";
 import { perform, type Runner } from "./task.js";
 
@@ -17,6 +18,8 @@ export function onThisThread(options: EngineOptions, isOneShot = false): Runner 
   const engine = new Engine(options);
   let optimiseAt = Infinity;
   if (isOneShot && KNOWN_V8.test(process.versions.v8)) {
+    // Code caches fit V8's flags as they were at its start.
+    compileScript();
     setFlagsFromString(FILTER.none);
     optimiseAt = performance.now() + OPTIMISE_AFTER_MS;
   }

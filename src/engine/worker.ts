@@ -1,12 +1,14 @@
-import { Piscina } from "piscina";
-import { replyWith } from "../support/thread-reply.js";
-import { Engine, type EngineOptions } from "./engine.js";
+import { parentPort, workerData } from "node:worker_threads";
+import { replyWith, transferablesOf } from "../support/thread-reply.js";
+import { Engine } from "./engine.js";
 import { restoreImages, type PostedTask } from "./shared-images.js";
 import { perform } from "./task.js";
+import type { WorkerData } from "./worker-thread.js";
 
-const engine = new Engine(Piscina.workerData as EngineOptions);
+const { options, isCancelled } = workerData as WorkerData;
+const engine = new Engine(options);
 
-/** The entry of a worker thread. */
-export default function work({ isCancelled, ...posted }: PostedTask & { isCancelled: Int32Array }): Promise<unknown> {
-  return replyWith(() => perform(engine, restoreImages(posted), () => Atomics.load(isCancelled, 0) === 1));
-}
+parentPort?.on("message", async (posted: PostedTask) => {
+  const reply = await replyWith(() => perform(engine, restoreImages(posted), () => Atomics.load(isCancelled, 0) === 1));
+  parentPort?.postMessage(reply, transferablesOf(reply));
+});

@@ -1,8 +1,12 @@
+import { Piscina } from "piscina";
 import { unpack, type Packed } from "../support/slices.js";
-import { replyWith } from "../support/thread-reply.js";
+import { replyWith, transferablesOf } from "../support/thread-reply.js";
 import { doWork, type HeavyWork } from "./heavy-work.js";
 
 /** The entry of a thread of the `Offloader`. */
-export default function work({ name, args }: { name: keyof HeavyWork; args: Packed<unknown[]> }): Promise<unknown> {
-  return replyWith(async () => doWork(name, await unpack(args)));
+export default async function work({ name, args }: { name: keyof HeavyWork; args: Packed<unknown[]> }): Promise<unknown> {
+  const reply = await replyWith(async () => doWork(name, await unpack(args)));
+  const moved = { [Piscina.transferableSymbol]: transferablesOf(reply), [Piscina.valueSymbol]: reply };
+  // Piscina's types give those two symbols no identity.
+  return Piscina.move(moved as unknown as Parameters<typeof Piscina.move>[0]);
 }

@@ -18,6 +18,7 @@ import { Registers, linear } from "./registers.js";
 import type { MachineSnapshot } from "./snapshot.js";
 import { Board, DiskControllers, Dma, VideoCard, asV86Buffer } from "./v86/index.js";
 
+export { compileScript } from "./v86/index.js";
 export type { MachineSnapshot };
 
 /** Sees real-mode code arrive at an address, before it runs there. The guest cannot tell. */

@@ -1,21 +1,21 @@
-import { Piscina } from "piscina";
 import { OracleError, type ErrorBody } from "../contract/errors.js";
 import { buffersOf, pack, unpack, type Packed } from "./slices.js";
 
 /** What a thread sends back. An error goes as data, which keeps its code. */
 export type ThreadReply<Result> = { result: Packed<Result> } | { error: ErrorBody };
 
-/** In a thread of Piscina's: does the work, and gives what the thread's function should return. */
-export async function replyWith<Result>(work: () => Promise<Result>): Promise<unknown> {
+/** In a thread: does the work, and gives what to send back. */
+export async function replyWith<Result>(work: () => Promise<Result>): Promise<ThreadReply<Result>> {
   try {
-    const result = await pack(await work());
-    if ("value" in result) return { result };
-    const moved = { [Piscina.transferableSymbol]: buffersOf(result), [Piscina.valueSymbol]: { result } };
-    // Piscina's types give those two symbols no identity.
-    return Piscina.move(moved as unknown as Parameters<typeof Piscina.move>[0]);
+    return { result: await pack(await work()) };
   } catch (error) {
     return { error: OracleError.from(error).toJSON() };
   }
+}
+
+/** For the transfer list of the message that carries a reply. */
+export function transferablesOf(reply: ThreadReply<unknown>): ArrayBuffer[] {
+  return "result" in reply ? buffersOf(reply.result) : [];
 }
 
 export async function readReply<Result>(reply: ThreadReply<Result>, signal?: AbortSignal): Promise<Result> {

@@ -67,7 +67,7 @@ test("a worker that dies fails only its own call, and is replaced", async () => 
   const doomed = pool.perform(task(ENDLESS)).catch((error) => error);
   const waiting = pool.perform(task(QUICK));
   await vi.waitFor(() => expect(pool.stats()).toEqual({ workers: 1, running: 1, queued: 1 }));
-  await pool.threads.threads[0]!.terminate();
+  await pool.threads[0]!.terminate();
   expect(await doomed).toMatchObject({
     code: "internal",
     message: expect.stringContaining("worker of this call died"),

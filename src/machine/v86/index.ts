@@ -7,7 +7,7 @@ export { DiskControllers, asV86Buffer } from "./disk-controllers.js";
 export { Dma } from "./dma.js";
 export { GuestMemory } from "./guest-memory.js";
 export { FLAG, LOW_BYTES, RAM_BYTES, SPEED, STOP } from "./layout.js";
-export { loadEmulator, type Emulator } from "./load.js";
+export { compileScript, loadEmulator, type Emulator } from "./load.js";
 export { Registers, linear, type RegisterValues } from "./registers.js";
 export { COLOUR_CRTC, VideoCard, type Picture, type TextScreen } from "./video-card.js";
 export { X87State, type Pointers } from "./x87-state.js";

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { compileFunction } from "node:vm";
+import { compileCached } from "../../support/cached-script.js";
 import { packagePath } from "../../support/paths.js";
 import { portImports, type Ports } from "./bus.js";
 import type { CompiledModule } from "./compiler.js";
@@ -10,6 +10,19 @@ import { fixRetrace } from "./video-card.js";
 
 const VIDEO_BYTES = 512 * 1024;
 const HARD_DISK_FIRST = 0x312;
+const SCRIPT = packagePath("dist", "emulator", "v86.txt");
+/** The globals that the script has replacements for. */
+// prettier-ignore
+const SCOPE = [
+  "host", "performance", "Date", "crypto", "console", "AbortController", "ImageData", "module", "window", "require",
+] as const;
+
+let compiled: ReturnType<typeof compileCached> | undefined;
+
+/** Once for each thread. */
+export function compileScript(): ReturnType<typeof compileCached> {
+  return (compiled ??= compileCached(SCRIPT, SCOPE));
+}
 
 /** All that v86 can learn of, or do to, the world outside it. */
 export interface Surroundings {
@@ -118,9 +131,8 @@ function loadScript({ random }: Surroundings): CpuClass {
     window: undefined,
     require: () => ({}),
   };
-  const path = packagePath("dist", "emulator", "v86.txt");
-  compileFunction(readFileSync(path, "latin1"), Object.keys(scope), { filename: path })(...Object.values(scope));
-  if (!host.CPU) throw new Error(`${path} is damaged`);
+  compileScript()(...SCOPE.map((name) => scope[name]));
+  if (!host.CPU) throw new Error(`${SCRIPT} is damaged`);
   return host.CPU;
 }
 

@@ -1,0 +1,4 @@
+// The entry of a worker thread.
+import { loadQuick } from "./load-quick.js";
+
+await loadQuick().startWorker();
