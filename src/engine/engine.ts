@@ -1,5 +1,6 @@
 import type { Assembled, Assembler } from "../assembler/index.js";
 import { answerOf } from "../contract/answer.js";
+import type { Batch, BatchAnswer } from "../contract/batch.js";
 import type { DosFile } from "../contract/block.js";
 import { OracleError } from "../contract/errors.js";
 import { MACHINE_NAME } from "../contract/machine-versions.js";
@@ -10,6 +11,7 @@ import { volumeOf } from "../disk/mount.js";
 import type { Instrument } from "../dos/events.js";
 import { MAX_COM_BYTES } from "../dos/executable.js";
 import { launch } from "../dos/launch/index.js";
+import type { LaunchContext } from "../dos/launch/launcher.js";
 import { Machine, type MachineOptions } from "../machine/machine.js";
 import { sha256OfJson } from "../support/hash.js";
 import { BootDisks } from "./boot-disks.js";
@@ -77,26 +79,53 @@ export class Engine {
     }
   }
 
+  /** The job's program starts each of the batch's: see `Batch`. */
+  async runBatch(job: Job, batch: Batch, guard: () => void): Promise<BatchAnswer[]> {
+    const { launchBatch } = await import("../dos/launch/batch.js");
+    const image = this.#disks.open(job.disk, guard);
+    try {
+      const pc = await buildPc(job, image, guard);
+      const machine = (this.#machine ??= new Machine(this.#options));
+      machine.processor.guard = guard;
+      return this.#withContext(machine, job, pc, (context) => launchBatch(context, batch));
+    } finally {
+      image.close();
+    }
+  }
+
   /** Runs the job once, under these instruments. Every run of one job is the same. */
   #launch(machine: Machine, job: Job, pc: Pc, instruments: readonly Instrument[]): Attempt {
+    return this.#withContext(machine, job, pc, (context, snapshots) => {
+      const reply = launch({ ...context, instruments });
+      const { fileReads, failure } = snapshots;
+      const reads = fileReads && { filesRead: fileReads.paths, filesReadByBoot: fileReads.pathsOfBoot };
+      return { reply: { ...reply, ...reads }, failedBoot: failure };
+    });
+  }
+
+  #withContext<Result>(
+    machine: Machine,
+    job: Job,
+    pc: Pc,
+    use: (context: LaunchContext, snapshots: Snapshots) => Result,
+  ): Result {
     this.#cache ??= openSnapshotCache(`${this.#machineName()} ${buildId()}`, this.#options.cache);
     const snapshots = new Snapshots(machine, this.#cache, job, pc);
     const { fileReads } = snapshots;
     const { bootDrive } = pc.description;
     const unwatch = fileReads && machine.drives.watch((each) => each.drive === bootDrive && fileReads.onTransfer(each));
+    const context: LaunchContext = {
+      machine,
+      request: job.request,
+      files: job.files,
+      clock: job.clock,
+      instruments: [],
+      hasVolume: () => volumeOf({ ...pc.bootDisk, write() {} }) !== undefined,
+      powerOn: (edit) => snapshots.powerOn(edit),
+      resume: (key, make, options) => snapshots.resume(key, make, options),
+    };
     try {
-      const reply = launch({
-        machine,
-        request: job.request,
-        files: job.files,
-        clock: job.clock,
-        instruments,
-        hasVolume: () => volumeOf({ ...pc.bootDisk, write() {} }) !== undefined,
-        powerOn: (edit) => snapshots.powerOn(edit),
-        resume: (key, make, options) => snapshots.resume(key, make, options),
-      });
-      const reads = fileReads && { filesRead: fileReads.paths, filesReadByBoot: fileReads.pathsOfBoot };
-      return { reply: { ...reply, ...reads }, failedBoot: snapshots.failure };
+      return use(context, snapshots);
     } finally {
       unwatch?.();
     }

@@ -1,3 +1,4 @@
+import type { Batch, BatchAnswer } from "../contract/batch.js";
 import type { BootDisk } from "../contract/block.js";
 import { OracleError } from "../contract/errors.js";
 import type { AssembleRequest, Request } from "../contract/request.js";
@@ -11,9 +12,9 @@ import { assembleSourceFiles } from "./source-files.js";
 
 /** A unit of work for an engine, here or in a worker. Its request has been parsed; decoding its files is part of the work. */
 export type Task = { wallClockMs: number } & (
-  { run: Request; disk: BootDisk; overlay?: Overlay } | { assemble: AssembleRequest }
+  { run: Request; disk: BootDisk; overlay?: Overlay; batch?: Batch } | { assemble: AssembleRequest }
 );
-export type TaskResult = Transcript | AssembleResult;
+export type TaskResult = Transcript | AssembleResult | BatchAnswer[];
 
 export interface Runner {
   perform(task: Task, signal?: AbortSignal): Promise<TaskResult>;
@@ -33,7 +34,9 @@ export async function perform(engine: Engine, task: Task, isCancelled: () => boo
       task.run,
       (source) => (guard(), engine.assemble(source)),
     );
-    const transcript = await engine.run(createJob(request, task.disk, task.overlay), guard, sources);
+    const job = createJob(request, task.disk, task.overlay);
+    if (task.batch) return engine.runBatch(job, task.batch, guard);
+    const transcript = await engine.run(job, guard, sources);
     return { ...transcript, provenance: { ...transcript.provenance, ...madeBy } };
   }
   const { bytes, diagnostics, listing, map } = await engine.assemble(task.assemble);

@@ -10,7 +10,7 @@ export interface CampaignSettings {
   seed: number;
   cases: number;
   areas: readonly FuzzArea[];
-  /** Cases in flight. */
+  /** Batches in flight. */
   jobs: number;
   isTimeUp(): boolean;
   onProgress(progress: FuzzProgress): void;
@@ -19,6 +19,7 @@ export interface CampaignSettings {
 interface Attempt {
   /** Called when its turn comes, so that a round does not hold up the thread. */
   make(): Case;
+  isWhole: boolean;
   /** How many calls have been taken out of it, because the systems parted there. */
   cuts: number;
   /** Its calls before this step have been counted already. */
@@ -28,6 +29,9 @@ interface Attempt {
 /** Rounds start small, while each teaches much, and grow to keep many workers busy. */
 const ROUND = { first: 8, largest: 128 };
 const MAX_CUTS = 2;
+export const BATCH_CASES = 8;
+/** One case in so many is a request of its own, since a batch does not have DOS end the program. */
+const WHOLE_EVERY = 8;
 
 /**
  * Runs cases in rounds. Within a round they run side by side, and are then examined in order. All that is learnt takes
@@ -42,17 +46,21 @@ export async function runCampaign(
   const steering = new Steering();
   const progress = { cases: 0, calls: 0, findings: 0 };
   const mayGoOn = (): boolean => !isTimeUp() && triage.count < FUZZ_LIMITS.findings;
-  const run = async ({ make, cuts, from }: Attempt): Promise<CaseRun | undefined> => {
-    const result = mayGoOn() ? await sides.run(make()) : undefined;
-    if (!result) return undefined;
-    progress.cases += cuts === 0 ? 1 : 0;
-    progress.calls += result.compared.filter((index) => index >= from).length;
-    onProgress(progress);
-    return result;
+  const run = async (attempts: Attempt[]): Promise<(CaseRun | undefined)[]> => {
+    const results = mayGoOn() ? await runTogether(sides, attempts) : [];
+    return attempts.map(({ cuts, from }, index) => {
+      const result = results[index];
+      if (!result) return undefined;
+      progress.cases += cuts === 0 ? 1 : 0;
+      progress.calls += result.compared.filter((step) => step >= from).length;
+      onProgress(progress);
+      return result;
+    });
   };
 
   const fresh = (index: number): Attempt => ({
     make: () => steering.steer(generateCase(seed, index, areas), index),
+    isWhole: index % WHOLE_EVERY === 0,
     cuts: 0,
     from: 0,
   });
@@ -63,7 +71,8 @@ export async function runCampaign(
     const end = Math.min(settings.cases, next + Math.min(Math.max(next >> 1, ROUND.first), ROUND.largest));
     while (next < end) attempts.push(fresh(next++));
     again = [];
-    for (const [index, result] of (await pMap(attempts, run, { concurrency: jobs })).entries()) {
+    const size = sides.takesBatches ? Math.min(BATCH_CASES, Math.ceil(attempts.length / jobs)) : 1;
+    for (const [index, result] of (await pMap(chunks(attempts, size), run, { concurrency: jobs })).flat().entries()) {
       if (!result) continue;
       await triage.examine(result, () => mayGoOn() || triage.count === 0);
       progress.findings = triage.count;
@@ -76,8 +85,30 @@ export async function runCampaign(
   return "cases";
 }
 
-function withoutParting({ cuts }: Attempt, { case: testCase, partedAt }: CaseRun): Attempt[] {
+/** In as few batches as their drives allow. The results are in the order of the attempts. */
+async function runTogether(sides: Sides, attempts: Attempt[]): Promise<(CaseRun | undefined)[]> {
+  const groups = new Map<string, { isWhole: boolean; cases: Case[]; places: number[] }>();
+  for (const [place, { make, isWhole }] of attempts.entries()) {
+    const testCase = make();
+    const key = JSON.stringify([isWhole, testCase.drives]);
+    const group = groups.get(key) ?? { isWhole, cases: [], places: [] };
+    groups.set(key, { isWhole, cases: [...group.cases, testCase], places: [...group.places, place] });
+  }
+  const results: (CaseRun | undefined)[] = [];
+  for (const { isWhole, cases, places } of groups.values()) {
+    const runs = await sides.runAll(cases, { isWhole });
+    places.forEach((place, index) => (results[place] = runs[index]));
+  }
+  return results;
+}
+
+export function chunks<Item>(items: Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
+
+function withoutParting({ cuts, isWhole }: Attempt, { case: testCase, partedAt }: CaseRun): Attempt[] {
   if (partedAt === undefined || cuts >= MAX_CUTS) return [];
   const steps = withoutOrphans(testCase.steps.toSpliced(partedAt, 1));
-  return steps.length > partedAt ? [{ make: () => ({ ...testCase, steps }), cuts: cuts + 1, from: partedAt }] : [];
+  const make = (): Case => ({ ...testCase, steps });
+  return steps.length > partedAt ? [{ make, isWhole, cuts: cuts + 1, from: partedAt }] : [];
 }

@@ -22,7 +22,7 @@ handler: iret
  * gets as far as running a program, or whose own code has no part in it, is an error.
  */
 export async function checkFirstRun(sides: Sides, candidate: Candidate): Promise<Finding[]> {
-  const run = await sides.run({ steps: [{ kind: "call", fn: 0x59, args: { BX: 0 } }] });
+  const run = await sides.run({ steps: [{ kind: "call", fn: 0x59, args: { BX: 0 } }] }, { isWhole: true });
   const unused = candidate.whyUnused();
   if (unused !== undefined) throw refusal(unused);
   if (run && run.logs.every(({ ending }) => ending === undefined)) return [];

@@ -55,11 +55,10 @@ export function createMetrics(oracle: ServedOracle): Metrics {
 
   return {
     oracle: {
+      ...oracle,
       run: (...args) => timed("run", oracle.run(...args), ({ outcome }) => outcome),
       diff: (...args) => timed("diff", oracle.diff(...args), ({ agree }) => (agree ? "agree" : "differ")),
       assemble: (...args) => timed("assemble", oracle.assemble(...args), () => "assembled"),
-      images: oracle.images,
-      stats: () => oracle.stats(),
     },
     registry,
     countRequest: (route, status) => requests.inc({ route, status }),

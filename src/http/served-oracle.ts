@@ -1,3 +1,4 @@
+import { RUN_BATCH, batchRunnerOf } from "../contract/batch.js";
 import type { CallOptions, LocalOracle } from "../contract/oracle.js";
 import { diffImages } from "../oracle/diff.js";
 import { isHeavy, type Offloader } from "./offload.js";
@@ -14,6 +15,7 @@ export function withOffloading(oracle: LocalOracle, offloader: Offloader): Serve
   }
 
   return {
+    ...{ [RUN_BATCH]: batchRunnerOf(oracle) },
     async run(request, call) {
       await check("checkRun", request, call);
       return oracle.run(request, call);

@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { RUN_BATCH, type Batch, type BatchAnswer, type RunBatch } from "../contract/batch.js";
 import type { BootDisk } from "../contract/block.js";
 import { OracleError } from "../contract/errors.js";
 import { DEFAULTS } from "../contract/limits.js";
@@ -6,6 +7,7 @@ import type { CallOptions, LocalOracle, OracleOptions } from "../contract/oracle
 import { parseAssembleRequest, parseRequest } from "../contract/parse.js";
 import type { Request } from "../contract/request.js";
 import type { AssembleResult, Transcript } from "../contract/transcript.js";
+import type { TaskResult } from "../engine/task.js";
 import { createOverlayReader } from "../host/overlay.js";
 import { openStore } from "../images/store.js";
 import { userDirectories } from "../support/paths.js";
@@ -35,18 +37,24 @@ export async function createLocalOracle(options: OracleOptions): Promise<LocalOr
     return options.wallClockMs ?? WALL_CLOCK.baseMs + WALL_CLOCK.perEmulatedMs * timeLimitMs;
   }
 
-  async function run(given: Request, call: CallOptions = {}): Promise<Transcript> {
+  async function perform(given: Request, call: CallOptions, batch?: Batch): Promise<TaskResult> {
     const request = parseRequest(given);
     const disk = call.disk ?? images.resolve(request.image ?? options.image ?? DEFAULTS.image);
     const overlay = call.overlay ?? options.overlay;
     const task = {
       run: request,
       disk,
+      batch,
       overlay: overlay === undefined ? undefined : await overlays.read(overlay),
       wallClockMs: wallClockMs(request.timeLimitMs ?? DEFAULTS.timeLimitMs),
     };
-    return (await runner.perform(task, call.signal)) as Transcript;
+    return runner.perform(task, call.signal);
   }
+
+  const run = (request: Request, call: CallOptions = {}): Promise<Transcript> =>
+    perform(request, call) as Promise<Transcript>;
+  const runBatch: RunBatch = (request, batch, call) =>
+    calls.track(() => perform(request, call, batch) as Promise<BatchAnswer[]>);
 
   /** On a machine of its own, so that a list of the images never waits behind a long call. */
   async function runApart(request: Request, disk: BootDisk): Promise<Transcript> {
@@ -55,6 +63,7 @@ export async function createLocalOracle(options: OracleOptions): Promise<LocalOr
   }
 
   return {
+    ...{ [RUN_BATCH]: runBatch },
     run: (request, call) => calls.track(() => run(request, call)),
     diff: (request, call) => calls.track(async () => (await import("./diff.js")).diffImages(run, request, call)),
     assemble: (request, call) =>

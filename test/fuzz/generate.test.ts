@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { FUZZ_AREAS } from "../../src/contract/fuzz.js";
 import { AREAS } from "../../src/dos/trace/table/index.js";
@@ -9,6 +8,7 @@ import { compile } from "../../src/fuzz/run/compile.js";
 import { LOG, ORIGIN } from "../../src/fuzz/run/layout.js";
 import { plan } from "../../src/fuzz/run/plan.js";
 import { createOracle } from "../../src/oracle/create.js";
+import { sourceFromFile } from "../../src/host/question.js";
 import { packagePath } from "../../src/support/paths.js";
 
 const oracle = await createOracle({ workers: 0 });
@@ -18,8 +18,7 @@ const cases = Array.from({ length: 500 }, (_, index) => generateCase(1, index, F
 const calls = cases.flatMap(({ steps }) => steps.filter(isCall));
 
 test("the interpreter's bytes are what NASM makes of its source", async () => {
-  const source = readFileSync(packagePath("src", "fuzz", "run", "interpreter.asm"), "utf8");
-  const { base64 } = await oracle.assemble({ source });
+  const { base64 } = await oracle.assemble(sourceFromFile(packagePath("src/fuzz/run/interpreter/main.asm")));
   expect(INTERPRETER.toString("hex")).toBe(Buffer.from(base64, "base64").toString("hex"));
 });
 
@@ -36,6 +35,6 @@ test("the cases call every function of the table for handles, directories and FC
 
 test("no case closes or redirects standard output, and each fits below the log", () => {
   expect(calls.filter(({ fn, args }) => (fn === 0x3e && args.BX === 1) || (fn === 0x46 && args.CX === 1))).toEqual([]);
-  const longest = Math.max(...cases.map(({ steps }) => compile(plan(steps), false).length));
+  const longest = Math.max(...cases.map(({ steps }) => compile(plan(steps), "file").length));
   expect(longest).toBeLessThanOrEqual(LOG - ORIGIN + 2);
 });

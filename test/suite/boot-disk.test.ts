@@ -7,7 +7,7 @@ import { testOracle } from "../support/guests.js";
 const oracle = await testOracle();
 
 async function startFolder(floppy: Buffer): Promise<string> {
-  const run = await openBootDisk(oracle, await saveDisk(floppy));
+  const { run } = await openBootDisk(oracle, await saveDisk(floppy));
   return (await run({ commands: ["CD"] }, {})).output;
 }
 

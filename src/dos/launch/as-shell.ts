@@ -17,7 +17,14 @@ import { Session, type End } from "../session.js";
 import { BOOT_LIMIT_MS, SILENCE_MS, bootFailure, noteUnusedKeys, runWhileActive } from "./booting.js";
 import { watching, type LaunchContext, type Run } from "./launcher.js";
 import { refuseChangesToBoot, writeFiles } from "./preload.js";
-import { jumpWithFlags, powerOnThatDay, programOf, runProgram, type ProgramEntry } from "./shell-less.js";
+import {
+  jumpWithFlags,
+  powerOnThatDay,
+  programOf,
+  runProgram,
+  terminateAddressOf,
+  type ProgramEntry,
+} from "./shell-less.js";
 
 /** A .COM's first bytes tell its entry from any other INT 3. In an .EXE they may have been relocated. */
 const COMPARED_BYTES = 16;
@@ -67,9 +74,8 @@ function bootToProgram(context: LaunchContext, program: DosFile): ProgramEntry &
   jumpWithFlags(machine, caller.cs, caller.ip - 1, flags);
 
   const psp = isExe(program.bytes) ? trap.registers.ds : caller.cs;
-  const isReal = memory.word(linear(psp, 0)) === PSP_SIGNATURE;
-  const terminateAddress = (isReal && memory.pointer(linear(psp, PSP.terminateAddress))) || undefined;
-  const hasPsp = isReal || caller.ip - 1 === PSP.bytes;
+  const terminateAddress = terminateAddressOf(machine, psp);
+  const hasPsp = memory.word(linear(psp, 0)) === PSP_SIGNATURE || caller.ip - 1 === PSP.bytes;
   return { kernel, psp, hasPsp, terminateAddress, shells, bootOutput: decodeOutput(session.output.bytes()) };
 }
 

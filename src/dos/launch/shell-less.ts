@@ -52,6 +52,12 @@ export function jumpWithFlags(machine: Machine, cs: number, ip: number, flags: n
   machine.returnFromInterrupt();
 }
 
+/** Undefined if the kernel has made no PSP there, or has left that field empty. */
+export function terminateAddressOf({ memory }: Machine, psp: number): number | undefined {
+  const isPsp = memory.word(linear(psp, 0)) === PSP_SIGNATURE;
+  return (isPsp && memory.pointer(linear(psp, PSP.terminateAddress))) || undefined;
+}
+
 /** Runs the program until it asks to end. DOS does not get that call. */
 export function runProgram(context: LaunchContext, entry: ProgramEntry): Run {
   const { machine, request, instruments } = context;

@@ -1,6 +1,6 @@
 import { entriesOf, isCall, isText, isVariable, specOf, type FuzzCall, type CaseStep } from "../case.js";
 import { isQuery } from "../observe/conventions.js";
-import type { Sides } from "../run/sides.js";
+import { optionsToShow, type Sides } from "../run/sides.js";
 import { isOfNote } from "../triage/causes.js";
 import { simplerSteps } from "../triage/simplify.js";
 import { symptomOf } from "../triage/symptom.js";
@@ -35,7 +35,7 @@ export async function controlledScript(sides: Sides, witness: Witness): Promise<
   if (group === "handler" || group === "data") return undefined;
   for (const { call, at, label } of controlsFor(testCase.steps).slice(0, MAX_CONTROLS)) {
     const steps = testCase.steps.toSpliced(at, 0, { ...call, saves: undefined });
-    const run = await sides.run({ ...testCase, steps }, { toConsole: group === "end" || group === "output" });
+    const run = await sides.run({ ...testCase, steps }, optionsToShow(group));
     const difference = run?.differences.find(
       (one) => one.index === steps.length - 1 && symptomOf(one) === symptomOf(witness.difference),
     );

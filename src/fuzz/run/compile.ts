@@ -4,14 +4,15 @@ import { failsBy, offsetInEs, savedRegister } from "../observe/conventions.js";
 import type { Look } from "../observe/looks.js";
 import { INTERPRETER } from "./assembled.js";
 import { DataArea } from "./data-area.js";
-import { BUFFER, CELL, FAILS_BY, LOG, OPERATION, ORIGIN, RECORD, registerOffset } from "./layout.js";
+import { BUFFER, CELL, FAILS_BY, LOG, LOG_TARGET, OPERATION, ORIGIN, RECORD, registerOffset } from "./layout.js";
+import type { LogTarget } from "./layout.js";
 import type { PlannedCall, PlannedStep } from "./plan.js";
 
 const PARAGRAPH = 16;
 const READ = 0x3f;
 
 /** The interpreter, with these steps as its data. Those that do not fit below the log are left out. */
-export function compile(steps: PlannedStep[], toConsole: boolean): Buffer {
+export function compile(steps: PlannedStep[], target: LogTarget): Buffer {
   const data = new DataArea(ORIGIN + INTERPRETER.length);
   const compiled: { before: number[]; words: number[] }[] = [];
   let wordCount = 1;
@@ -28,10 +29,13 @@ export function compile(steps: PlannedStep[], toConsole: boolean): Buffer {
     const next = data.end + 2 * (list.length + before.length + 3 + words.length);
     list.push(...before, OPERATION.beginStep, index, next, ...words);
   }
-  const program = Buffer.concat([INTERPRETER, data.bytes(), Buffer.alloc(2 * list.length + 2)]);
-  for (const [index, word] of list.entries()) program.writeUInt16LE(word & 0xffff, data.end - ORIGIN + 2 * index);
+  // Not from Buffer's pool, all of which a message to a worker would copy.
+  const program = Buffer.alloc(data.end - ORIGIN + 2 * list.length + 2);
+  program.set(INTERPRETER);
+  program.set(data.bytes(), INTERPRETER.length);
+  list.forEach((word, index) => program.writeUInt16LE(word & 0xffff, data.end - ORIGIN + 2 * index));
   program.writeUInt16LE(data.end, CELL.firstStep - ORIGIN);
-  program[CELL.toConsole - ORIGIN] = Number(toConsole);
+  program[CELL.logTarget - ORIGIN] = LOG_TARGET[target];
   return program;
 }
 

@@ -1,4 +1,4 @@
-// The addresses and numbers of interpreter.asm.
+// The addresses and numbers of interpreter/.
 import type { WordRegister } from "../../dos/trace/table/types.js";
 
 export const ORIGIN = 0x100;
@@ -8,13 +8,18 @@ export const BUFFER = 0x6800;
 export const UNSET = 0xffff;
 
 export const CELL = {
-  toConsole: 0x103,
+  logTarget: 0x103,
   firstStep: 0x104,
   zero: 0x106,
   ownSegment: 0x108,
   reply: 0x10a,
   record: 0x10c,
+  logEnd: 0x14a,
 } as const;
+
+/** Where the log goes. One that stays in memory is read from outside. */
+export const LOG_TARGET = { file: 0, console: 1, memory: 2 } as const;
+export type LogTarget = keyof typeof LOG_TARGET;
 
 /** The parts of a call's record, by offset. */
 export const RECORD = {

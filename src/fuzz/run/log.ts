@@ -1,4 +1,6 @@
 import type { Answer } from "../../contract/answer.js";
+import type { BatchAnswer } from "../../contract/batch.js";
+import { asBuffer } from "../../support/text.js";
 import { LOG_FILE, RECORD, registerOffset } from "./layout.js";
 import type { PlannedStep } from "./plan.js";
 
@@ -53,12 +55,27 @@ export function readFileLog(answer: Answer, steps: PlannedStep[]): Log | undefin
   if (endingOf(answer) !== undefined || file.length < HEADER_BYTES + 2) return undefined;
   const bytes = file.subarray(0, -2);
   if (checksum(bytes) !== file.readUInt16LE(bytes.length)) return undefined;
-  return { ...parse(bytes, steps, new Map()), printed: textOf(answer) };
+  return { ...parse(bytes, steps, new Map()), printed: textOf(outputOf(answer)) };
 }
 
 /** The log that it printed, as far as it got. Undefined if it did not get as far as its first step. */
 export function readConsoleLog(answer: Answer, steps: PlannedStep[]): Log | undefined {
-  const text = textOf(answer);
+  const log = parsePrinted(textOf(outputOf(answer)), steps);
+  return log && { ...log, ending: endingOf(answer) };
+}
+
+/** The log of a program that has come to its end in a batch. */
+export function readBatchLog(
+  { output, result }: NonNullable<BatchAnswer>,
+  steps: PlannedStep[],
+  target: "memory" | "console",
+): Log | undefined {
+  const text = textOf(asBuffer(output));
+  if (target === "console") return parsePrinted(text, steps);
+  return result.length < HEADER_BYTES ? undefined : { ...parse(asBuffer(result), steps, new Map()), printed: text };
+}
+
+function parsePrinted(text: string, steps: PlannedStep[]): Log | undefined {
   const printedBefore = new Map<number, string>();
   let [digits, position] = ["", 0];
   for (const { 0: whole, 1: group, index } of text.matchAll(GROUP)) {
@@ -68,7 +85,7 @@ export function readConsoleLog(answer: Answer, steps: PlannedStep[]): Log | unde
   }
   const bytes = Buffer.from(digits, "hex");
   if (bytes.length < HEADER_BYTES) return undefined;
-  return { ...parse(bytes, steps, printedBefore), printed: "", ending: endingOf(answer) };
+  return { ...parse(bytes, steps, printedBefore), printed: "" };
 }
 
 export function packDate(year: number, month: number, day: number): number {
@@ -98,9 +115,13 @@ function endingOf({ outcome, steps }: Answer): string | undefined {
   return exitCode === 0 && termination === "normal" ? undefined : "terminated";
 }
 
+function outputOf({ outputBase64 }: Answer): Buffer {
+  return Buffer.from(outputBase64, "base64");
+}
+
 /** A host program's line ends cannot be told apart. */
-function textOf({ outputBase64 }: Answer): string {
-  return Buffer.from(outputBase64, "base64").toString("latin1").replaceAll("\r\n", "\n");
+function textOf(output: Buffer): string {
+  return output.toString("latin1").replaceAll("\r\n", "\n");
 }
 
 function checksum(bytes: Buffer): number {

@@ -1,6 +1,6 @@
 import { withoutOrphans, type Case } from "../case.js";
 import type { Difference } from "../observe/compare.js";
-import type { CaseRun, RunOptions, Sides } from "../run/sides.js";
+import { optionsToShow, type CaseRun, type RunOptions, type Sides } from "../run/sides.js";
 import { symptomOf } from "./symptom.js";
 
 /** A run, and the difference in it that is being looked into. */
@@ -23,7 +23,7 @@ export async function reproduce(
 ): Promise<Witness | undefined> {
   const steps = withoutOrphans(testCase.steps);
   const { group } = wanted.field;
-  const run = await sides.run({ ...testCase, steps }, { ...options, toConsole: group === "end" || group === "output" });
+  const run = await sides.run({ ...testCase, steps }, { ...options, ...optionsToShow(group) });
   const symptom = symptomOf(wanted);
   // A crash may come at another call once the steps before it have changed.
   const difference = run?.differences.find((one) =>

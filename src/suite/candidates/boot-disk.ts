@@ -1,3 +1,4 @@
+import { batchRunnerOf, type RunBatch } from "../../contract/batch.js";
 import type { BootDisk } from "../../contract/block.js";
 import { OracleError } from "../../contract/errors.js";
 import type { CallOptions, LocalOracle } from "../../contract/oracle.js";
@@ -11,18 +12,29 @@ import type { Transcript } from "../../contract/transcript.js";
 export async function openBootDisk(
   oracle: LocalOracle,
   path: string,
-): Promise<(request: Request, call: CallOptions) => Promise<Transcript>> {
+): Promise<{ run(request: Request, call: CallOptions): Promise<Transcript>; runBatch: RunBatch | undefined }> {
   const disk = await oracle.images.prepare([path]);
   let asItIs: Promise<BootDisk> | undefined;
-  return async (request, call) => {
-    const first = await oracle.run(request, { ...call, disk });
-    if (disk.isFloppy || first.steps.length > 0) return first;
-    const floppy = await (asItIs ??= oracle.images.prepare([path], { asItIs: true }));
-    if (!floppy.isFloppy) return first;
-    const second = await oracle.run(request, { ...call, disk: floppy }).catch((error: unknown) => {
-      if (error instanceof OracleError && error.code !== "aborted") return first;
-      throw error;
-    });
-    return second.steps.length > 0 ? second : first;
+  /** For batches, which come after a request: the form of the disk that booted first. */
+  let booting: BootDisk | undefined;
+  const runOn = async (on: BootDisk, request: Request, call: CallOptions): Promise<Transcript> => {
+    const transcript = await oracle.run(request, { ...call, disk: on });
+    if (transcript.steps.length > 0) booting ??= on;
+    return transcript;
+  };
+  const runBatch = batchRunnerOf(oracle);
+  return {
+    async run(request, call) {
+      const first = await runOn(disk, request, call);
+      if (disk.isFloppy || first.steps.length > 0) return first;
+      const floppy = await (asItIs ??= oracle.images.prepare([path], { asItIs: true }));
+      if (!floppy.isFloppy) return first;
+      const second = await runOn(floppy, request, call).catch((error: unknown) => {
+        if (error instanceof OracleError && error.code !== "aborted") return first;
+        throw error;
+      });
+      return second.steps.length > 0 ? second : first;
+    },
+    runBatch: runBatch && ((request, batch, call) => runBatch(request, batch, { ...call, disk: booting ?? disk })),
   };
 }

@@ -1,4 +1,5 @@
 import type { DetailedAnswer } from "../../compare/answers.js";
+import type { RunBatch } from "../../contract/batch.js";
 import type { CallOptions } from "../../contract/oracle.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
@@ -14,6 +15,8 @@ export interface AnsweredRequest {
 export interface Candidate {
   /** Puts the reference's request to the candidate. What concerns that request alone is a reply, never an error. */
   ask(asked: AnsweredRequest): Promise<CandidateReply>;
+  /** Only of one that runs in the oracle's machine. Where it cannot take the batch, it gives no answers. */
+  askBatch?: RunBatch;
   /** Whether its answers can have a trace. */
   canTrace: boolean;
   /** Says so if its kernel, shell or driver has had no part in any answer so far, which then prove nothing. */

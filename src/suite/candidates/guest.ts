@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { showLine } from "../../compare/output-text.js";
+import { batchRunnerOf, type RunBatch } from "../../contract/batch.js";
 import { OracleError } from "../../contract/errors.js";
 import type { CallOptions, LocalOracle, Oracle } from "../../contract/oracle.js";
 import type { Request } from "../../contract/request.js";
@@ -18,23 +19,26 @@ import { readGuestKeys } from "./guest-keys.js";
 
 const BOOT_LINES = 5;
 
-type Run = (request: Request, call: CallOptions) => Promise<Transcript>;
+/** What runs a guest's requests: an oracle, or one disk on it. */
+interface Target {
+  run(request: Request, call: CallOptions): Promise<Transcript>;
+  runBatch: RunBatch | undefined;
+}
 
 /** An image of the store, with the candidate's boot files on it. */
 export function openImageCandidate(oracle: Oracle, folder: string, config: ImageCandidate): Candidate {
   const boot = readBootFiles(folder, config);
   const withKeys = readGuestKeys(folder, config);
   const use = Object.keys(config.bootFiles).length > 0 ? new BootFileUse(boot, config.launch ?? "shell") : undefined;
-  const run: Run = (request, call) =>
-    oracle.run({ ...withKeys(withBootFiles(request, boot)), image: config.image }, call);
-  return guestCandidate(run, use);
+  const adapt = (request: Request): Request => ({ ...withKeys(withBootFiles(request, boot)), image: config.image });
+  return guestCandidate(targetOf(oracle), adapt, use);
 }
 
 /** The same, with boot files that a caller has sent. */
 export function openBootFilesCandidate(oracle: Pick<Oracle, "run">, boot: BootFiles): Candidate {
   const hasOwn = boot.configSys !== undefined || Object.keys(boot.files).length > 0;
-  const run: Run = (request, call) => oracle.run({ ...withBootFiles(request, boot), image: boot.image }, call);
-  return guestCandidate(run, hasOwn ? new BootFileUse(boot, "shell") : undefined);
+  const adapt = (request: Request): Request => ({ ...withBootFiles(request, boot), image: boot.image });
+  return guestCandidate(targetOf(oracle), adapt, hasOwn ? new BootFileUse(boot, "shell") : undefined);
 }
 
 /** A disk image of this host. */
@@ -47,8 +51,7 @@ export async function openDiskCandidate(oracle: Oracle, folder: string, config: 
   onHost("read", path, () => statSync(path));
   const withKeys = readGuestKeys(folder, config);
   try {
-    const run = await openBootDisk(oracle, path);
-    return guestCandidate((request, call) => run(withKeys(request), call));
+    return guestCandidate(await openBootDisk(oracle, path), withKeys);
   } catch (error) {
     if (!(error instanceof OracleError) || error.code !== "invalid-image") throw error;
     const reply = { status: "does-not-boot", reason: error.message } as const;
@@ -56,14 +59,21 @@ export async function openDiskCandidate(oracle: Oracle, folder: string, config: 
   }
 }
 
-/** `use` is there if the candidate has boot files of its own. */
-function guestCandidate(run: Run, use?: BootFileUse): Candidate {
+function targetOf(oracle: Pick<Oracle, "run">): Target {
+  return { run: (request, call) => oracle.run(request, call), runBatch: batchRunnerOf(oracle) };
+}
+
+/** `adapt` makes the reference's request the candidate's. `use` is there if the candidate has boot files of its own. */
+function guestCandidate({ run, runBatch }: Target, adapt: (request: Request) => Request, use?: BootFileUse): Candidate {
   const warnings = new Set<string>();
   const afterFirstBoot = createBootGate();
   return {
     canTrace: true,
+    ...(runBatch && {
+      askBatch: withoutRefusals(async (request, batch, call) => runBatch(adapt(request), batch, call)),
+    }),
     async ask({ request, call, transcript: reference }) {
-      const transcript = await afterFirstBoot(request, async () => run(request, call)).catch(asCaseError);
+      const transcript = await afterFirstBoot(request, async () => run(adapt(request), call)).catch(asCaseError);
       if (transcript instanceof OracleError) return { status: "cannot-be-asked", reason: transcript.message };
       if (transcript.steps.length > 0) use?.add(transcript);
       if (use && !transcript.filesRead) {
@@ -77,6 +87,14 @@ function guestCandidate(run: Run, use?: BootFileUse): Candidate {
     },
     whyUnused: () => use?.whyUnused(),
     warnings: () => [...warnings, ...(use?.warnings() ?? [])],
+  };
+}
+
+/** A request that is refused is asked again by itself, and the reason is given then. */
+function withoutRefusals(runBatch: RunBatch): RunBatch {
+  return async (...args) => {
+    const answers = await runBatch(...args).catch(asCaseError);
+    return answers instanceof OracleError ? [] : answers;
   };
 }
 
