@@ -3,6 +3,7 @@ import { CTRL_Z, lackingInCp437, splitSaved, tryCp437, type SavedText } from "..
 import { readSource } from "../support/source-text.js";
 import { asBuffer } from "../support/text.js";
 
+const BATCH_NAME = /\.BAT$/i;
 /** Lines that DOS never prints or acts on. A batch file's plain REM is one of them only while echo is off. */
 const CONFIG_COMMENT = /^\s*(;|::|@?\s*rem\b)/i;
 const BATCH_COMMENT = /^\s*(::|@\s*rem\b)/i;
@@ -16,6 +17,12 @@ const ECHO_SWITCH = /^\s*@?\s*echo\s+(on|off)\s*$/i;
 export function dosText(saved: Uint8Array, name = "the text"): Buffer {
   const { text, isUtf8 } = splitSaved(asBuffer(saved));
   if (isUtf8) refuseLacking(name, text.toString(), (line) => CONFIG_COMMENT.test(line));
+  return dosTextKeepingUtf8(saved);
+}
+
+/** The same, but a line with such a character keeps its UTF-8 bytes. */
+export function dosTextKeepingUtf8(saved: Uint8Array): Buffer {
+  const { text, isUtf8 } = splitSaved(asBuffer(saved));
   return withCrlf(isUtf8 ? toCp437(text) : text);
 }
 
@@ -26,14 +33,23 @@ export function authorsText(saved: Uint8Array): string {
 
 /** The bytes that a host file has on C:. Shells misread a batch file without CRLF; all else stays byte for byte. */
 export function bytesForDos(dosName: string, bytes: Uint8Array): Uint8Array {
-  if (!/\.BAT$/i.test(dosName)) return bytes;
+  if (!BATCH_NAME.test(dosName)) return bytes;
   const saved = splitSaved(asBuffer(bytes));
-  return carriesBinary(saved) ? bytes : batchFile(dosName, saved);
+  return carriesBinary(saved) ? bytes : batchFile(saved);
+}
+
+/**
+ * For a batch file that is about to be the question. One that only lies on the disk, or that has been recorded,
+ * keeps the UTF-8 bytes of such a line, as it did in 0.1.0.
+ */
+export function refuseUnprintableBatch(dosName: string, bytes: Uint8Array): void {
+  if (!BATCH_NAME.test(dosName)) return;
+  const saved = splitSaved(asBuffer(bytes));
+  if (saved.isUtf8 && !carriesBinary(saved)) refuseLacking(dosName, saved.text.toString(), batchComments());
 }
 
 /** The shell itself stops at a Ctrl-Z, so what follows one is kept: it is part of the request's hash. */
-function batchFile(name: string, { text, rest, isUtf8 }: SavedText): Buffer {
-  if (isUtf8) refuseLacking(name, text.toString(), batchComments());
+function batchFile({ text, rest, isUtf8 }: SavedText): Buffer {
   const convert = (bytes: Buffer): Buffer => withCrlf(isUtf8 ? toCp437(bytes) : bytes);
   if (rest.includes(0)) return Buffer.concat([convert(text), rest]);
   let end = rest.length;
@@ -65,7 +81,7 @@ function refuseLacking(name: string, text: string, isComment: (line: string) => 
   }
 }
 
-/** A comment that the code page cannot hold keeps its UTF-8 bytes. */
+/** A line that the code page cannot hold keeps its UTF-8 bytes. */
 function toCp437(utf8: Buffer): Buffer {
   const lines = utf8.toString().split(/^/m);
   return Buffer.concat(lines.map((line) => tryCp437(line) ?? Buffer.from(line)));

@@ -2,7 +2,9 @@ import { basename, extname } from "node:path";
 import { OracleError } from "../contract/errors.js";
 import type { AssembleRequest, Request } from "../contract/request.js";
 import { dosPath, isShortName } from "../disk/names.js";
-import { contentFromHost, sourceFromHost } from "./content.js";
+import { exactContent, sourceFromHost } from "./content.js";
+import { bytesForDos, refuseUnprintableBatch } from "./editor-text.js";
+import { readHostFile } from "./files.js";
 import { findIncludes, type IncludeSearch } from "./includes.js";
 
 /** The keys of a request that say what to run. */
@@ -33,14 +35,19 @@ export function readSourceTree(path: string, search?: IncludeSearch): { keys: So
   };
 }
 
-/** A program whose name DOS cannot hold runs as CASE.COM, CASE.EXE or CASE.BAT. */
-export function programFromFile(path: string): Pick<Request, "program"> {
+/**
+ * A program whose name DOS cannot hold runs as CASE.COM, CASE.EXE or CASE.BAT. One that `isRecorded` is asked as it
+ * was then, whatever characters it has.
+ */
+export function programFromFile(path: string, { isRecorded = false } = {}): Pick<Request, "program"> {
   const own = basename(path);
   const isRenamed = isProgram(path) && !isShortName(own);
   const name = isRenamed
     ? `CASE${extname(path).toUpperCase()}`
     : dosPath(own, (suggestion) => `Rename it, to ${suggestion} for example.`);
-  return { program: { name, ...contentFromHost(path) } };
+  const bytes = readHostFile(path);
+  if (!isRecorded) refuseUnprintableBatch(path, bytes);
+  return { program: { name, ...exactContent(bytesForDos(path, bytes)) } };
 }
 
 export function isSource(path: string): boolean {

@@ -1,10 +1,9 @@
-import { basename, extname, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { Request } from "../contract/request.js";
 import { RELEASED_KIT } from "../contract/sources.js";
 import type { Provenance } from "../contract/transcript.js";
-import { isShortName } from "../disk/names.js";
-import { contentFromHost } from "../host/content.js";
-import { isSource, questionFromFile } from "../host/question.js";
+import { isSource, programFromFile, questionFromFile } from "../host/question.js";
 import type { Suite, SuiteCase } from "./load.js";
 import { readRecording } from "./recording.js";
 
@@ -21,13 +20,12 @@ export async function requestOfFile(suite: Suite, path: string): Promise<Request
 
 export async function requestWithoutRecording(
   { folder, config }: Suite,
-  { file, options }: SuiteCase,
+  { file, options, recording }: SuiteCase,
 ): Promise<Request> {
   const path = join(folder, file);
   const request: Request = { ...options, image: config.reference };
-  if (!isSource(path) && !isShortName(basename(path))) {
-    return { ...request, program: { name: `CASE${extname(path).toUpperCase()}`, ...contentFromHost(path) } };
-  }
+  if (!isSource(path))
+    return { ...request, ...programFromFile(path, { isRecorded: existsSync(join(folder, recording)) }) };
   const question = await questionFromFile(path);
   const includes = options.includes && { includes: { ...question.includes, ...options.includes } };
   return { ...request, ...question, ...includes };

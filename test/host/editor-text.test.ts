@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { authorsText, bytesForDos, dosText } from "../../src/host/editor-text.js";
+import { authorsText, bytesForDos, dosText, refuseUnprintableBatch } from "../../src/host/editor-text.js";
 
 const DOS = Buffer.from("@echo off\r\necho \x81ber\r\n", "latin1");
 const TEXT = "@echo off\necho über\n";
@@ -22,7 +22,7 @@ test.each([
 test.each(["echo it’s", "rem it’s", "@echo off\necho on\nrem it’s"])(
   "a batch file that would print ’ is refused: %j",
   (text) => {
-    expect(() => bytesForDos("GO.BAT", Buffer.from(text))).toThrow(
+    expect(() => refuseUnprintableBatch("GO.BAT", Buffer.from(text))).toThrow(
       `Line ${text.split("\n").length} of GO.BAT has "’", which code page 437 lacks. Replace it.`,
     );
   },
@@ -31,6 +31,7 @@ test.each(["echo it’s", "rem it’s", "@echo off\necho on\nrem it’s"])(
 test.each([":: —", "@rem —", "@echo off\r\nrem —"])(
   "a comment that DOS never shows may hold any character: %j",
   (text) => {
+    expect(() => refuseUnprintableBatch("go.bat", Buffer.from(`${text}\necho ü`))).not.toThrow();
     expect(bytesForDos("go.bat", Buffer.from(`${text}\necho ü`))).toEqual(
       Buffer.concat([Buffer.from(`${text}\r\necho `), Buffer.from([0x81])]),
     );

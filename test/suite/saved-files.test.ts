@@ -1,7 +1,7 @@
 import { renameSync } from "node:fs";
 import { expect, test } from "vitest";
 import { loadSuite, readRecording } from "../../src/suite/index.js";
-import { check, enterProject, failures, read, record, write } from "./support/project.js";
+import { check, configure, enterProject, failures, read, record, write } from "./support/project.js";
 
 const SAVED = {
   "UTF-16LE": (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le"),
@@ -53,4 +53,21 @@ test("a case may be saved as UTF-16, and a batch file with a typographic quote i
   });
   expect(await failures()).toEqual({ "quote.bat": "bad-case" });
   expect((await check({ filter: "quote" })).results[0]?.failure?.message).toContain("’");
+});
+
+test("a recorded batch file, a fixture and a candidate's CONFIG.SYS keep the UTF-8 of what code page 437 lacks", async () => {
+  await enterProject();
+  const recording = read("suite/hello.freedos.transcript");
+  configure({ fixtures: ["data"] });
+  write({
+    "suite/quote.bat": "@ECHO it’s\n@OTHER",
+    "suite/quote.freedos.transcript": recording,
+    "suite/data/other.bat": "@ECHO —",
+    "kernel/config.sys": "ECHO —\nDEVICE=C:\\DRIVER.SYS\n",
+  });
+  await record();
+  expect(await failures()).toEqual({});
+  expect(Buffer.from(readRecording("suite/quote.freedos.transcript")!.outputBase64, "base64").toString()).toMatch(
+    /it’s\s+—/,
+  );
 });

@@ -2,7 +2,9 @@ import { resolve } from "node:path";
 import { isSourceFile } from "../../contract/content.js";
 import type { Request } from "../../contract/request.js";
 import { dosPath } from "../../disk/names.js";
-import { contentFromHost, textFromHost } from "../../host/content.js";
+import { contentFromHost } from "../../host/content.js";
+import { dosTextKeepingUtf8 } from "../../host/editor-text.js";
+import { readHostFile } from "../../host/files.js";
 import { contentBytes, decodeCp437 } from "../../support/text.js";
 import type { ImageCandidate } from "../config.js";
 
@@ -20,7 +22,7 @@ export function readBootFiles(folder: string, { image, bootFiles }: ImageCandida
   const boot: BootFiles = { image, files: {} };
   for (const [name, host] of Object.entries(bootFiles)) {
     const path = resolve(folder, host);
-    if (dosPath(name) === CONFIG_SYS) boot.configSys = textFromHost(path);
+    if (dosPath(name) === CONFIG_SYS) boot.configSys = decodeCp437(dosTextKeepingUtf8(readHostFile(path)));
     else boot.files[dosPath(name)] = contentFromHost(path, name);
   }
   return boot;
