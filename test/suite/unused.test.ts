@@ -94,3 +94,59 @@ test("under as-shell, a shell is unused by itself, and a warning beside a driver
   configure({ candidate: { ...CANDIDATE, bootFiles: { ...CANDIDATE.bootFiles, ...shell }, launch: "as-shell" } });
   expect(await check({ filter: "verify" })).toMatchObject({ ok: true, warnings: [expect.stringContaining("COMMAND")] });
 });
+
+test("on the reference's own disks, a program of any name is unused if no other file of the candidate's is read", async () => {
+  await enterWith({ "MYDOS.BIN": "../kernel/mydos.bin", "CONFIG.SYS": "../kernel/config.sys" });
+  write({ "kernel/mydos.bin": Uint8Array.of(0xfa, 0xf4, 0), "kernel/config.sys": "FILES=30\n" });
+  expect(await failures()).toEqual(BOTH_UNUSED);
+  expect((await check({ filter: "hello" })).results[0]?.failure?.message).toBe(
+    'MYDOS.BIN was never read: "freedos" boots KERNEL.SYS and COMMAND.COM. ' +
+      "Those are the reference's own, so nothing of yours is tested. If it is your kernel, give it the name KERNEL.SYS.",
+  );
+  write({ "kernel/config.sys": "DEVICE=C:\\DRIVER.SYS\n" });
+  configure({ candidate: { ...CANDIDATE, bootFiles: { ...CANDIDATE.bootFiles, "FONT.BIN": "../kernel/mydos.bin" } } });
+  expect(await check()).toMatchObject({ ok: true, warnings: [expect.stringContaining("FONT.BIN was never read")] });
+});
+
+test("beside a kernel of the candidate's own that boots, a spare driver or kernel is a warning, but a shell is not", async () => {
+  const spare = { "HIMEM.SYS": "../kernel/driver.sys", "IBMBIO.COM": "../kernel/kernel.sys" };
+  const bootFiles = { "KERNEL.SYS": "../kernel/kernel.sys", ...spare };
+  await enterWith(bootFiles);
+  const { files } = await oracle.run({ commands: ["VER"], collect: ["KERNEL.SYS"] });
+  write({ "kernel/kernel.sys": Buffer.from(files["KERNEL.SYS"]!.base64, "base64") });
+  expect(await check()).toMatchObject({
+    ok: true,
+    warnings: ["Of the candidate's boot files, HIMEM.SYS and IBMBIO.COM were never read."],
+  });
+  configure({ candidate: { image: "freedos", bootFiles: { ...bootFiles, "4DOS.COM": "../kernel/junk.bin" } } });
+  expect(await failures()).toEqual(BOTH_UNUSED);
+  write({ "kernel/config.sys": "DEVICE=C:\\ELSEWHER\\HIMEM.SYS\n" });
+  configure({ candidate: { image: "freedos", bootFiles: { ...bootFiles, "CONFIG.SYS": "../kernel/config.sys" } } });
+  expect(await failures()).toEqual(BOTH_UNUSED);
+});
+
+test("a case whose F5 skips the candidate's driver passes with a warning", async () => {
+  await enterProject();
+  expect((await check()).warnings).toEqual([]);
+  write({ "suite/verify.case.json": JSON.stringify({ bootInput: [{ key: "F5" }] }) });
+  await record();
+  expect(await check()).toMatchObject({
+    ok: true,
+    warnings: [
+      "The candidate's CONFIG.SYS loads DRIVER.SYS, but a case may have booted without it, and not tested it. " +
+        'Look for one with "bootInput", such as F5, or with a "configSys" of its own.',
+    ],
+  });
+});
+
+test("a case whose own CONFIG.SYS starts another shell than the candidate's gets a warning", async () => {
+  await enterWith({ "MYSH.COM": "../kernel/mysh.com", "CONFIG.SYS": "../kernel/config.sys" });
+  const { files } = await oracle.run({ commands: ["VER"], collect: ["COMMAND.COM"] });
+  write({
+    "kernel/mysh.com": Buffer.from(files["COMMAND.COM"]!.base64, "base64"),
+    "kernel/config.sys": "SHELL=C:\\MYSH.COM /P\n",
+    "suite/verify.case.json": JSON.stringify({ configSys: "SHELL=C:\\COMMAND.COM /P" }),
+  });
+  await record();
+  expect((await check()).warnings).toEqual([expect.stringContaining("loads MYSH.COM, but a case may have booted")]);
+});

@@ -1,19 +1,12 @@
 import { win32 } from "node:path";
-import { isSourceFile } from "../../contract/content.js";
 import type { Launch } from "../../contract/keys/launch.js";
+import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
-import { contentBytes } from "../../support/text.js";
+import { bytesOfBootFile, loadingCommand, mayBeCode, roleOfBootFile, type BootFileRole } from "./boot-file-role.js";
 import { CONFIG_SYS, type BootFiles } from "./boot-files.js";
 
-type Role = "kernel" | "shell" | "driver" | "other";
-
-const KERNEL_NAME = /^(\w*(KERN|KRNL)\w*(\.(SYS|BIN|COM|EXE|IMG))?|(IO|MSDOS|DRBIO|DRDOS)\.SYS|IBM(BIO|DOS)\.COM)$/;
-const SHELL_NAME = /^(COMMAND|4DOS|NDOS|SVARCOM|FREECOM)\.(COM|EXE)$/;
-const DATA_NAME = /^((FD|D)?CONFIG|COUNTRY|KEYBOARD|KEYBRD\d)\.SYS$|\.BAT$/;
-/** FreeDOS lets menu choices and `!` stand before a command, and DR DOS `?`. */
-const LOADING_LINE = /^[\d \t!?,]*(?:HI)?(DEVICE|INSTALL|SHELL)(.*)/gm;
-/** A device header begins with the link to the next, which is FFFFh:FFFFh in a file of one driver. */
-const LAST_DEVICE = Buffer.from("ffffffff", "hex");
+/** These skip lines of CONFIG.SYS. FreeDOS reads a driver even so, and only the key shows that it has not run. */
+const SKIP_KEY = /\bF[58]$/i;
 
 /** Which of a candidate's boot files its runs have read. */
 export class BootFileUse {
@@ -23,15 +16,21 @@ export class BootFileUse {
   readonly #bootedByAny = new Set<string>();
   /** Undefined until a run has got past its boot. */
   #bootedByAll: string[] | undefined;
+  #hasReferenceDisks = false;
+  #hasSkipKey = false;
 
   constructor(boot: BootFiles, launch: Launch) {
     this.#boot = boot;
     this.#launch = launch;
   }
 
-  /** Takes a run that got past its boot. */
-  add({ filesRead, filesReadByBoot: booted }: Transcript): void {
+  /** Takes a run that got past its boot, with its request and the reference's answer to that. */
+  add({ filesRead, filesReadByBoot: booted, provenance }: Transcript, request: Request, reference: Transcript): void {
+    this.#hasSkipKey ||= [request.bootInput ?? []]
+      .flat()
+      .some((part) => typeof part === "object" && "key" in part && SKIP_KEY.test(part.key));
     if (!filesRead || !booted) return;
+    this.#hasReferenceDisks = provenance.imageSha256 === reference.provenance.imageSha256;
     for (const path of filesRead) this.#readByAny.add(path);
     for (const path of booted) this.#bootedByAny.add(path);
     this.#bootedByAll = this.#bootedByAll?.filter((path) => booted.includes(path)) ?? booted;
@@ -48,13 +47,18 @@ export class BootFileUse {
 
   warnings(): string[] {
     // Nothing of an empty file can be read.
-    const unread = this.#unread().filter((path) => !this.#mustRun(path) && this.#bytesOf(path).length > 0);
+    const unread = this.#unread().filter(
+      (path) => !this.#mustRun(path) && bytesOfBootFile(this.#boot, path).length > 0,
+    );
     // A case may load one, or only copy it.
     const late = this.#code().filter((path) => this.#readByAny.has(path) && !this.#bootedByAny.has(path));
     const readLate = late.filter((path) => this.#roleOf(path) !== "kernel");
+    const loaded = this.#code().filter((path) => loadingCommand(this.#boot, path) && this.#bootedByAny.has(path));
+    const skipped = loaded.filter((path) => this.#hasSkipKey || !this.#bootedByAll?.includes(path));
     return [
       ...(unread.length > 0 ? [`Of the candidate's boot files, ${neverRead(unread)}.`] : []),
       ...readLate.map((path) => `No boot loaded ${path}. A case read it, and the others have not tested it.`),
+      ...skipped.map(describeSkipped),
     ];
   }
 
@@ -70,9 +74,25 @@ export class BootFileUse {
 
   #mustRun(path: string): boolean {
     const role = this.#roleOf(path);
-    if (role !== "shell" || this.#launch === "shell") return role !== "other";
-    // These launches need no shell, so one may lie unused beside the kernel or the driver under test.
-    return this.#code().every((other) => this.#roleOf(other) === "shell");
+    if (role === "other") return this.#isOnlyReference() && mayBeCode(this.#boot, path);
+    if (role !== "shell") return !this.#isSpare(path);
+    // The other launches need no shell, so one may lie unused beside the kernel or the driver under test.
+    return this.#launch === "shell" || this.#code().every((other) => this.#roleOf(other) === "shell");
+  }
+
+  /** Whether the reference has been compared with itself, as it is when a kernel has a name that no DOS boots. */
+  #isOnlyReference(): boolean {
+    const isTested = [...this.#readByAny].some((path) => mayBeCode(this.#boot, path));
+    // A kernel, shell or driver has either been tested, or is the surer cause to name.
+    return this.#hasReferenceDisks && !isTested && this.#code().length === 0;
+  }
+
+  /** A whole DOS comes with files that nothing loads. No file of the image's has run in the place of such a one. */
+  #isSpare(path: string): boolean {
+    const kernels = [...this.#bootedByAny].filter((other) => this.#roleOf(other) === "kernel");
+    const hasOwnKernel = kernels.length > 0 && kernels.every((kernel) => kernel in this.#boot.files);
+    const hasNamesake = [...this.#readByAny].some((other) => win32.basename(other) === win32.basename(path));
+    return hasOwnKernel && !hasNamesake && !loadingCommand(this.#boot, path);
   }
 
   /** The candidate's kernels, shells and drivers. */
@@ -80,22 +100,8 @@ export class BootFileUse {
     return Object.keys(this.#boot.files).filter((path) => this.#roleOf(path) !== "other");
   }
 
-  #roleOf(path: string): Role {
-    const name = win32.basename(path);
-    if (DATA_NAME.test(name)) return "other";
-    const lines = [...(this.#boot.configSys ?? "").toUpperCase().matchAll(LOADING_LINE)];
-    const command = lines.find(([, , rest = ""]) => firstProgramIn(rest) === name)?.[1];
-    if (command === "SHELL" || SHELL_NAME.test(name)) return "shell";
-    if (command) return "driver";
-    if (KERNEL_NAME.test(name)) return "kernel";
-    const hasDeviceHeader = LAST_DEVICE.equals(this.#bytesOf(path).subarray(0, LAST_DEVICE.length));
-    return name.endsWith(".SYS") || hasDeviceHeader ? "driver" : "other";
-  }
-
-  #bytesOf(path: string): Uint8Array {
-    const { files, configSys = "" } = this.#boot;
-    const file = path === CONFIG_SYS ? configSys : (files[path] ?? "");
-    return contentBytes(isSourceFile(file) ? "" : file, path);
+  #roleOf(path: string): BootFileRole {
+    return roleOfBootFile(this.#boot, path);
   }
 
   #adviceFor(path: string, booted: string[]): string {
@@ -105,19 +111,24 @@ export class BootFileUse {
     const namesake = booted.find((other) => win32.basename(other) === win32.basename(path));
     if (namesake) return `Give yours as ${namesake}.`;
     const role = this.#roleOf(path);
-    if (role !== "kernel") {
+    if (role === "shell" || role === "driver") {
       const line = `${role === "shell" ? "SHELL" : "DEVICE"}=C:\\${path}`;
       return `A CONFIG.SYS among the candidate's boot files must load it, as with ${line}`;
     }
     const kernels = booted.filter((other) => this.#roleOf(other) === "kernel");
     const names = kernels.length > 0 ? `the name ${kernels.join(" or ")}` : "the name that the image boots";
+    if (role === "other") {
+      return `Those are the reference's own, so nothing of yours is tested. If it is your kernel, give it ${names}.`;
+    }
     return `Give your kernel ${names}${path === "KERNEL.SYS" ? ', or use "freedos"' : ""}.`;
   }
 }
 
-/** Of the words after a CONFIG.SYS command, the first that is a file's name. */
-function firstProgramIn(words: string): string | undefined {
-  return words.split(/[\s=\\/:]/).find((word) => word.includes("."));
+function describeSkipped(path: string): string {
+  return (
+    `The candidate's CONFIG.SYS loads ${path}, but a case may have booted without it, and not tested it. ` +
+    'Look for one with "bootInput", such as F5, or with a "configSys" of its own.'
+  );
 }
 
 function neverRead(paths: string[]): string {

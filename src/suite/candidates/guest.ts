@@ -65,7 +65,7 @@ function guestCandidate(run: Run, use?: BootFileUse): Candidate {
     async ask({ request, call, transcript: reference }) {
       const transcript = await afterFirstBoot(request, async () => run(request, call)).catch(asCaseError);
       if (transcript instanceof OracleError) return { status: "cannot-be-asked", reason: transcript.message };
-      if (transcript.steps.length > 0) use?.add(transcript);
+      if (transcript.steps.length > 0) use?.add(transcript, request, reference);
       if (use && !transcript.filesRead) {
         warnings.add("The server does not say which files were read, so yours may be unused. Upgrade it.");
       }
