@@ -76,6 +76,22 @@ test.each([
   await vi.waitFor(() => expect(isRunning(Number(read("pid")))).toBe(false));
 });
 
+test("a command that hangs on any program does not pass a case that was recorded as a hang", async () => {
+  await enterWith("");
+  write({ "suite/verify.asm": "org 100h\njmp $", "suite/verify.case.json": '{ "timeLimitMs": 100 }' });
+  await record();
+  const run = (script: string) => configure({ candidate: { command: script, timeoutSeconds: 2 } });
+  run("sleep 60");
+  expect(await firstFailure()).toEqual({
+    kind: "candidate-differs",
+    message:
+      'The candidate cannot be asked. The command ends as "timeout" even with a program that exits at once, ' +
+      "so it proves nothing that it does so here. Make it run such a program.",
+  });
+  run("test {program} != PROBE.COM || sleep 60");
+  expect(await failures()).toEqual({});
+});
+
 test("Ctrl-C in diff ends the command too", async () => {
   await enterWith('fs.writeFileSync(project + "/pid", String(process.pid)); setInterval(() => {}, 1000)');
   const running = cli(["diff", "--suite", "suite", "suite/verify.asm"]);
@@ -123,6 +139,9 @@ test("a placeholder is quoted for the quotes that it stands in", () => {
   const values = { program: "A$B.COM", args: `it's "x"`, suite: "/no such" };
   expect(fillCommand(`{suite}/run {program} "{program} {args}" '{args}' \\"{args} ./{program}`, values, false)).toBe(
     `'/no such'/run 'A$B.COM' "A\\$B.COM it's \\"x\\"" 'it'\\''s "x"' \\"'it'\\''s "x"' ./'A$B.COM'`,
+  );
+  expect(fillCommand("run it\\'s {program} 'a\\' {program}", values, false)).toBe(
+    "run it\\'s 'A$B.COM' 'a\\' 'A$B.COM'",
   );
   expect(fillCommand('run {program} "{program}" {args}', { ...values, program: "A&B.COM", args: "" }, true)).toBe(
     'run "A&B.COM" "A&B.COM" ',

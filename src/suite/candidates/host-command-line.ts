@@ -9,7 +9,7 @@ type Quote = "" | "'" | '"';
 
 /** A placeholder, a word that is a relative path, an escaped character, or a quote. */
 const TOKEN = {
-  posix: /\{(program|args|suite)\}|((?<=^|\s)\.\.?\/[\w./+-]+(?=\s|$))|\\[^']|['"]/g,
+  posix: /\{(program|args|suite)\}|((?<=^|\s)\.\.?\/[\w./+-]+(?=\s|$))|\\.|['"]/g,
   windows: /\{(program|args|suite)\}|((?<=^|\s)\.\.?[\\/][\w.\\/+-]+(?=\s|$))|"/g,
 };
 
@@ -24,7 +24,8 @@ export function fillCommand(command: string, values: Placeholders, isWindows = p
     if (name) return values[name] && escape(values[name], open);
     const found = path && resolve(values.suite, path);
     if (found && open === "" && existsSync(found)) return escape(found, open);
-    if (token === open) open = "";
+    // Between single quotes a backslash escapes nothing.
+    if (token === open || (open === "'" && token === "\\'")) open = "";
     else if (open === "" && (token === "'" || token === '"')) open = token;
     return token;
   });

@@ -17,6 +17,8 @@ import { runHostProgram, type HostRun } from "./host-run.js";
 /** Added to a case's own time limit, which allows nothing for an emulator to start. */
 const START_MS = 5000;
 const [CR, LF] = [0x0d, 0x0a];
+/** MOV AX, 4C00h and INT 21h. */
+const EXITS_AT_ONCE = { name: "CONTROL.COM", base64: Buffer.from("b8004ccd21", "hex").toString("base64") };
 
 /** A program of this host that runs DOS programs: an emulator, or a compatibility layer. */
 export function openHostCandidate(oracle: Oracle, suiteFolder: string, config: CommandCandidate): Candidate {
@@ -43,20 +45,38 @@ export function openHostCandidate(oracle: Oracle, suiteFolder: string, config: C
     };
   }
 
+  async function askInNewFolder(asked: AnsweredRequest): Promise<CandidateReply> {
+    const folder = mkdtempSync(join(tmpdir(), "dos-oracle-case-"));
+    try {
+      const reply = await answer(asked, folder).catch(asCaseError);
+      return reply instanceof OracleError ? { status: "cannot-be-asked", reason: reply.message } : reply;
+    } finally {
+      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    }
+  }
+
+  let control: Promise<CandidateReply> | undefined;
   return {
     canTrace: false,
     async ask(asked) {
-      const folder = mkdtempSync(join(tmpdir(), "dos-oracle-case-"));
-      try {
-        const reply = await answer(asked, folder).catch(asCaseError);
-        return reply instanceof OracleError ? { status: "cannot-be-asked", reason: reply.message } : reply;
-      } finally {
-        rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-      }
+      const reply = await askInNewFolder(asked);
+      const { outcome } = asked.transcript;
+      if (outcome === "completed" || !endsAs(outcome, reply)) return reply;
+      // A command that hangs or dies whatever it is given would pass every case that was recorded as doing so.
+      control ??= askInNewFolder({ ...asked, request: { program: EXITS_AT_ONCE } });
+      if (!endsAs(outcome, await control)) return reply;
+      const reason =
+        `The command ends as "${outcome}" even with a program that exits at once, ` +
+        "so it proves nothing that it does so here. Make it run such a program.";
+      return { status: "cannot-be-asked", reason };
     },
     whyUnused: () => undefined,
     warnings: () => [],
   };
+}
+
+function endsAs(outcome: Outcome, reply: CandidateReply): boolean {
+  return reply.status === "answered" && reply.answer.outcome === outcome;
 }
 
 function outcomeOf({ end, stoppedBy }: HostRun, limitMs: number): { outcome: Outcome; detail?: string } {
