@@ -128,11 +128,36 @@ test("a Stop that waits for background tasks is no attempt, and no verdict", asy
   await start();
   await breakCandidate();
   const background_tasks = [{ id: "b1", type: "shell", status: "running", command: "make" }];
+  expect((await stop({ background_tasks })).exitCode).toBe(2);
   for (let pause = 0; pause < 6; pause++) {
     expect(shownToPerson(await stop({ background_tasks }))).toContain("THE WORK IS NOT KNOWN TO BE DONE");
   }
   expect((await stop({ background_tasks: [] })).stderr).toContain("That was attempt 1 of 5.");
   expect((await stop({ background_tasks: [{ id: "b1", status: "completed" }] })).exitCode).toBe(2);
+});
+
+test("the agent is told once of each background task that the gate cannot run until it ends", async () => {
+  await enterProject();
+  await start();
+  const running = (...ids: string[]) => ({ background_tasks: ids.map((id) => ({ id, status: "running" })) });
+  expect(await stop(running("server"))).toEqual({
+    exitCode: 2,
+    stdout: "",
+    stderr:
+      "The gate cannot run while background tasks do. End each that will not end by itself, such as a server or a " +
+      "watcher, and stop again. If you are waiting for them, just stop again.\n",
+  });
+  const replies = [await stop(running("server")), await stop(running("server", "make")), await stop(running("make"))];
+  expect(replies.map(({ exitCode }) => exitCode)).toEqual([0, 2, 0]);
+});
+
+test("after it gave up, a person's next prompt counts afresh, although a background task came first", async () => {
+  await enterProject();
+  await breakCandidate();
+  await start();
+  expect(shownToPerson(await stop({}, { maxAttempts: 1 }))).toContain(NOT_DONE);
+  await stop({ stop_hook_active: false, background_tasks: [{ id: "b1", status: "running" }] });
+  expect((await stop()).stderr).toContain("That was attempt 1 of 5.");
 });
 
 test.each([".claude/worktrees/task", "../tree of the hook"])(

@@ -21,8 +21,15 @@ const BLOCK = 2;
 const PAUSED =
   "dos-oracle: the agent is waiting for background tasks, so the gate has not run and THE WORK IS NOT KNOWN TO BE " +
   "DONE. It runs when the agent stops with none left.";
+const END_TASKS =
+  "The gate cannot run while background tasks do. End each that will not end by itself, such as a server or a " +
+  "watcher, and stop again. If you are waiting for them, just stop again.";
 const ENDED = ["completed", "failed", "killed"];
 const SAME_WORK = ["resume", "compact", "fork"];
+
+const taskSchema = z
+  .object({ id: z.string().catch(""), status: z.string().catch("running") })
+  .catch({ id: "", status: "running" });
 
 const eventSchema = z.object({
   hook_event_name: z.string().catch("Stop"),
@@ -32,7 +39,7 @@ const eventSchema = z.object({
   /** Follows the agent into a worktree, as CLAUDE_PROJECT_DIR does not. */
   cwd: z.string().catch(""),
   /** Work that will wake the agent when it ends. */
-  background_tasks: z.array(z.object({ status: z.string() }).catch({ status: "running" })).catch([]),
+  background_tasks: z.array(taskSchema).catch([]),
 });
 
 const sessionSchema = z.object({
@@ -44,6 +51,8 @@ const sessionSchema = z.object({
   gaveUp: z.string().optional(),
   /** The cases that passed at the last Stop. */
   passed: z.array(z.string()).optional(),
+  /** The ids of the background tasks that the agent has been told to end or wait for. */
+  waitsFor: z.array(z.string()).optional(),
 });
 
 type HookEvent = z.infer<typeof eventSchema>;
@@ -80,7 +89,8 @@ export async function answerClaudeHook(suitePath: string, input: string, options
     const move = findWorktreeMove(folder, event.cwd);
     const place = { folder: movePath(folder, move), statePath: sessionPath(folder, event), move };
     if (event.hook_event_name === "SessionStart") return onStart(place, event);
-    if (event.background_tasks.some(({ status }) => !ENDED.includes(status))) return tellPerson(PAUSED);
+    const running = event.background_tasks.filter(({ status }) => !ENDED.includes(status)).map(({ id }) => id);
+    if (running.length > 0) return onPause(place, event, running);
     return await onStop(place, event, options);
   } catch (error) {
     const text = `The gate could not judge the work. ${messageOf(error)}`;
@@ -106,6 +116,14 @@ function onStart(place: Place, event: HookEvent): HookReply {
     (goal ? `${describeGoal(goal)} Run ${gate} to see them.` : `You are done when ${gate} passes.`) +
     (existsSync(instructions) ? ` Before you change what DOS does, read ${displayPath(instructions)}.` : "");
   return { exitCode: 0, stdout: `${context}\n`, stderr: "" };
+}
+
+/** A task that never ends would never wake the agent for a verdict, so the agent is asked about each, once. */
+function onPause(place: Place, event: HookEvent, running: string[]): HookReply {
+  const session = readState(place.statePath, sessionSchema) ?? newSession(place);
+  const gaveUp = event.stop_hook_active ? session.gaveUp : undefined;
+  writeState(place.statePath, { ...session, gaveUp, waitsFor: running });
+  return running.every((id) => session.waitsFor?.includes(id)) ? tellPerson(PAUSED) : block(END_TASKS);
 }
 
 async function onStop(place: Place, event: HookEvent, options: HookOptions): Promise<HookReply> {
