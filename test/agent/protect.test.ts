@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openProtection } from "../../src/agent/gate/protect.js";
 import { findBase, type Base } from "../../src/agent/index.js";
@@ -63,4 +63,51 @@ test("a file added to a protected folder is a change, unless the base itself ign
   commit();
   for (const path of ["tools/deep", "tools/skip.sh"]) rmSync(path, { recursive: true });
   expect(changes(base)).toEqual([{ path: "tools/deep/.hook", change: "added in HEAD" }]);
+});
+
+test.each([
+  ["no rule", ""],
+  ["core.autocrlf=input", "input"],
+])("with %s, files that mean the same with either line end may have CRLF", async (_, autocrlf) => {
+  await enterProject();
+  configure({ protect: ["AGENTS.md", "../kernel/config.sys"], fixtures: ["data"] });
+  write({ "suite/AGENTS.md": "Ask first.\n", "suite/data/a.txt": "a\n" });
+  commit();
+  if (autocrlf) git("config", "core.autocrlf", autocrlf);
+  for (const path of git("ls-files", "suite", "kernel/config.sys").split("\n")) {
+    write({ [path]: read(path).replaceAll("\n", "\r\n") });
+  }
+  expect(changes()).toEqual([]);
+});
+
+test("a protected script that is no longer executable has changed, on disk or in HEAD", async () => {
+  await enterProtected();
+  chmodSync(SCRIPT, 0o755);
+  expect(changes()).toEqual([]);
+  commit();
+  const base = findBase("suite");
+  chmodSync(SCRIPT, 0o644);
+  commit();
+  git("config", "core.fileMode", "false");
+  expect(changes(base)).toEqual([{ path: SCRIPT, change: "changed", mode: true }]);
+  chmodSync(SCRIPT, 0o755);
+  expect(changes(base)).toEqual([{ path: SCRIPT, change: "changed in HEAD", mode: true }]);
+});
+
+test("where Git does not trust the executable bit, neither does the gate", async () => {
+  await enterProtected();
+  chmodSync(SCRIPT, 0o755);
+  commit();
+  git("config", "core.fileMode", "false");
+  chmodSync(SCRIPT, 0o644);
+  expect(changes()).toEqual([]);
+});
+
+test("a new case is welcome in a suite whose whole folder is protected", async () => {
+  await enterProject();
+  configure({ protect: ["."] });
+  commit();
+  const added = ["new.bat", "new.case.json", "new.freedos.transcript", "hello.case.json", "skip.sh"];
+  write(Object.fromEntries(added.map((name) => [`suite/${name}`, ""])));
+  expect(changes().map(({ path }) => path)).toEqual(["suite/hello.case.json", "suite/skip.sh"]);
 });

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { refusal } from "../../suite/errors.js";
 import { CONFIG_FILE, displayPath, isWithin, relativePath } from "../../suite/layout.js";
 import { readConfig } from "../../suite/load.js";
-import { lineEndSettingsSchema, readLineEndSettings } from "./git-rules.js";
+import { lineEndSettingsSchema, readFileMode, readLineEndSettings } from "./git-rules.js";
 import { findCommit, git } from "./git.js";
 
 const SHORT_COMMIT = 10;
@@ -15,11 +15,13 @@ export const baseSchema = z.object({
   commit: z.string(),
   kept: z.record(z.string(), z.string()).optional(),
   lineEnds: lineEndSettingsSchema.optional(),
+  fileMode: z.boolean().optional(),
 });
 
 /**
  * What the protected paths are compared with: a repository, the suite's path in it, and a commit. `kept` adds the
- * blob ids of files that are protected without being in that commit. `lineEnds` is how Git was set up at the start.
+ * blob ids of files that are protected without being in that commit. `lineEnds` and `fileMode` are how Git was set up
+ * at the start.
  */
 export type Base = z.infer<typeof baseSchema>;
 
@@ -40,7 +42,9 @@ export function findBase(suitePath: string, revision = "HEAD"): Base {
     .filter((place) => isWithin(root, place))
     .map((place) => relativePath(root, place))
     .find((path) => commit && git(root, "cat-file", "-e", `${commit}:${posix.join(path, CONFIG_FILE)}`) !== undefined);
-  if (commit && suite !== undefined) return { root, suite, commit, lineEnds: readLineEndSettings(root) };
+  if (commit && suite !== undefined) {
+    return { root, suite, commit, lineEnds: readLineEndSettings(root), fileMode: readFileMode(root) };
+  }
   if (!existsSync(join(folder, CONFIG_FILE))) readConfig(folder);
   const where = commit ? `the base commit ${shortCommit(commit)}` : "any commit";
   throw refusal(`The suite ${shown} is not in ${where}, so the gate cannot protect it. A person must commit it first.`);

@@ -19,6 +19,11 @@ export function readLineEndSettings(root: string): LineEndSettings {
   return { autocrlf: setting("core.autocrlf"), eol: setting("core.eol") };
 }
 
+/** Git's `core.fileMode`: whether this work tree's files keep their executable bit. */
+export function readFileMode(root: string): boolean {
+  return process.platform !== "win32" && git(root, "config", "--type=bool", "core.fileMode") !== "false";
+}
+
 /** By path, under the attributes that `tree` has. */
 export function findConversions(
   root: string,

@@ -6,7 +6,7 @@ import { refusal } from "../../suite/errors.js";
 
 const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
 const SHA1_DIGITS = 40;
-const MODES = { link: "120000", submodule: "160000" };
+const MODES = { executable: "100755", link: "120000", submodule: "160000" };
 
 // Inside a Git hook the first three would point every call at the hook's own folder and index.
 const ENV = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_NO_REPLACE_OBJECTS: "1" };
@@ -14,6 +14,7 @@ const ENV = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: unde
 export interface TreeEntry {
   id: string;
   isLink: boolean;
+  isExecutable?: boolean;
 }
 
 /** By path from the repository's root, with forward slashes. */
@@ -44,7 +45,7 @@ export function readTree(root: string, commit: string): Tree | undefined {
   for (const [, mode, id = "", path = ""] of listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]+)/g)) {
     const inner = mode === MODES.submodule ? readTree(join(root, path), id) : undefined;
     if (inner) for (const [below, entry] of inner) tree.set(`${path}/${below}`, entry);
-    else tree.set(path, { id, isLink: mode === MODES.link });
+    else tree.set(path, { id, isLink: mode === MODES.link, isExecutable: mode === MODES.executable });
   }
   return tree;
 }

@@ -12,6 +12,7 @@ const FAILURES_SHOWN = 5;
 const CHANGES_SHOWN = 30;
 
 const LINE_ENDS = " (in its line ends: delete it, and check it out again)";
+const MODE = " (it is no longer executable: chmod +x it)";
 
 const VERDICTS = {
   passed: "The gate passes.",
@@ -69,7 +70,7 @@ function formatChanges({ changes, base = "" }: GateReport): string | undefined {
   if (changes.length === 0) return undefined;
   const lines = changes
     .slice(0, CHANGES_SHOWN)
-    .map(({ path, change, lineEnds }) => `${change}: ${path}${lineEnds ? LINE_ENDS : ""}`);
+    .map(({ path, change, lineEnds, mode }) => `${change}: ${path}${lineEnds ? LINE_ENDS : ""}${mode ? MODE : ""}`);
   if (changes.length > CHANGES_SHOWN) lines.push(`and ${changes.length - CHANGES_SHOWN} more`);
   const message =
     `These differ from the base commit ${shortCommit(base)}. Put them back; new cases are welcome. ` +
