@@ -25,6 +25,11 @@ export interface Failure {
   firstCall?: string;
 }
 
+/** Whether a case fails whatever the candidate does. */
+export function isBroken(failure: Failure | undefined): boolean {
+  return failure !== undefined && failure.kind !== "candidate-differs" && failure.kind !== "candidate-unused";
+}
+
 export function badCase({ message, diagnostics = [] }: OracleError): Failure {
   // The message tells of the first.
   const diff = diagnostics.length > 1 ? diagnostics.map(diagnosticLine).join("\n") : "";

@@ -76,6 +76,28 @@ test("a case that was lost stays owed when the loop is run again", async () => {
   expect([await tasksDone(), await tasksDone(), await tasksDone()]).toEqual([0, 0, 1]);
 });
 
+test("a broken case that one task left behind may be removed by the next, but a sound one may not", async () => {
+  const add = "fs.writeFileSync('suite/bad.asm', 'mov'); fs.writeFileSync('suite/new.bat', '@ECHO new');";
+  const recordAll = `sh(${JSON.stringify(`"${process.execPath}" "${CLI}" record suite --filter new`)});`;
+  const drop = "fs.rmSync('suite/bad.asm'); fs.rmSync('suite/new.bat');";
+  const tasks = { 1: task("a.bat"), 2: task("handles/b") };
+  const { loop } = await enterRedSuite(tasks, fix("a") + add + recordAll, fix("b") + drop);
+  const { failures } = await loop({ maxAttempts: 1 });
+  expect(failures?.match(/deleted: .*/g)).toEqual(["deleted: suite/new.bat"]);
+});
+
+test("a person is told of the cases that are not committed, which the agent could delete", async () => {
+  const { loop } = await enterRedSuite({ 1: task("handles/c") });
+  write({ "suite/new.bat": "@ECHO new" });
+  await record();
+  const said: string[] = [];
+  await loop({ onMessage: (text) => said.push(text) });
+  expect(said[1]).toBe(
+    "These cases are not in the base commit, so the agent may change or delete them: new.bat. " +
+      "To protect them, commit them and run the loop with --base HEAD.",
+  );
+});
+
 test("the Stop hook lets the loop's agent go when its task's cases pass", async () => {
   const stop = `sh(${JSON.stringify(`"${process.execPath}" "${CLI}" gate suite --hook claude`)}, { input: '{}' });`;
   const { loop } = await enterRedSuite({ 1: task("a.bat") }, fix("a") + stop);

@@ -2,14 +2,12 @@ import type { Oracle } from "../../contract/oracle.js";
 import type { AskOptions } from "../../suite/ask-reference.js";
 import { checkSuite } from "../../suite/check.js";
 import { asCaseError, refusal } from "../../suite/errors.js";
-import { EMPTY_SUITE } from "../../suite/failure.js";
+import { EMPTY_SUITE, isBroken } from "../../suite/failure.js";
 import { realPath } from "../gate/base.js";
 import { runCommands } from "../gate/host-commands.js";
 import { displayPath, isWithin } from "../../suite/layout.js";
 import { loadSuite } from "../../suite/load.js";
 import type { Suite } from "../../suite/load.js";
-
-const CANDIDATE_FAILURES = ["candidate-differs", "candidate-unused"];
 
 export interface Grade {
   passed: number;
@@ -45,7 +43,7 @@ export async function grade(
   const report = await checkSuite(oracle, suite, { ...options, candidateOf }).catch(asCaseError);
   if (report instanceof Error) return none(report.message);
   const { passed, total, results } = report;
-  const broken = results.filter(({ failure }) => failure && !CANDIDATE_FAILURES.includes(failure.kind)).length;
+  const broken = results.filter(({ failure }) => isBroken(failure)).length;
   if (broken > 0) {
     say?.(`${broken} of the held-out cases fail whatever the candidate does. See: dos-oracle check ${report.suite}`);
   }

@@ -6,8 +6,8 @@ import { loadSuite, type Suite } from "../../suite/load.js";
 import { compareProgress, passingCases, type Progress } from "../../suite/progress.js";
 import { findBase, realPath, shortCommit } from "../gate/base.js";
 import type { GateOptions, GateReport } from "../gate/gate.js";
-import { openProtection } from "../gate/protect.js";
 import { formatGate } from "../gate/report.js";
+import { describeUnprotected, keepSoundCases } from "./added-cases.js";
 import { findTasks } from "./fuzz-tasks.js";
 import { grade, loadHeldOut, type Grade } from "./held-out.js";
 import { openJournal } from "./journal.js";
@@ -72,7 +72,7 @@ export async function runLoop(oracle: Oracle, suitePath: string, options: LoopOp
   const journal = openJournal(folder, options.restart ?? false);
   const resumed = options.base === undefined ? journal.state.base : undefined;
   let base = resumed ?? findBase(folder, options.base);
-  openProtection(base);
+  const unprotected = describeUnprotected(base, suite);
   // With a newer base a person accepts what has happened since, the loss of a case included.
   const { current } = journal.state;
   const isNewBase = base.commit !== journal.state.base?.commit;
@@ -81,6 +81,7 @@ export async function runLoop(oracle: Oracle, suitePath: string, options: LoopOp
     current: current && isNewBase ? { ...current, passedBefore: undefined, start: undefined } : current,
   });
   say?.(`${resumed ? "Resuming" : "Starting"} with the base ${shortCommit(base.commit)}. Logs: ${journal.logs}`);
+  if (unprotected && !resumed) say?.(unprotected);
   if (heldOut && isWithin(base.root, realPath(heldOut.folder))) {
     say?.("The held-out suite is in the work tree, where the agent can find it. It is safer outside.");
   }
@@ -92,7 +93,8 @@ export async function runLoop(oracle: Oracle, suitePath: string, options: LoopOp
   let givingUp: LoopTaskResult["givingUp"];
   const loop = { oracle, folder, journal, options };
   // What one task or one round of fuzzing added, the next task may not take away.
-  const keepAdded = (): void => journal.update({ base: (base = openProtection(base).keepAdded()), current: undefined });
+  const keepAdded = (): void =>
+    journal.update({ base: (base = keepSoundCases(base, folder, last)), current: undefined });
   const work = async (task: LoopTask, known?: GateReport): Promise<boolean> => {
     const result = await workOnTask(loop, task, base, known);
     [first, last, givingUp] = [first ?? result.first, result.last ?? last, result.givingUp];
