@@ -1,5 +1,6 @@
 import pMap from "p-map";
 import { RELEASED_KIT } from "../src/contract/sources.js";
+import { BATCH_CASES, chunks } from "../src/fuzz/campaign.js";
 import { isCall, withoutOrphans, type Case } from "../src/fuzz/case.js";
 import { generateCase } from "../src/fuzz/generate/generate.js";
 import { pairOfImages } from "../src/fuzz/images.js";
@@ -10,7 +11,7 @@ import { plantBugs } from "../test/fuzz/planted.js";
 import { expectEqual, figure, interleave, type Row } from "./measure.js";
 import { library, type Setting } from "./setting.js";
 
-const SEQUENCE = { calls: 14, inATurn: 24 };
+const SEQUENCE = { calls: 14, inATurn: 96 };
 const TURNS = { rounds: 5, warmUp: 2 };
 const IN_FLIGHT = { concurrency: 3 };
 const SECONDS = 20;
@@ -20,21 +21,22 @@ export async function fuzzing(setting: Setting): Promise<Row[]> {
   return [await againstAssembling(setting), await callsASecond(setting)];
 }
 
-/** The same short sequences, as data for the interpreter and as probes that print each outcome. No source comes twice. */
+/** The same short sequences, in batches for the interpreter and as probes that print each outcome. No source comes twice. */
 async function againstAssembling({ oracle, image }: Setting): Promise<Row> {
   const sides = await Sides.open(pairOfImages(oracle, { images: [image, image] }));
   const count = SEQUENCE.inATurn * (TURNS.rounds + TURNS.warmUp);
   const cases = Array.from({ length: count }, (_, index) => shortCase(index));
   const sources = await pMap(cases, async (testCase) => sourceOf((await sides.run(testCase))!), IN_FLIGHT);
-  const interpret = async (testCase: Case): Promise<void> =>
-    expectEqual("differences", (await sides.run(testCase))?.differences.length, 0);
+  const interpret = async (batch: Case[]): Promise<void> => {
+    for (const run of await sides.runAll(batch)) expectEqual("differences", run?.differences.length, 0);
+  };
   const assemble = async (source: string): Promise<void> => {
     const { agree } = await oracle.diff({ images: [image, image], source, kit: RELEASED_KIT });
     expectEqual("agreement", agree, true);
   };
   const { interpreted, assembled } = await interleave(
     {
-      interpreted: () => pMap(cases.splice(0, SEQUENCE.inATurn), interpret, IN_FLIGHT),
+      interpreted: () => pMap(chunks(cases.splice(0, SEQUENCE.inATurn), BATCH_CASES), interpret, IN_FLIGHT),
       assembled: () => pMap(sources.splice(0, SEQUENCE.inATurn), assemble, IN_FLIGHT),
     },
     TURNS,
