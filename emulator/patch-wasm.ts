@@ -11,7 +11,7 @@ import { unimplementedPaths } from "./checks/unimplemented.js";
 import { decoderCache } from "./decoder/cache.js";
 import { decoder, prefixTable } from "./decoder/decode.js";
 import { formTable } from "./decoder/forms.js";
-import { commonInterpreter } from "./interpreter/interpreter.js";
+import { interpreters } from "./interpreter/interpreter.js";
 import { repeatWrappers } from "./repeat.js";
 import { SECTION, addData, readWasm, signed, unsigned, writeWasm, type WasmFile } from "./wasm-file.js";
 import { commonX87 } from "./x87.js";
@@ -35,7 +35,7 @@ export function patchWasm(original: Buffer): Buffer {
     undefinedFlags,
     unimplementedPaths,
   ];
-  const generated = [commonInterpreter, commonX87, decoder, decoderCache, ...checks].map((generate) => generate());
+  const generated = [interpreters, commonX87, decoder, decoderCache, ...checks].map((generate) => generate());
   link(file, [...written, ...generated, repeatWrappers(file.functions.map(({ name }) => name))].join("\n"));
   addData(file, layout.FORMS, formTable());
   addData(file, layout.TRANSIENT.IS_PREFIX, prefixTable());

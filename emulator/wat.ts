@@ -1,6 +1,6 @@
 /** WebAssembly text from TypeScript expressions. A number or an `@NAME` is a constant, and a `$name` is a local. */
 export type Value = string | number;
-export type Width = 8 | 16;
+export type Width = 8 | 16 | 32;
 
 export function value(operand: Value): string {
   if (typeof operand === "number" || operand.startsWith("@")) return `(i32.const ${operand})`;
@@ -35,7 +35,7 @@ export const when = (condition: Value, ...body: string[]): string =>
 export const either = (condition: Value, yes: Value, no: Value): string =>
   `(if (result i32) ${value(condition)} (then ${value(yes)}) (else ${value(no)}))`;
 
-export function load(width: Width | 32, address: Value, offset: Value = 0): string {
+export function load(width: Width, address: Value, offset: Value = 0): string {
   return `(i32.load${width === 32 ? "" : `${width}_u`} offset=${offset} ${value(address)})`;
 }
 
@@ -43,7 +43,7 @@ export function loadSignedByte(address: Value, offset = 0): string {
   return `(i32.load8_s offset=${offset} ${value(address)})`;
 }
 
-export function store(width: Width | 32, address: Value, operand: Value, offset: Value = 0): string {
+export function store(width: Width, address: Value, operand: Value, offset: Value = 0): string {
   return `(i32.store${width === 32 ? "" : width} offset=${offset} ${value(address)} ${value(operand)})`;
 }
 

@@ -59,7 +59,7 @@ export const CONDITIONS = [
 export type Operation = (width: Width, left: Value, right: Value) => string;
 
 function record(width: Width, computed: string, changed: Value): string {
-  const masked = set("$result", and(computed, 2 ** width - 1));
+  const masked = set("$result", and(computed, (2 ** width - 1) | 0));
   return `${masked} ${store(32, "@LAST_RESULT", "$result")} ${store(32, "@LAST_TOP_BIT", width - 1)} ${store(32, "@FLAGS_PENDING", changed)}`;
 }
 
@@ -147,6 +147,11 @@ export const afterMultiply = [
 
 const subtract = arithmetic(sub, ARITHMETIC_FLAGS | IS_SUBTRACTION);
 
+export const NEGATE: Operation = (width, left) => subtract(width, 0, left);
+
+/** DIV changes no flag in v86, and Intel defines none after it. */
+export const afterDivide = store(32, "@FLAGS_PENDING", or(pending, ALL_FLAGS << MARK_SHIFT));
+
 export const TEST = logic(and);
 
 /** ADD, OR, ADC, SBB, AND, SUB, XOR, CMP. */
@@ -160,6 +165,7 @@ export const OPERATIONS = [
   logic(xor),
   subtract,
 ];
+export const WITH_CARRY = [2, 3];
 export const COMPARE = 7;
 
 /** INC and DEC, which keep the carry. */

@@ -4,8 +4,10 @@ import { skipChecksumRounds } from "./checksum.js";
 import {
   COMPARE,
   CONDITIONS,
+  NEGATE,
   OPERATIONS,
   TEST,
+  afterDivide,
   afterMultiply,
   count,
   mustBeDefined,
@@ -20,17 +22,22 @@ import {
   below,
   choose,
   dispatch,
+  divide,
+  eq,
   jumpIf,
   load,
   loadSignedByte,
   mul,
   not,
+  or,
   sar,
   set,
   shl,
   shr,
   store,
   sub,
+  when,
+  xor,
 } from "../wat.js";
 import type { Value, Width } from "../wat.js";
 
@@ -40,7 +47,7 @@ const { mustBeWritable, offsetAfter, pop, push, register, selectorOf, unlessOver
 
 const EIGHT = [0, 1, 2, 3, 4, 5, 6, 7];
 
-type Table = (string | undefined)[];
+export type Table = (string | undefined)[];
 
 /** The code of each opcode that is common in DOS and its programs. */
 export function commonInstructions(): Table {
@@ -88,7 +95,9 @@ function addArithmetic(table: Table, width: Width): void {
   const product = set("$left", mul(load(16, AX), load(16, "$rm")));
   const multiply = `${product} ${store(16, AX, "$left")} ${store(16, DX, shr("$left", 16))} ${afterMultiply} ${done(0)}`;
   const test = toOperand(TEST, load(width, "$code"), false, bytes);
-  table[0xf6 + w] = group([test, undefined, undefined, undefined, width === 16 ? multiply : undefined]);
+  const invert = `${mustBeWritable} ${store(width, "$rm", xor(load(width, "$rm"), -1))} ${done(0)}`;
+  const ofWords = width === 16 ? [multiply, undefined, divideWords()] : [];
+  table[0xf6 + w] = group([test, undefined, invert, toOperand(NEGATE, 0, true, 0), ...ofWords]);
 
   const counted = (target: Value, isDown: boolean): string =>
     `${count(width, load(width, target), isDown)} ${store(width, target, "$result")}`;
@@ -96,7 +105,7 @@ function addArithmetic(table: Table, width: Width): void {
   if (width === 8) return void (table[0xfe] = group(counts));
   const target = set("$result", load(16, "$rm"));
   const callNear = `${target} ${push(offsetAfter(0))} ${goTo("$result")}`;
-  table[0xff] = group([
+  const near = group([
     ...counts,
     callNear,
     undefined,
@@ -104,6 +113,8 @@ function addArithmetic(table: Table, width: Width): void {
     undefined,
     `${target} ${push("$result")} ${done(0)}`,
   ]);
+  const isFarCall = eq(and(load(8, "$code", 1), 0x38), 3 << 3);
+  table[0xff] = `${when(isFarCall, callFarIndirect())} ${near}`;
   table[0x83] = withImmediate(and(loadSignedByte("$code"), 0xffff), 1);
   for (const index of EIGHT) {
     table[0x40 + index] = `${counted(AX + 4 * index, false)} ${done(1)}`;
@@ -111,6 +122,35 @@ function addArithmetic(table: Table, width: Width): void {
   }
   table[0x98] = `${store(16, AX, loadSignedByte(AX))} ${done(1)}`;
   table[0x99] = `${store(16, DX, sar(shl(load(16, AX), 16), 31))} ${done(1)}`;
+}
+
+/** A quotient of over 16 bits is a fault. */
+function divideWords(): string {
+  return [
+    set("$top", load(16, "$rm")),
+    jumpIf(not(below(load(16, DX), "$top")), "$uncommon"),
+    set("$left", or(shl(load(16, DX), 16), load(16, AX))),
+    set("$result", divide("$left", "$top")),
+    store(16, AX, "$result"),
+    store(16, DX, sub("$left", mul("$result", "$top"))),
+    afterDivide,
+    done(0),
+  ].join(" ");
+}
+
+function callFarIndirect(): string {
+  const readPointer = `${set("$modrm", load(16, "$rm", 2))} ${set("$rm", load(16, "$rm"))}`;
+  const pushReturn = push(selectorOf(SEGMENT.cs), offsetAfter(0));
+  return `${modrm(16, 4)} ${jumpIf(isRegisterForm, "$uncommon")} ${readPointer} ${pushReturn} ${goFar("$modrm", "$rm")}`;
+}
+
+/**
+ * For an instruction that holds interrupts back, which is left to v86 near the end of a slice. Otherwise none can come,
+ * and the run loop only has to look for a breakpoint, after so many instructions.
+ */
+function pausingAfter(instructions: number, ...code: string[]): string {
+  const end = add("$counter", instructions);
+  return `${jumpIf(not(below(end, "$limit")), "$uncommon")} ${code.join(" ")} ${set("$limit", end)}`;
 }
 
 function addMoves(table: Table, width: Width): void {
@@ -132,7 +172,8 @@ function addMoves(table: Table, width: Width): void {
   table[0xa4 + w] =
     `${inData(load(16, SI))} ${atDestination} ${copy("$stack", "$rm")} ${step(SI)} ${step(DI)} ${done(1)}`;
   table[0xaa + w] = `${atDestination} ${copy("$stack", AX)} ${step(DI)} ${done(1)}`;
-  table[0xac + w] = `${w ? skipChecksumRounds() : ""} ${inData(load(16, SI))} ${copy(AX, "$rm")} ${step(SI)} ${done(1)}`;
+  table[0xac + w] =
+    `${w ? skipChecksumRounds() : ""} ${inData(load(16, SI))} ${copy(AX, "$rm")} ${step(SI)} ${done(1)}`;
   table[0xc6 + w] =
     `${modrm(width)} ${jumpIf(field, "$uncommon")} ${mustBeWritable} ${copy("$rm", "$code")} ${done(bytes)}`;
   for (const index of EIGHT) {
@@ -156,7 +197,7 @@ function addSegmentsAndStack(table: Table): void {
     table[0x06 + 8 * segment] = `${push(selectorOf(segment))} ${done(1)}`;
     reads[segment] = `${mustBeWritable} ${store(16, "$rm", selectorOf(segment))} ${done(0)}`;
   }
-  // A load of SS holds interrupts back, which the run loop sees to.
+  loads[SEGMENT.ss] = `${pausingAfter(1, loadSegment(SEGMENT.ss, load(16, "$rm")))} ${done(0)}`;
   for (const segment of [SEGMENT.es, SEGMENT.ds]) {
     table[0x07 + 8 * segment] = `${pop(1)} ${loadSegment(segment, load(16, "$stack"))} ${done(1)}`;
     loads[segment] = `${loadSegment(segment, load(16, "$rm"))} ${done(0)}`;
@@ -167,11 +208,16 @@ function addSegmentsAndStack(table: Table): void {
     table[0x50 + index] = `${push(load(16, AX + 4 * index))} ${done(1)}`;
     table[0x58 + index] = `${pop(1)} ${store(16, AX + 4 * index, load(16, "$stack"))} ${done(1)}`;
   }
+  const popped = `${pop(1)} ${store(16, "$rm", load(16, "$stack"))}`;
+  table[0x8f] = `${modrm(16)} ${jumpIf(field, "$uncommon")} ${mustBeWritable} ${popped} ${done(0)}`;
   table[0x68] = `${push(load(16, "$code", 1))} ${done(3)}`;
   table[0x6a] = `${push(loadSignedByte("$code", 1))} ${done(2)}`;
   table[0xf8] = `${setFlag(FLAG.carry, false)} ${done(1)}`;
   table[0xf9] = `${setFlag(FLAG.carry, true)} ${done(1)}`;
   table[0xfa] = `${jumpIf(load(8, "@CPL"), "$uncommon")} ${setFlag(FLAG.interrupt, false)} ${done(1)}`;
+  // v86 runs the next instruction as part of STI, and then takes an interrupt if one is pending.
+  const isRare = or(load(8, "@PROTECTED_MODE"), load(32, "@INTR"), "$override", eq(load(8, "$code", 1), 0xfb));
+  table[0xfb] = `${jumpIf(isRare, "$uncommon")} ${pausingAfter(2, setFlag(FLAG.interrupt, true))} ${done(1)}`;
   table[0xfc] = `${setFlag(FLAG.direction, false)} ${done(1)}`;
   table[0xfd] = `${setFlag(FLAG.direction, true)} ${done(1)}`;
 }

@@ -1,84 +1,126 @@
-import { TLB } from "../../src/machine/v86/layout.js";
-import { commonInstructions } from "./instructions.js";
-import {
-  add,
-  and,
-  below,
-  call,
-  choose,
-  dispatch,
-  jumpIf,
-  load,
-  ne,
-  not,
-  or,
-  set,
-  store,
-  sub,
-  when,
-  xor,
-} from "../wat.js";
+import { SEGMENT, TLB } from "../../src/machine/v86/layout.js";
+import { add, and, below, call, choose, dispatch, eq, func, increase, jumpIf, leave, load, ne } from "../wat.js";
+import { not, or, set, store, sub, when, xor } from "../wat.js";
+import { commonInstructions, type Table } from "./instructions.js";
+import { interruptInstructions } from "./interrupts.js";
+import { baseOf } from "./operands.js";
+import { WIDE, wideInstructions } from "./wide.js";
 
-const LOCALS = "start code bias page room counter readable override modrm rm entry left result top stack";
+const LOCALS = "code override modrm rm entry left result top stack";
 /** Nearer than this to the end of a page or of the segment, an instruction may lie across it. */
-const MARGIN = 7;
+const MARGIN = { common: 7, lessCommon: 16 };
+/** What `$interpret_less_common` has done. */
+const DID = { nothing: 0, instruction: 1, farTransfer: 2 };
+
+const ip = load(32, "@IP");
+
+export function interpreters(): string {
+  return `${commonInterpreter()}\n${lessCommonInterpreter()}`;
+}
 
 /**
  * `$interpret_common`: as `$interpret` of hooks/run-loop.wat, for 16-bit real-mode code, and several times as fast. It runs the
- * common instructions itself, and hands each other one to v86, as it does any whose operand is not plain RAM. The guest
- * cannot tell the two apart, down to the count of instructions, and a test holds them to that.
+ * common instructions itself, and hands each other one on, as it does any whose operand is not plain RAM. The guest
+ * cannot tell it from v86's, down to the count of instructions, and a test holds them to that.
  *
  * No instruction calls a function, which would cost them all their registers.
  * `$start` and `$code` point into v86's memory, at the instruction and at its next byte; less `$bias` they are linear.
  */
-export function commonInterpreter(): string {
-  const ip = load(32, "@IP");
+function commonInterpreter(): string {
   const save = `${store(32, "@IP", sub("$start", "$bias"))} ${store(32, "@COUNTER", "$counter")}`;
-  const leaveAtLimit = when(not(below("$counter", "$limit")), save, "(return (i32.const 0))");
-  return `(func $interpret_common (param $limit i32) (result i32)
-    ${LOCALS.split(" ")
-      .map((name) => `(local $${name} i32)`)
-      .join(" ")}
-    ${set("$readable", or(TLB.valid | TLB.notRam, choose(load(8, "@CPL"), TLB.noUser, 0)))}
-    ${store(8, "@BOUNDARY", 0)}
-    (loop $fetch
+  const count = store(32, "@COUNTER", add(load(32, "@COUNTER"), 1));
+  const hasTime = below(load(32, "@COUNTER"), "$limit");
+  return func(
+    "interpret_common",
+    { params: "limit", locals: `start bias page room counter readable ${LOCALS}`, returns: true },
+    set("$readable", or(TLB.valid | TLB.notRam, choose(load(8, "@CPL"), TLB.noUser, 0))),
+    store(8, "@BOUNDARY", 0),
+    `(loop $fetch
       ${set("$left", ip)}
       ${when(
         ne(and("$left", -4096), load(32, "@CODE_PAGE")),
         store(32, "@PREVIOUS_IP", "$left"),
-        when(not(call("$enter_page", "$left")), "(return (i32.const 0))"),
+        when(not(call("$enter_page", "$left")), leave(0)),
       )}
       ${set("$start", add(load(32, "@RAM_POINTER"), xor("$left", load(32, "@CODE_PAGE_DELTA"))))}
       ${set("$bias", sub("$start", "$left"))}
       ${set("$page", and("$start", -4096))}
       ${set("$counter", load(32, "@COUNTER"))}
-      ${set("$room", sub(add(load(32, "@CS_BASE"), 0x10000 - MARGIN, "$bias"), "$page"))}
-      ${set("$room", choose(below("$room", 0x1000 - MARGIN), "$room", 0x1000 - MARGIN))}
-      (block $uncommon
-        ${jumpIf(below(0x10000 - MARGIN - 1, sub("$left", load(32, "@CS_BASE"))), "$uncommon")}
-        ${jumpIf(not(below(sub("$start", "$page"), "$room")), "$uncommon")}
-        (loop $instruction
+      ${set("$room", sub(add(load(32, "@CS_BASE"), 0x10000 - MARGIN.common, "$bias"), "$page"))}
+      ${set("$room", choose(below("$room", 0x1000 - MARGIN.common), "$room", 0x1000 - MARGIN.common))}
+      (block $arrived
+        (block $uncommon
+          ${jumpIf(below(0x10000 - MARGIN.common - 1, sub("$left", load(32, "@CS_BASE"))), "$uncommon")}
+          ${jumpIf(not(below(sub("$start", "$page"), "$room")), "$uncommon")}
           ${set("$code", "$start")}
           ${set("$override", 0)}
-          (block $next
-            (block $far
-              (loop $decode ${dispatch(load(8, "$code"), commonInstructions(), "$uncommon")}))
-            ${set("$start", add("$result", "$bias"))}
-            ${set("$counter", add("$counter", 1))}
-            ${save}
-            ${jumpIf(and(below("$counter", "$limit"), not(call("$at_breakpoint"))), "$fetch")}
-            ${store(8, "@BOUNDARY", 1)}
-            (return (i32.const 0)))
-          ${set("$counter", add("$counter", 1))}
-          ${leaveAtLimit}
-          ${jumpIf(below(sub("$start", "$page"), "$room"), "$instruction")})
+          (loop $decode
+            (block $next
+              (block $far ${dispatch(load(8, "$code"), commonInstructions(), "$uncommon")})
+              ${set("$start", add("$result", "$bias"))}
+              ${increase("$counter", 1)}
+              ${save}
+              (br $arrived))
+            ${increase("$counter", 1)}
+            ${when(not(below("$counter", "$limit")), save, leave(0))}
+            ${set("$code", "$start")}
+            ${set("$override", 0)}
+            ${jumpIf(below(sub("$start", "$page"), "$room"), "$decode")})
+          ${save}
+          (br $fetch))
         ${save}
-        (br $fetch))
-      ${save}
-      ${store(32, "@PREVIOUS_IP", ip)}
-      ${store(32, "@IP", add(ip, 1))}
-      ${call("$v86.interpreter3run", load(8, "$start"))}
-      ${store(32, "@COUNTER", add(load(32, "@COUNTER"), 1))}
-      ${jumpIf(and(not(load(8, "@BOUNDARY")), below(load(32, "@COUNTER"), "$limit")), "$fetch")})
-    ${call("$loads_ss", "$start")})`;
+        ${set("$result", call("$interpret_less_common", "$start", "$bias", "$readable"))}
+        ${when(
+          "$result",
+          count,
+          jumpIf(eq("$result", DID.farTransfer), "$arrived"),
+          jumpIf(hasTime, "$fetch"),
+          leave(0),
+        )}
+        ${store(32, "@PREVIOUS_IP", ip)}
+        ${store(32, "@IP", add(ip, 1))}
+        ${call("$v86.interpreter3run", load(8, "$start"))}
+        ${count}
+        ${jumpIf(and(not(load(8, "@BOUNDARY")), hasTime), "$fetch")}
+        ${leave(call("$loads_ss", "$start"))})
+      ${jumpIf(and(hasTime, not(call("$at_breakpoint"))), "$fetch")})`,
+    store(8, "@BOUNDARY", 1),
+    leave(0),
+  );
+}
+
+/**
+ * One instruction at `$start`, of those that call a function or have a size prefix. They are apart so that V8 is soon
+ * done optimising the common ones. Gives one of `DID`.
+ */
+function lessCommonInterpreter(): string {
+  const nextByte = `${increase("$code", 1)} (br $decode)`;
+  const once = (local: string, content: number): string =>
+    `${jumpIf(local, "$uncommon")} ${set(local, content)} ${nextByte}`;
+  const prefixes: Table = [];
+  [prefixes[0x66], prefixes[0x67]] = [once("$wide", WIDE), once("$is_address_32", 1)];
+  for (const segment of [SEGMENT.es, SEGMENT.cs, SEGMENT.ss, SEGMENT.ds])
+    prefixes[0x26 + 8 * segment] = once("$override", baseOf(segment));
+  const isNearEnd = or(
+    below(0x1000 - MARGIN.lessCommon, and("$start", 0xfff)),
+    below(0x10000 - MARGIN.lessCommon, sub(ip, load(32, "@CS_BASE"))),
+  );
+  return func(
+    "interpret_less_common",
+    { params: "start bias readable", locals: `wide is_address_32 ${LOCALS}`, returns: true },
+    `(block $uncommon
+      ${jumpIf(isNearEnd, "$uncommon")}
+      ${set("$code", "$start")}
+      (block $next
+        (block $far
+          (block $prefixed ${dispatch(load(8, "$code"), interruptInstructions(), "$prefixed")})
+          (loop $decode (block $opcode ${dispatch(load(8, "$code"), prefixes, "$opcode")}))
+          ${jumpIf(not(or("$wide", "$is_address_32")), "$uncommon")}
+          ${dispatch(add(load(8, "$code"), "$wide"), wideInstructions(), "$uncommon")})
+        ${store(32, "@IP", "$result")}
+        ${leave(DID.farTransfer)})
+      ${store(32, "@IP", sub("$start", "$bias"))}
+      ${leave(DID.instruction)})`,
+    leave(DID.nothing),
+  );
 }

@@ -46,7 +46,7 @@ export function loadSegment(segment: number, selector: Value): string {
 }
 
 export function register(width: Width, index: Value): string {
-  return add(V86.REGISTERS, width === 16 ? shl(index, 2) : add(and(shl(index, 2), 12), shr(index, 2)));
+  return add(V86.REGISTERS, width === 8 ? add(and(shl(index, 2), 12), shr(index, 2)) : shl(index, 2));
 }
 
 /** Points `target` at `bytes` bytes of plain RAM within one page, and leaves the page's TLB entry in `$entry`. */
@@ -115,22 +115,31 @@ export function modrm(width: Width, bytes = width / 8): string {
 /** The words are read before the stack changes, and the first ends up deepest. */
 export function push(...words: Value[]): string {
   const bytes = 2 * words.length;
+  return pushing(bytes, ...words.map((word, index) => store(16, "$stack", word, bytes - 2 - 2 * index)));
+}
+
+export function pushDouble(doubleWord: Value): string {
+  return pushing(4, store(32, "$stack", doubleWord));
+}
+
+function pushing(bytes: number, ...stores: string[]): string {
   return [
     set("$top", and(sub(load(16, SP), bytes), 0xffff)),
     locateIn("$stack", baseOf(SEGMENT.ss), "$top", bytes),
     mustBeWritable,
-    ...words.map((word, index) => store(16, "$stack", word, bytes - 2 - 2 * index)),
+    ...stores,
     store(16, SP, "$top"),
   ].join(" ");
 }
 
+/** Points `$stack` at the words on top of the stack, and changes nothing. */
+export function locateTop(words: number): string {
+  return `${set("$top", load(16, SP))} ${locateIn("$stack", baseOf(SEGMENT.ss), "$top", 2 * words)}`;
+}
+
 /** Leaves `$stack` pointing at the popped words. */
 export function pop(words: number, extraBytes: Value = 0): string {
-  return [
-    set("$top", load(16, SP)),
-    locateIn("$stack", baseOf(SEGMENT.ss), "$top", 2 * words),
-    store(16, SP, add("$top", 2 * words, extraBytes)),
-  ].join(" ");
+  return `${locateTop(words)} ${store(16, SP, add("$top", 2 * words, extraBytes))}`;
 }
 
 /** Ends an instruction whose last byte is `length` on from `$code`. */
