@@ -12,6 +12,8 @@ import { openNewQemu, type QemuRunner } from "./qemu/index.js";
 import { library, type Setting } from "./setting.js";
 
 const run = promisify(execFile);
+/** With that variable, Node spends 50 ms on certificates before any script starts, and no call here uses the network. */
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 const CLI = packagePath("dist", "cli.js");
 const PROBES = packagePath("probes");
 const WARM_UP_CALLS = 200;
@@ -58,7 +60,7 @@ async function fromSource({ oracle, image, disk, rename, folder }: Setting): Pro
     expectEqual("The oracle", (await oracle.run({ image, source: source() })).output, output);
   const cli = async (): Promise<void> => {
     writeFileSync(path, source());
-    expectEqual("probe", (await run(process.execPath, [CLI, "probe", path, "--image", image])).stdout, output);
+    expectEqual("probe", (await run(process.execPath, [CLI, "probe", path, "--image", image], { env })).stdout, output);
   };
   for (let call = 0; call < WARM_UP_CALLS; call++) await warm();
   await cli();
@@ -99,7 +101,7 @@ async function checking({ oracle, image, disk, folder }: Setting): Promise<Row> 
     for (const source of sources) rmSync(`${source}.out`);
     const check = async (): Promise<void> => {
       rebuild();
-      const { stdout } = await run(process.execPath, [CLI, "check", suite, "--json"], { maxBuffer: Infinity });
+      const { stdout } = await run(process.execPath, [CLI, "check", suite, "--json"], { env, maxBuffer: Infinity });
       expectEqual("Cases", (JSON.parse(stdout) as { passed: number }).passed, CASES);
     };
     const bothSides = async (source: string, index: number): Promise<void> => {

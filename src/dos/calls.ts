@@ -109,10 +109,9 @@ export class CallStack {
 
   push(call: Call): void {
     // A call whose frame the new one overwrites was left without a return, as by Ctrl-C or a critical error.
-    const index = this.open.findIndex(
-      (open) => !isExec(open) && open.registers.ss === call.registers.ss && open.stack === call.stack,
-    );
-    const overwritten = this.open[index];
+    let index = 0;
+    while (index < this.open.length && !sharesFrame(this.open[index]!, call)) index++;
+    const overwritten = this.open.at(index);
     if (overwritten && !this.open.slice(index).some(isExec)) {
       call.isRestart = returnAddress(overwritten) === returnAddress(call);
       this.dropFrom(index);
@@ -124,25 +123,30 @@ export class CallStack {
 
   /** Ends the call that returns to this address, if there is one. A child's exit need not restore its parent's stack. */
   leave(address: number): void {
-    if (this.open.length === 0) return;
-    const frame = this.#machine.registers.linearSp - FRAME_BYTES;
-    const isBalanced = ({ stack, vector }: Call): boolean =>
-      stack === frame || (stack === frame + 2 && KEEP_FLAGS.includes(vector));
-    const index = this.open.findLastIndex(
-      (call) => returnAddress(call) === address && (isBalanced(call) || isExec(call)),
-    );
-    const call = this.open[index];
-    if (!call) return;
-    this.dropFrom(index);
-    for (const action of call.onReturn) action();
+    for (let index = this.open.length - 1; index >= 0; index--) {
+      const call = this.open[index]!;
+      if (returnAddress(call) !== address || !(this.#isBalanced(call) || isExec(call))) continue;
+      this.dropFrom(index);
+      for (const action of call.onReturn) action();
+      return;
+    }
   }
 
   dropFrom(index: number): void {
-    for (const call of this.open.splice(index)) this.#machine.processor.removeBreakpoint(returnAddress(call));
+    while (this.open.length > index) this.#machine.processor.removeBreakpoint(returnAddress(this.open.pop()!));
   }
 
   /** After a restore, which clears the processor's breakpoints. */
   rearm(): void {
     for (const call of this.open) this.#machine.processor.addBreakpoint(returnAddress(call));
   }
+
+  #isBalanced({ stack, vector }: Call): boolean {
+    const frame = this.#machine.registers.linearSp - FRAME_BYTES;
+    return stack === frame || (stack === frame + 2 && KEEP_FLAGS.includes(vector));
+  }
+}
+
+function sharesFrame(open: Call, call: Call): boolean {
+  return !isExec(open) && open.registers.ss === call.registers.ss && open.stack === call.stack;
 }

@@ -24,13 +24,14 @@ export function callDos(session: Session, values: Partial<RegisterValues>, limit
       if (call.registers.sp === saved.sp - FRAME_BYTES) call.onReturn.push(() => session.stop("returned"));
     },
   });
-  const said = decodeOutput(session.output.cut(printed).bytes).trim();
+  const { bytes } = session.output.cut(printed);
   if (end !== "returned") {
+    const said = decodeOutput(bytes).trim();
     const call = `INT 21h AX=${hex(values.ax ?? 0)}h`;
     const message = `DOS did not come back from ${call} while the call was set up${said && `, and printed "${said}"`}.`;
     throw new KernelFault(message, end, limitMs);
   }
-  const result = { ...registers.all(), carry: (registers.flags & FLAG.carry) !== 0 };
+  const result = Object.assign(registers.all(), { carry: (registers.flags & FLAG.carry) !== 0 });
   registers.set(saved);
   return result;
 }

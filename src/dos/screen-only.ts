@@ -2,6 +2,7 @@ import type { Machine } from "../machine/machine.js";
 import { asBuffer } from "../support/text.js";
 import { decodeScreenRow } from "./screen-text.js";
 
+const SPACE = 0x20;
 /** Characters 0 and FFh are blank on the screen too. */
 const WORD = /[^\0 \xff]+/g;
 /** What is in the output and leaves no mark: ANSI.SYS's sequences, a bell, and a character that a backspace rubs out. */
@@ -20,6 +21,13 @@ export function screenOnlyRows({ display }: Machine, output: Uint8Array): string
   // From the end, where the words of the screen mostly are.
   const isPrinted = (word: string): boolean =>
     printed.lastIndexOf(word) >= 0 || (shown ??= printed.replace(UNSHOWN, "")).includes(word);
-  const found = rows.filter((row) => asBuffer(row).toString("latin1").match(WORD)?.every(isPrinted) === false);
+  const hasOwnWord = (row: Uint8Array): boolean =>
+    asBuffer(row).toString("latin1").match(WORD)?.every(isPrinted) === false;
+  const found = rows.filter((row) => !isAllSpaces(row) && hasOwnWord(row));
   return found.length > 0 ? found.map(decodeScreenRow) : undefined;
+}
+
+function isAllSpaces(row: Uint8Array): boolean {
+  for (let column = 0; column < row.length; column++) if (row[column] !== SPACE) return false;
+  return true;
 }

@@ -4,6 +4,7 @@ import type { FileSource } from "../disk/block.js";
 import { checkDiskFile, openDiskFile } from "../disk/disk-file.js";
 import { fileStamp, isSettled } from "../support/file-stamp.js";
 import { sha256 } from "../support/hash.js";
+import { PageCache } from "./page-cache.js";
 import { SnapshotFiles } from "./snapshot-files.js";
 
 const MAX_REMEMBERED = 256;
@@ -23,6 +24,7 @@ export interface CheckedDisk extends BlockSource {
 export class BootDisks {
   /** How each file is known to be sound, by its disk's hash and its stamp. */
   readonly #sound = new Map<string, "hashed" | "cached">();
+  readonly #pages = new PageCache();
   readonly #stored: SnapshotFiles<true>;
 
   constructor(cache: string) {
@@ -40,12 +42,13 @@ export class BootDisks {
       throw error;
     }
     const verify = (): void => void (stamp = this.#check(disk, file, guard, "hashed"));
-    const read = (offset: number, length: number): Uint8Array => {
+    const readFile = (offset: number, length: number): Uint8Array => {
       const bytes = file.read(offset, length);
       if (fileStamp(file.stat()) === stamp) return bytes;
       verify();
       return file.read(offset, length);
     };
+    const { read } = this.#pages.inFrontOf({ size: file.size, read: readFile }, disk.diskSha256);
     return { size: file.size, read, verify, close: file.close };
   }
 

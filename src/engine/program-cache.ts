@@ -18,7 +18,7 @@ export function programCache(cache: string): RunCache {
     read: (key) => files.read(sha256(build + key)),
     write(key, run) {
       const name = sha256(build + key);
-      files.write(name, run, { trim: name.startsWith(TRIMS) });
+      files.writeInPlace(name, run, { trim: name.startsWith(TRIMS) });
     },
   };
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { writeFileAtomic } from "../support/atomic.js";
@@ -23,17 +23,26 @@ export class SnapshotFiles<Snapshot> {
 
   read(key: string): Snapshot | undefined {
     const path = this.#path(key);
-    const file = attempt(() => readFileSync(path));
+    // To throw costs more than to look.
+    const file = existsSync(path) ? attempt(() => readFileSync(path)) : undefined;
     const body = file?.subarray(MAGIC.length + CHECK_BYTES);
     if (!file || !body || !headerOf(key, body).equals(file.subarray(0, MAGIC.length + CHECK_BYTES))) return undefined;
     attempt(() => utimesSync(path, new Date(), new Date()));
     return attempt(() => deserialize(body) as Snapshot);
   }
 
-  write(key: string, snapshot: Snapshot, { trim = true } = {}): void {
+  write(key: string, snapshot: Snapshot): void {
     attempt(() => {
-      const body = serialize(snapshot);
-      writeFileAtomic(this.#path(key), Buffer.concat([headerOf(key, body), body]));
+      writeFileAtomic(this.#path(key), fileOf(key, snapshot));
+      this.#trim();
+    });
+  }
+
+  /** For many small values. A reader may meet half a file, which is a miss like any other damage. */
+  writeInPlace(key: string, snapshot: Snapshot, { trim }: { trim: boolean }): void {
+    attempt(() => {
+      if (!existsSync(this.#folder)) mkdirSync(this.#folder, { recursive: true });
+      writeFileSync(this.#path(key), fileOf(key, snapshot));
       if (trim) this.#trim();
     });
   }
@@ -55,6 +64,11 @@ export class SnapshotFiles<Snapshot> {
   #path(key: string): string {
     return join(this.#folder, `${key}.snapshot`);
   }
+}
+
+function fileOf(key: string, snapshot: unknown): Buffer {
+  const body = serialize(snapshot);
+  return Buffer.concat([headerOf(key, body), body]);
 }
 
 /** The key is checked too, so a file under another's name is a miss. SHA-1 is enough for damage, and quick. */

@@ -60,7 +60,8 @@ export class Machine {
   readonly dma: Dma;
   readonly diskControllers: DiskControllers;
   observer: MachineObserver | undefined;
-  readonly #state = { entries: {} as Record<number, number> };
+  /** The address and the vector of each of the BIOS's own services. */
+  readonly #state = { entries: [] as number[], vectors: [] as number[] };
   readonly #useShortcuts: boolean;
   readonly #board: Board;
   readonly #poweredOff: MachineSnapshot;
@@ -111,12 +112,12 @@ export class Machine {
     for (let isArriving = this.#isPaused; ; isArriving = true) {
       this.#isPaused = false;
       const address = this.registers.linearIp;
-      if (isArriving && this.#state.entries[address] === BIOS.disk && holdsInterruptBack(this)) {
+      const vector = isArriving ? this.#serviceAt(address) : undefined;
+      if (vector === BIOS.disk && holdsInterruptBack(this)) {
         // A PC's disk service lets interrupts in while it waits, and disks here take no time.
         this.chipset.admitInterrupt();
       } else if (isArriving && this.registers.isRealMode) {
         this.processor.jit.events++;
-        const vector = this.#state.entries[address];
         if (vector === BIOS.bootstrap) return "reset";
         if (vector === BIOS.noBoot) return "no-boot";
         if (address === CALL_5_UNWRAPPED && this.memory.byte(address) !== FAR_JUMP) this.processor.noteGap("a20-open");
@@ -169,6 +170,11 @@ export class Machine {
     this.#settle();
   }
 
+  #serviceAt(address: number): number | undefined {
+    const index = this.#state.entries.indexOf(address);
+    return index < 0 ? undefined : this.#state.vectors[index];
+  }
+
   #serve(vector: number): void {
     const served = this.#diskService(vector) ?? (this.#useShortcuts ? takeShortcut(this, vector) : undefined);
     if (!served) return;
@@ -192,9 +198,10 @@ export class Machine {
       if (bootDrive === "A" && DISK_ENTRIES.includes(this.registers.linearIp)) this.#serve(BIOS.disk);
     } while (this.registers.linearIp !== BOOT_SECTOR);
     if (drives.some((drive) => isFloppyDrive(drive) && drive.hasChangeLine)) writeParameterTables(memory);
-    for (const address of DISK_ENTRIES) this.#state.entries[address] = BIOS.disk;
-    for (const vector of Object.values(BIOS)) this.#state.entries[memory.pointer(4 * vector)] = vector;
-    for (const address of RESET_ENTRIES) this.#state.entries[address] = BIOS.bootstrap;
+    const services = new Map<number, number>(DISK_ENTRIES.map((address) => [address, BIOS.disk]));
+    for (const vector of Object.values(BIOS)) services.set(memory.pointer(4 * vector), vector);
+    for (const address of RESET_ENTRIES) services.set(address, BIOS.bootstrap);
+    Object.assign(this.#state, { entries: [...services.keys()], vectors: [...services.values()] });
     memory.write(UPPER.empty, Buffer.alloc(UPPER.biosData - UPPER.empty, 0xff));
     memory.protect(UPPER.videoRom, UPPER.biosData);
     memory.protect(UPPER.biosRom, UPPER.end);
@@ -203,7 +210,7 @@ export class Machine {
 
   #settle(): void {
     this.processor.settle();
-    for (const address of Object.keys(this.#state.entries)) this.processor.addBreakpoint(Number(address));
+    for (const address of this.#state.entries) this.processor.addBreakpoint(address);
     for (const address of [CALL_5_UNWRAPPED, KEYBOARD_IRQ_ENTRY, PRINT_SCREEN_ENTRY])
       this.processor.addBreakpoint(address);
     this.observer = undefined;

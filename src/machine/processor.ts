@@ -61,6 +61,7 @@ export class Processor {
   isBroken = false;
   readonly #core: Core;
   readonly #compiler: Compiler;
+  /** A count of 0 stays until the next `settle`: DOS is called from the same places again and again. */
   readonly #breakpoints = new Map<number, number>();
   readonly #skipsIdling: boolean;
   readonly #speed: number;
@@ -188,10 +189,9 @@ export class Processor {
 
   removeBreakpoint(address: number): void {
     const count = this.#breakpoints.get(address);
-    if (count === undefined) return;
-    if (count > 1) return void this.#breakpoints.set(address, count - 1);
-    this.#breakpoints.delete(address);
-    this.#core.setBreakpoint(address, false);
+    if (!count) return;
+    this.#breakpoints.set(address, count - 1);
+    if (count === 1) this.#core.setBreakpoint(address, false);
   }
 
   /** Forgets all that is not part of a snapshot. */

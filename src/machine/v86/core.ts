@@ -109,9 +109,9 @@ export class Core {
   }
 
   watchVectors(vectors: readonly number[]): void {
-    const distinct = new Set(vectors.map((vector) => vector & 0xff));
-    this.#bytes.set([...distinct], TRANSIENT.WATCHED_VECTORS);
-    this.#words[TRANSIENT.WATCHED_COUNT >> 2] = distinct.size;
+    const distinct = vectors.filter((vector, index) => vectors.indexOf(vector) === index);
+    this.#bytes.set(distinct, TRANSIENT.WATCHED_VECTORS);
+    this.#words[TRANSIENT.WATCHED_COUNT >> 2] = distinct.length;
   }
 
   takeException(): ProcessorException | undefined {

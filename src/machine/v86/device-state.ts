@@ -48,24 +48,11 @@ export class DeviceGraph {
   }
 
   restore({ made, buffers, objects, arrays }: DeviceState): void {
-    const all = [...this.#objects];
+    const all = this.#objects.slice();
     for (const recipe of made) all.push(make(recipe, all));
-    const decode = (value: Value): unknown => (typeof value === "object" && value ? all[value.id] : value);
     for (const { id, bytes } of buffers) new Uint8Array(all[id] as ArrayBuffer).set(bytes);
-    for (const { id, values } of arrays) {
-      const array = all[id] as unknown[];
-      array.length = values.length;
-      for (let index = 0; index < values.length; index++) array[index] = decode(values[index]);
-    }
-    for (const { id, keys, values } of objects) {
-      const object = all[id] as Record<string, unknown>;
-      keys.forEach((key, index) => {
-        const value = decode(values[index]);
-        if (!Object.is(object[key], value)) object[key] = value;
-      });
-      const present = Object.keys(object);
-      if (present.length > keys.length) for (const key of present) if (!keys.includes(key)) delete object[key];
-    }
+    for (const { id, values } of arrays) restoreArray(all[id] as unknown[], values, all);
+    for (const { id, keys, values } of objects) restoreObject(all[id] as Record<string, unknown>, keys, values, all);
   }
 
   #walk(roots: object[], ids: Map<object, number>): Map<object, number> {
@@ -85,6 +72,29 @@ export class DeviceGraph {
   #isLeaf(object: object): boolean {
     return typeof object === "function" || this.#constant.has(object);
   }
+}
+
+function restoreArray(array: unknown[], values: Value[], all: object[]): void {
+  if (array.length !== values.length) array.length = values.length;
+  for (let index = 0; index < values.length; index++) array[index] = decode(values[index], all);
+}
+
+function restoreObject(object: Record<string, unknown>, keys: string[], values: Value[], all: object[]): void {
+  const present = Object.keys(object);
+  // Far quicker than a look-up of each key, and mostly nothing has changed.
+  const current = Object.values(object);
+  let hasSameKeys = present.length === keys.length;
+  for (let index = 0; index < keys.length; index++) {
+    const [key, value] = [keys[index]!, decode(values[index], all)];
+    const isInPlace = present[index] === key;
+    hasSameKeys &&= isInPlace;
+    if (!isInPlace || !Object.is(current[index], value)) object[key] = value;
+  }
+  if (!hasSameKeys) for (const key of present) if (!keys.includes(key)) delete object[key];
+}
+
+function decode(value: Value, all: object[]): unknown {
+  return typeof value === "object" && value ? all[value.id] : value;
 }
 
 function isReference(value: unknown): value is object {

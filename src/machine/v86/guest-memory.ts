@@ -4,6 +4,7 @@ import type { Emulator } from "./load.js";
 const PAGE_BYTES = 0x1000;
 const LARGE_PAGE = 0x80;
 const VIDEO = { start: 0xa0000, end: 0xc0000 };
+const MEGABYTE = 0x100000;
 const NOWHERE = -1;
 /** Up to here, a loop is quicker than a call of Buffer's compare. */
 const QUICK_COMPARE_BYTES = 32;
@@ -12,17 +13,22 @@ const QUICK_COMPARE_BYTES = 32;
 export class GuestMemory {
   readonly #emulator: Emulator;
   readonly #view: DataView;
+  readonly #ramStart: number;
+  readonly #ram: Uint8Array;
 
   constructor(emulator: Emulator) {
     this.#emulator = emulator;
     this.#view = new DataView(emulator.exports.memory.buffer);
+    this.#ramStart = this.#view.getUint32(V86.RAM_POINTER, true);
+    this.#ram = new Uint8Array(this.#view.buffer, this.#ramStart, RAM_BYTES);
   }
 
   byte(address: number): number {
-    return this.#emulator.cpu.mem8[this.#physical(address)] ?? 0xff;
+    return this.#ram[this.#physical(address)] ?? 0xff;
   }
 
   word(address: number): number {
+    if (this.#isPlain(address, 2)) return this.#view.getUint16(this.#ramStart + address, true);
     return this.byte(address) | (this.byte(address + 1) << 8);
   }
 
@@ -34,14 +40,14 @@ export class GuestMemory {
   read(address: number, length: number): Buffer {
     const bytes = Buffer.alloc(length, 0xff);
     this.#eachPage(address, length, (physical, done, count) => {
-      if (physical !== NOWHERE) bytes.set(this.#emulator.cpu.mem8.subarray(physical, physical + count), done);
+      if (physical !== NOWHERE) bytes.set(this.#ram.subarray(physical, physical + count), done);
     });
     return bytes;
   }
 
   /** Whether these bytes are there. It allocates nothing, so it can be asked after every instruction. */
   holds(address: number, bytes: Buffer): boolean {
-    const ram = this.#emulator.cpu.mem8;
+    const ram = this.#ram;
     for (let done = 0, count; done < bytes.length; done += count) {
       count = Math.min(bytes.length - done, PAGE_BYTES - ((address + done) % PAGE_BYTES));
       const start = this.#physical(address + done);
@@ -55,7 +61,7 @@ export class GuestMemory {
 
   setByte(address: number, value: number): void {
     const physical = this.#physical(address);
-    if (this.#prepareWrite(physical, 1)) this.#emulator.cpu.mem8[physical] = value;
+    if (this.#prepareWrite(physical, 1)) this.#ram[physical] = value;
   }
 
   setWord(address: number, value: number): void {
@@ -65,8 +71,7 @@ export class GuestMemory {
 
   write(address: number, bytes: Uint8Array): void {
     this.#eachPage(address, bytes.length, (physical, done, count) => {
-      if (this.#prepareWrite(physical, count))
-        this.#emulator.cpu.mem8.set(bytes.subarray(done, done + count), physical);
+      if (this.#prepareWrite(physical, count)) this.#ram.set(bytes.subarray(done, done + count), physical);
     });
   }
 
@@ -92,7 +97,7 @@ export class GuestMemory {
 
   #isWritable(physical: number): boolean {
     if (physical === NOWHERE || (physical >= VIDEO.start && physical < VIDEO.end)) return false;
-    return physical >= 0x100000 || !this.#view.getUint8(HOOK.READ_ONLY + (physical >> 12));
+    return physical >= MEGABYTE || !this.#view.getUint8(HOOK.READ_ONLY + (physical >> 12));
   }
 
   #eachPage(address: number, length: number, visit: (physical: number, done: number, count: number) => void): void {
@@ -100,6 +105,11 @@ export class GuestMemory {
       count = Math.min(length - done, PAGE_BYTES - ((address + done) % PAGE_BYTES));
       visit(this.#physical(address + done), done, count);
     }
+  }
+
+  /** Whether these bytes lie where they seem to: in the first megabyte, with no paging. */
+  #isPlain(address: number, length: number): boolean {
+    return address >= 0 && address + length <= MEGABYTE && this.#view.getInt32(V86.CR0, true) >= 0;
   }
 
   #physical(address: number): number {
@@ -110,7 +120,7 @@ export class GuestMemory {
   }
 
   #walk(address: number): number {
-    const ram = this.#emulator.cpu.mem8.byteOffset;
+    const ram = this.#ramStart;
     const entry = (table: number, index: number): number => {
       const slot = ((table & -PAGE_BYTES) >>> 0) + 4 * index;
       return slot < RAM_BYTES ? this.#view.getInt32(ram + slot, true) : 0;

@@ -6,6 +6,8 @@ const at = (index: number): number => V86.REGISTERS + 4 * index;
 /** Where each is in v86's memory. */
 const WORDS = { ax: at(0), cx: at(1), dx: at(2), bx: at(3), sp: at(4), bp: at(5), si: at(6), di: at(7) };
 const WIDE = Object.entries(WORDS).map(([name, address]) => [`e${name}`, address] as const);
+const WORD_ADDRESSES = new Map(Object.entries(WORDS));
+const SEGMENT_INDEXES = new Map<string, number>(Object.entries(SEGMENT));
 const [FS, GS] = [4, 5];
 
 export type RegisterValues = Record<keyof typeof WORDS | "es" | "cs" | "ss" | "ds" | "ip", number>;
@@ -89,10 +91,11 @@ export class Registers {
 
   /** In real mode only. `cs` and `ip` go together. */
   set(values: Partial<RegisterValues>): void {
-    for (const [name, value] of Object.entries(values)) {
-      if (name in WORDS) this.#view.setUint16(WORDS[name as keyof typeof WORDS], value, true);
-      if (!(name in SEGMENT)) continue;
-      const index = SEGMENT[name as keyof typeof SEGMENT];
+    for (const name in values) {
+      const value = values[name as keyof RegisterValues] ?? 0;
+      const [address, index] = [WORD_ADDRESSES.get(name), SEGMENT_INDEXES.get(name)];
+      if (address !== undefined) this.#view.setUint16(address, value, true);
+      if (index === undefined) continue;
       this.#view.setUint16(V86.SEGMENTS + 2 * index, value, true);
       this.#view.setUint32(V86.SEGMENT_BASES + 4 * index, value << 4, true);
     }
