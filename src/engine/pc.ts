@@ -9,7 +9,7 @@ import {
   type MachineDescription,
   type Medium,
 } from "../machine/description.js";
-import type { MachineSnapshot } from "../machine/snapshot.js";
+import type { MachineSnapshot, SnapshotStore } from "../machine/snapshot.js";
 import type { CheckedDisk } from "./boot-disks.js";
 import type { Job } from "./job.js";
 import type { NamedMedium } from "./media.js";
@@ -27,11 +27,6 @@ interface Kept {
   machine: MachineSnapshot;
   /** Names what the guest had used of the request's disks by then. */
   disksUsed?: string;
-}
-
-export interface SnapshotStore<Snapshot> {
-  get(key: string): Snapshot | undefined;
-  add(key: string, snapshot: Snapshot): unknown;
 }
 
 /**

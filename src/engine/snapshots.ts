@@ -3,28 +3,35 @@ import { applyBootFiles } from "../disk/boot-files.js";
 import { BootFailure } from "../dos/launch/booting.js";
 import type { DiskEdit, ResumeOptions } from "../dos/launch/launcher.js";
 import type { Machine } from "../machine/machine.js";
+import type { MachineSnapshot, SnapshotStore } from "../machine/snapshot.js";
 import { sha256 } from "../support/hash.js";
 import { FileReads } from "./file-reads.js";
 import type { Job } from "./job.js";
-import type { Pc, SnapshotStore } from "./pc.js";
+import type { Pc } from "./pc.js";
 import { SnapshotFiles } from "./snapshot-files.js";
 import { WarmSnapshots, type Snapshot } from "./warm-snapshots.js";
 
 /** One thread's snapshots: in its memory, and on disk for other threads and processes. */
 export interface SnapshotCache {
-  /** Names the machine and the build. */
-  key: string;
   warm: WarmSnapshots;
   stored: SnapshotStore<Snapshot>;
+  /** From the end of the BIOS's start, which is most of the boot of a rebuilt kernel. */
+  poweredOn: SnapshotStore<MachineSnapshot>;
 }
 
+const MAX_POWERED_ON_BYTES = 32 * 1024 * 1024;
+
+/** `key` names the machine and the build. */
 export function openSnapshotCache(key: string, folder: string): SnapshotCache {
-  const files = new SnapshotFiles<Snapshot>(join(folder, "snapshots"));
-  const stored: SnapshotStore<Snapshot> = {
-    get: (name) => files.read(sha256(name)),
-    add: (name, snapshot) => files.write(sha256(name), snapshot),
+  const onDisk = <Kept>(files: SnapshotFiles<Kept>): SnapshotStore<Kept> => ({
+    get: (name) => files.read(sha256(`${key} ${name}`)),
+    add: (name, snapshot) => files.write(sha256(`${key} ${name}`), snapshot),
+  });
+  return {
+    warm: new WarmSnapshots(),
+    stored: onDisk(new SnapshotFiles(join(folder, "snapshots"))),
+    poweredOn: onDisk(new SnapshotFiles(join(folder, "powered-on"), MAX_POWERED_ON_BYTES)),
   };
-  return { key, warm: new WarmSnapshots(), stored };
 }
 
 /** Takes one call's machine to the places that its launcher asks for, by snapshot where there is one. */
@@ -53,7 +60,7 @@ export class Snapshots {
       job.request.bootInput,
       job.request.printer === "offline",
     ];
-    this.#key = JSON.stringify([cache.key, ...boots]);
+    this.#key = JSON.stringify(boots);
     this.fileReads = bootFiles.list.length > 0 || configSys ? new FileReads() : undefined;
   }
 
@@ -61,7 +68,7 @@ export class Snapshots {
     const machine = this.#machine;
     const { bootFiles, configSys } = this.#job;
     this.#pc.bootDisk.verify();
-    if (!machine.powerOn(this.#pc.description)) return false;
+    if (!machine.powerOn(this.#pc.description, this.#cache.poweredOn)) return false;
     if (this.#job.request.printer === "offline") machine.chipset.parallel.takePrinterOffline();
     if (bootFiles.list.length > 0 || configSys) applyBootFiles(machine.disk, bootFiles.list, configSys);
     const replaced = edit?.(machine.disk) ?? [];

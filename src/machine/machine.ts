@@ -15,7 +15,7 @@ import { Drives } from "./drives/drives.js";
 import { GuestMemory } from "./memory.js";
 import { Processor, type ProcessorOptions, type StopReason } from "./processor.js";
 import { Registers, linear } from "./registers.js";
-import type { MachineSnapshot } from "./snapshot.js";
+import type { MachineSnapshot, SnapshotStore } from "./snapshot.js";
 import { Board, DiskControllers, Dma, VideoCard, asV86Buffer } from "./v86/index.js";
 
 export { compileScript } from "./v86/index.js";
@@ -93,15 +93,23 @@ export class Machine {
 
   /**
    * Runs the BIOS up to the first instruction of the boot sector, and gives false if it finds none. The caller can then
-   * still write to `disk`. The BIOS takes most of a boot, so its result is kept for the same hardware and boot sector.
+   * still write to `disk`. The BIOS takes most of a boot, so its result is kept for the same hardware and boot sector:
+   * the last one here, and all in `store`.
    */
-  powerOn(description: MachineDescription): boolean {
+  powerOn(description: MachineDescription, store?: SnapshotStore<MachineSnapshot>): boolean {
     const key = powerOnKey(description);
     if (this.#started?.key !== key) {
-      this.restore(this.#poweredOff, description);
-      this.diskControllers.connect();
-      if (!this.diskControllers.withoutBusMaster(() => this.#runBios())) return false;
-      this.#started = { key, snapshot: this.snapshot() };
+      let snapshot = store?.get(key);
+      if (!snapshot) {
+        this.restore(this.#poweredOff, description);
+        this.diskControllers.connect();
+        if (!this.diskControllers.withoutBusMaster(() => this.#runBios())) return false;
+        snapshot = this.snapshot();
+        // The BIOS has gone on to a floppy, which the key does not name.
+        if (description.bootDrive === "C" && snapshot.drives.floppies.isUsed) return true;
+        store?.add(key, snapshot);
+      }
+      this.#started = { key, snapshot };
     }
     this.restore(this.#started.snapshot, description);
     return true;

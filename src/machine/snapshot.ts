@@ -12,3 +12,8 @@ export function piecesOf({ memory, devices, drives }: MachineSnapshot): Uint8Arr
   const tracks = [...drives.floppies.changes.values()].flatMap((changes) => [...changes.tracks.values()]);
   return [...board, ...drives.C.values(), ...drives.D.values(), ...tracks.flat().map(({ bytes }) => bytes)];
 }
+
+export interface SnapshotStore<Snapshot> {
+  get(key: string): Snapshot | undefined;
+  add(key: string, snapshot: Snapshot): unknown;
+}

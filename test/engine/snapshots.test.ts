@@ -46,6 +46,16 @@ test("a plain probe's snapshot at its EXEC is stored too, and gives the same tra
   expect(await askAfresh(home, EVERYTHING)).toEqual(first);
 });
 
+test("a new boot in a new process starts from the BIOS's stored state, and gives the transcript of a cold one", async () => {
+  const [home, request] = [scratchFolder(), { ...FROM_PROMPT, configSys: "FILES=98" }];
+  const folder = join(home, "cache", "powered-on");
+  const inodes = () => readdirSync(folder).map((name) => statSync(join(folder, name)).ino);
+  await askAfresh(home);
+  const before = inodes();
+  expect(await askAfresh(home, request)).toEqual(await askAfresh(scratchFolder(), request));
+  expect([before.length, inodes()]).toEqual([1, before]);
+});
+
 test("a line gives one transcript with no snapshot of it, while one is taken, and from that", async () => {
   const oracle = await testOracle();
   const [first, ...later] = [

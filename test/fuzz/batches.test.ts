@@ -1,0 +1,55 @@
+import { afterAll, expect, test } from "vitest";
+import { RUN_BATCH, batchRunnerOf, type RunBatch } from "../../src/contract/batch.js";
+import { FUZZ_AREAS } from "../../src/contract/fuzz.js";
+import { generateCase } from "../../src/fuzz/generate/generate.js";
+import { pairOfImages } from "../../src/fuzz/images.js";
+import { fuzz } from "../../src/fuzz/index.js";
+import { compareLogs } from "../../src/fuzz/observe/compare.js";
+import { Sides } from "../../src/fuzz/run/sides.js";
+import { createOracle } from "../../src/oracle/create.js";
+import { com } from "../support/guests.js";
+import { scratchFolder } from "../support/scratch.js";
+import { plantBugs } from "./planted.js";
+
+const oracle = await createOracle({ workers: 1 });
+afterAll(() => oracle.close());
+const runBatch = batchRunnerOf(oracle)!;
+
+test("a case gives the same log in a batch as in a request of its own", async () => {
+  const sides = await Sides.open(pairOfImages(oracle, { images: ["freedos", "freedos"] }));
+  expect(sides.takesBatches).toBe(true);
+  let calls = 0;
+  for (let index = 0; index < 24; index++) {
+    const testCase = generateCase(3, index, FUZZ_AREAS);
+    const [batched, whole] = [(await sides.run(testCase))!, (await sides.run(testCase, { isWhole: true }))!];
+    const { differences, compared } = compareLogs(testCase, whole.steps, [whole.logs[0], batched.logs[0]], false);
+    // A write past the end of a file leaves what the disk held, which is not the same.
+    expect(differences.filter(({ field }) => field.group !== "data")).toEqual([]);
+    calls += compared.length;
+  }
+  expect(calls).toBeGreaterThan(1000);
+});
+
+test.each(["shell", "as-shell", "direct"] as const)(
+  "with launch %s, each program of a batch starts afresh, and one that goes wrong has no answer",
+  async (launch) => {
+    const start = "times 16 nop / mov ah,19h / int 21h / mov word [8000h],8003h / inc byte [8002h]";
+    const ends = ["mov dl,'x' / mov ah,2 / int 21h / mov ax,4C00h / int 21h", "mov ax,4C01h / int 21h", "jmp $"];
+    const built = await Promise.all(ends.map((end) => oracle.assemble({ source: com(`${start} / ${end}`) })));
+    const programs = [0, 1, 2, 0].map((index) => Buffer.from(built[index]!.base64, "base64"));
+    const request = { program: { name: "A.COM", base64: built[0]!.base64 }, launch, timeLimitMs: 200 };
+    const [first, ...others] = await runBatch(request, { programs, result: { start: 0x8002, endPointer: 0x8000 } }, {});
+    expect([[...first!.output], first!.result.length]).toEqual([["x".charCodeAt(0)], 1]);
+    expect(others).toEqual([undefined, undefined, first]);
+  },
+);
+
+test("an oracle with no batches, as a server's client is, finds the same", async () => {
+  const suite = await plantBugs(oracle, scratchFolder(), "freedos", ["development/seek-drops-high-word"]);
+  const options = { suite, seed: 1, cases: 8, areas: ["handles" as const] };
+  let batches = 0;
+  const counting: RunBatch = (...args) => (batches++, runBatch(...args));
+  const withBatches = await fuzz({ ...oracle, ...{ [RUN_BATCH]: counting } }, options);
+  expect([batches > 0, withBatches.findings.length]).toEqual([true, 1]);
+  expect(await fuzz({ ...oracle, ...{ [RUN_BATCH]: undefined } }, options)).toEqual(withBatches);
+});
