@@ -1,10 +1,12 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import type { Request } from "../contract/request.js";
 import type { Transcript } from "../contract/transcript.js";
 import { onHost } from "../host/files.js";
 import { inspectionLines } from "../support/inspection-text.js";
 import { shortPostMortem, stopLines, stopListLines } from "../support/stop-text.js";
 import { traceLines } from "../support/trace-line.js";
+import { unreadBootFiles } from "../support/unread-boot-files.js";
 import type { AskingFlags, OneImageFlags } from "./asking-flags.js";
 
 export function printJson(value: unknown): void {
@@ -21,7 +23,7 @@ export function printOutput({ output, steps }: Transcript, flags: OneImageFlags)
 }
 
 /** All that a person should know of a transcript beside its output, on standard error. */
-export function printNotes(transcript: Transcript, flags: AskingFlags): void {
+export function printNotes(transcript: Transcript, request: Request, flags: AskingFlags): void {
   const { output, bootOutput, trace, inspect, postMortem, screen } = transcript;
   const chosenBoot = (flags.configSys ?? flags.bootFile ?? flags.bootInput) !== undefined;
   const didNotBoot = transcript.steps.length === 0;
@@ -32,7 +34,7 @@ export function printNotes(transcript: Transcript, flags: AskingFlags): void {
     ...section("stops", stopsOf(transcript)),
     ...section("screen", screen && [screen.lines.join("\n").trimEnd()]),
     ...(postMortem ? stopLines(postMortem, "Post-mortem") : []),
-    ...warningsOf(transcript, flags).map((warning) => `dos-oracle: ${warning}`),
+    ...[...unreadBootFiles(request, transcript), ...warningsOf(transcript, flags)].map((warning) => `dos-oracle: ${warning}`),
   ];
   // A prompt leaves its line open, and on a terminal the two streams share that line.
   const lead = /[^\n]$/.test(output.slice(-1)) && process.stdout.isTTY && process.stderr.isTTY ? "\n" : "";

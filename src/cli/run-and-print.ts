@@ -17,7 +17,7 @@ export async function runAndPrint(subject: Request, flags: OneImageFlags, file?:
     printJson(transcript);
   } else {
     printOutput(transcript, flags);
-    printNotes(transcript, flags);
+    printNotes(transcript, request, flags);
   }
   await saveFiles(transcript, flags);
   process.exitCode = transcript.outcome === "completed" ? (transcript.exitCode ?? 0) : EXIT.notCompleted;

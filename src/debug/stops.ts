@@ -47,7 +47,7 @@ export class Stops implements FlowListener {
 
   get caveats(): Caveat[] {
     if (!this.isCut) return [];
-    const message = `Only the first ${this.#taken.length} stops are listed. Raise "debug.maxStops" (--max-stops), or give narrower places.`;
+    const message = `Only the first ${this.#taken.length === 1 ? "stop is" : `${this.#taken.length} stops are`} listed. Raise "debug.maxStops" (--max-stops), or give narrower places.`;
     return [{ code: "stop-limit", message }];
   }
 

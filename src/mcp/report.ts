@@ -4,6 +4,7 @@ import { inspectionLines } from "../support/inspection-text.js";
 import { shortPostMortem, stopListLines } from "../support/stop-text.js";
 import { decodeOutput } from "../support/text.js";
 import { traceLines } from "../support/trace-line.js";
+import { unreadBootFiles } from "../support/unread-boot-files.js";
 import { endLine } from "./view.js";
 
 const PREVIEW_BYTES = 64;
@@ -29,9 +30,12 @@ export function headline(transcript: Transcript): string {
 }
 
 /** Only where the call changed the boot, or the boot failed. `owner` ends the title. */
-export function bootSection({ bootOutput, steps }: Transcript, request: Request, owner = ""): string {
+export function bootSection(transcript: Transcript, request: Request, owner = ""): string {
+  const { bootOutput, steps } = transcript;
+  const [unread] = unreadBootFiles(request, transcript);
   const matters = (request.configSys ?? request.bootFiles ?? request.bootInput) !== undefined || steps.length === 0;
-  return matters && bootOutput ? titled(`boot output${owner}`, bootOutput) : "";
+  const output = matters && bootOutput ? titled(`boot output${owner}`, bootOutput) : "";
+  return unread ? output + titled(`boot files${owner}`, unread) : output;
 }
 
 /** All else that was asked for, each thing once. `owner` ends the title of what images that agree need not share. */

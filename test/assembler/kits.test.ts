@@ -8,7 +8,8 @@ afterAll(() => oracle.close());
 const RELEASED = "1-8c66b2596be2";
 const source = '%include "probe.inc"\nshow "at", here=here\nhere:';
 
-test("the released kit has not been edited", () => {
+test("the released kits have not been edited", () => {
+  expect(kitNamed("2").name).toBe("2-d7b6021af11c");
   expect(kitNamed("1").name).toBe(RELEASED);
 });
 

@@ -18,6 +18,13 @@ describe("streams and exit codes", () => {
     expect(await cli(["run", "SET A=ü", "ECHO %A%"])).toMatchObject({ stdout: "ü\n", stderr: "", exitCode: 0 });
   });
 
+  test("boot files of which DOS reads none get a warning", async () => {
+    const cwd = scratchFolder({ "my.sys": "unused", "autoexec.bat": "@ECHO OFF\n" });
+    const stderrWith = async (file: string) => (await cli(["run", "--boot-file", file, "REM"], { cwd })).stderr;
+    expect(await stderrWith("my.sys")).toContain("MY.SYS was never read, so the answer is the image's own. The boot read");
+    expect(await stderrWith("autoexec.bat")).not.toContain("never read");
+  });
+
   test("--json prints the transcript that the library gives", async () => {
     const oracle = await createOracle({ workers: 0 });
     const transcript = await oracle.run({

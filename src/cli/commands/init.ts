@@ -15,7 +15,7 @@ async function init(path: string, flags: { reference?: string }): Promise<void> 
   const { initProject } = await import("../../agent/index.js");
   const steps = await withSuiteOracle({}, (oracle) => initProject(oracle, path, flags));
   for (const step of steps) process.stdout.write(`${step.action} ${step.path}\n`);
-  if (steps.every(({ action }) => action === "kept")) return;
+  if (!steps.some(({ action, path }) => action === "created" && path.endsWith("oracle.json"))) return;
   process.stdout.write(`Next: name your "candidate" and its "build" in oracle.json, commit, and run the gate.\n`);
   process.stdout.write(
     `No kernel yet? Start from one boot sector: ${packagePath("examples", "kernel", "README.md")}\n`,
