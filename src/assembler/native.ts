@@ -41,14 +41,18 @@ async function run(files: Map<string, Uint8Array>, options: nasm.NasmOptions = {
 
 async function runIn(cwd: string, options: nasm.NasmOptions): Promise<{ printed: Buffer; hasFailed: boolean }> {
   try {
-    const { stderr } = await execute("nasm", [...nasm.nasmFlags(options), "-MD", DEPENDENCY_FILE, ...clockFlags(), MAIN_FILE], {
-      cwd,
-      signal: options.signal,
-      env: { PATH: process.env.PATH },
-      encoding: "buffer",
-      maxBuffer: nasm.MAX_PRINTED_BYTES,
-      timeout: nasm.TIME_LIMIT_MS,
-    });
+    const { stderr } = await execute(
+      "nasm",
+      [...nasm.nasmFlags(options), "-MD", DEPENDENCY_FILE, ...clockFlags(), MAIN_FILE],
+      {
+        cwd,
+        signal: options.signal,
+        env: { PATH: process.env.PATH },
+        encoding: "buffer",
+        maxBuffer: nasm.MAX_PRINTED_BYTES,
+        timeout: nasm.TIME_LIMIT_MS,
+      },
+    );
     return { printed: stderr, hasFailed: false };
   } catch (error) {
     if (options.signal?.aborted) throw nasm.cancelled();

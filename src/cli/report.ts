@@ -34,7 +34,9 @@ export function printNotes(transcript: Transcript, request: Request, flags: Aski
     ...section("stops", stopsOf(transcript)),
     ...section("screen", screen && [screen.lines.join("\n").trimEnd()]),
     ...(postMortem ? stopLines(postMortem, "Post-mortem") : []),
-    ...[...unreadBootFiles(request, transcript), ...warningsOf(transcript, flags)].map((warning) => `dos-oracle: ${warning}`),
+    ...[...unreadBootFiles(request, transcript), ...warningsOf(transcript, flags)].map(
+      (warning) => `dos-oracle: ${warning}`,
+    ),
   ];
   // A prompt leaves its line open, and on a terminal the two streams share that line.
   const lead = /[^\n]$/.test(output.slice(-1)) && process.stdout.isTTY && process.stderr.isTTY ? "\n" : "";

@@ -4,7 +4,13 @@ import { replyWith, transferablesOf } from "../support/thread-reply.js";
 import { doWork, type HeavyWork } from "./heavy-work.js";
 
 /** The entry of a thread of the `Offloader`. */
-export default async function work({ name, args }: { name: keyof HeavyWork; args: Packed<unknown[]> }): Promise<unknown> {
+export default async function work({
+  name,
+  args,
+}: {
+  name: keyof HeavyWork;
+  args: Packed<unknown[]>;
+}): Promise<unknown> {
   const reply = await replyWith(async () => doWork(name, await unpack(args)));
   const moved = { [Piscina.transferableSymbol]: transferablesOf(reply), [Piscina.valueSymbol]: reply };
   // Piscina's types give those two symbols no identity.
