@@ -1,15 +1,15 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { WRITES_CODE_CACHE } from "../../src/support/cached-script.js";
 import { packagePath } from "../../src/support/paths.js";
 
-const CACHES = ["quick.cjs.cache", "emulator/v86.txt.cache"];
-
 /** V8 knows a cache's source by its length alone, so none may outlast its script. */
 export function removeCodeCaches(): void {
-  for (const name of CACHES) rmSync(packagePath("dist", name), { force: true });
+  const dist = packagePath("dist");
+  const names = existsSync(dist) ? readdirSync(dist, { recursive: true, encoding: "utf8" }) : [];
+  for (const name of names.filter((each) => each.endsWith(".cache"))) rmSync(join(dist, name));
 }
 
 /** Has the built command line run a probe, so that the caches hold the functions that a call needs. */

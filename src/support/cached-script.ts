@@ -6,10 +6,10 @@ export const WRITES_CODE_CACHE = "DOS_ORACLE_WRITE_CODE_CACHE";
 
 /**
  * A file of ASCII JavaScript as a function of these parameters. V8's code cache, in the file beside it, spares the parsing
- * and compiling, which would be a third of a short command. V8 passes over a cache from another version or other flags.
+ * and compiling, which would be a third of a short command. Only the kind of Node that built the package has one.
  */
 export function compileCached(path: string, parameters: readonly string[]): (...args: unknown[]) => unknown {
-  const cache = `${path}.cache`;
+  const cache = `${path}.${process.version}-${process.platform}-${process.arch}.cache`;
   const isWriting = process.env[WRITES_CODE_CACHE] !== undefined;
   const cachedData = !isWriting && existsSync(cache) ? readFileSync(cache) : undefined;
   const source = `(function (${parameters.join()}) {${readFileSync(path, "latin1")}\n})`;
