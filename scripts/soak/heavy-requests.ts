@@ -1,41 +1,30 @@
 /** The worst request of each kind that fits in a body: in size, in count, in the guest's work or in its answer. */
 import { gzipSync } from "node:zlib";
 import { DRIVE_LIMITS } from "../../src/contract/drives.js";
+import { FUZZ_LIMITS } from "../../src/contract/fuzz.js";
 import { TABLE_NAMES } from "../../src/contract/inspection.js";
 import { LIMITS } from "../../src/contract/limits.js";
 import { DEBUG_LIMITS } from "../../src/contract/looking.js";
 import type { Request } from "../../src/contract/request.js";
+import { HEAVY_MCP_REQUESTS } from "./heavy-mcp.js";
+import { FULL_TRACE, HOUR, WHOLE_DISK, bytes, commands, largeFile, probe, times, wrongItems } from "./heavy-request.js";
+import type { Expected, HeavyRequest } from "./heavy-request.js";
 
-export interface HeavyRequest {
-  name: string;
-  /** Of the answer, if the caller waits for one. */
-  status: number;
-  /** Default: /v1/run. */
-  path?: string;
-  /** Made when it is needed, since most take tens of megabytes. */
-  body(): object | FormData;
-}
+const COMPLETED: Expected = [200, '"outcome":"completed"'];
+const ENDLESS = undefined;
 
-const MIB = 1024 * 1024;
-const HOUR = { timeLimitMs: LIMITS.timeLimitMs };
-const commands = ["VER"];
-const GZIPPED_ZEROS = gzipSync(Buffer.alloc(4 * MIB));
-
-const times = <Item>(length: number, item: (index: number) => Item): Item[] =>
-  Array.from({ length }, (_, index) => item(index));
+const images = ["freedos", "freedos"];
 const emptyFiles = (count: number) => Object.fromEntries(times(count, (index) => [`D/F${index}`, ""]));
-const bytes = (length: number) => ({ base64: Buffer.alloc(length, "some text\r\n").toString("base64") });
-const probe = (lines: string): Request => ({ source: `org 100h\n${lines.replaceAll(" / ", "\n")}` });
+const gzipOfZeros = () => Buffer.concat(Array<Buffer>(1000).fill(gzipSync(Buffer.alloc(4 * 1024 * 1024))));
+const namedKeys = () => times(LIMITS.listItems, () => ({ key: "F1" }));
+
+const wrongIncludes = () => {
+  const includes = Object.fromEntries(times(LIMITS.files, (index) => [`I${index}`, 0]));
+  return Object.fromEntries(times(240, (index) => [`F${index}`, { source: "", includes }]));
+};
 
 const BUSY_LOOP = { ...probe("again: inc word [count] / jmp again / count: dw 0"), ...HOUR };
-const CALL_LOOP = probe("mov bp, 2 / again: mov ah, 19h / int 21h / loop again / dec bp / jnz again / ret");
 const SLOW_SOURCE = "%assign n 0\n%rep 400\n%rep 400\n%assign n n + 1\n%endrep\n%endrep\nret";
-const LARGE_FILE = (): Request => ({ commands, files: { BIG: bytes(LIMITS.fileBytes) }, collect: ["BIG"] });
-const FULL_TRACE = { ...CALL_LOOP, trace: { interrupts: [0x21] }, ...HOUR };
-
-function toolCall(name: string, input: object): object {
-  return { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: input } };
-}
 
 function formOf(field: string, uploads: [name: string, bytes: Uint8Array][]): FormData {
   const form = new FormData();
@@ -44,51 +33,78 @@ function formOf(field: string, uploads: [name: string, bytes: Uint8Array][]): Fo
   return form;
 }
 
-function run(name: string, status: number, body: () => Request): HeavyRequest {
-  return { name, status, body };
+function run(name: string, expected: Expected | undefined, body: () => Request | FormData): HeavyRequest {
+  return { name, expected, body };
+}
+
+function post(path: string, name: string, expected: Expected | undefined, body: () => object): HeavyRequest {
+  return { name: `${path}, ${name}`, expected, path, body };
 }
 
 export const HEAVY_REQUESTS: HeavyRequest[] = [
-  run("2,000,000 empty files", 413, () => ({ commands, files: emptyFiles(2_000_000) })),
-  run("11 million line ends", 200, () => ({ commands, files: { LINES: "\n".repeat(11_000_000) } })),
-  run("40 million keys", 413, () => ({ commands, input: "a".repeat(40_000_000) })),
-  run("the most keys", 200, () => ({ commands, input: "a".repeat(LIMITS.inputKeys) })),
-  run("the most named keys", 200, () => ({ commands, input: times(LIMITS.listItems, () => ({ key: "F1" })) })),
-  run("the most keys for the boot", 200, () => ({ commands, bootInput: " ".repeat(LIMITS.bootKeys) })),
-  run("the most commands", 200, () => ({ commands: times(LIMITS.commands, () => "DIR /S \\"), ...HOUR })),
-  run("10,000 patterns over 2,000 files", 200, () => ({
+  run("2,000,000 empty files", [413, "2000000 files"], () => ({ commands, files: emptyFiles(2_000_000) })),
+  run("11 million line ends", COMPLETED, () => ({ commands, files: { LINES: "\n".repeat(11_000_000) } })),
+  run("40 million keys", [413, "40000000 keys"], () => ({ commands, input: "a".repeat(40_000_000) })),
+  run("the most keys", COMPLETED, () => ({ commands, input: "a".repeat(LIMITS.inputKeys) })),
+  run("the most named keys", COMPLETED, () => ({ commands, input: namedKeys() })),
+  run("the most changes of floppy", COMPLETED, () => ({
+    commands,
+    input: times(LIMITS.listItems, () => ({ eject: "A" })),
+  })),
+  run("the longest lists together", COMPLETED, () => ({
+    commands,
+    input: namedKeys(),
+    collect: times(LIMITS.listItems - 100, () => "X"),
+    inspect: times(LIMITS.listItems, () => "mcb"),
+    trace: { interrupts: times(LIMITS.listItems, () => "driver") },
+  })),
+  run("the most keys for the boot", COMPLETED, () => ({ commands, bootInput: " ".repeat(LIMITS.bootKeys) })),
+  run("the most commands", ENDLESS, () => ({ commands: times(LIMITS.commands, () => "DIR /S \\"), ...HOUR })),
+  run("the longest image name", [404, "unknown-image"], () => ({ commands, image: "\u0130".repeat(20_000_000) })),
+  run("the longest arguments, with no shell", [413, "limit"], () => ({
+    ...probe("ret"),
+    launch: "direct",
+    args: '"'.repeat(20_000_000),
+  })),
+  run("10,000 patterns over 2,000 files", COMPLETED, () => ({
     commands,
     files: emptyFiles(LIMITS.files),
     collect: times(10_000, (index) => `**\\?${index}*.X*`),
   })),
-  run("the largest file, collected", 200, LARGE_FILE),
-  run("the most sources", 200, () => ({
+  run("the largest file, collected", COMPLETED, largeFile),
+  run("the most sources", ENDLESS, () => ({
     commands,
     files: Object.fromEntries(
       times(LIMITS.sourceFiles, (index) => [`F${index}`, { source: `${SLOW_SOURCE} ${index}` }]),
     ),
   })),
-  run("the most serial input", 200, () => ({ commands: ["CTTY COM1"], serialInput: bytes(LIMITS.portBytes), ...HOUR })),
-  run("endless printing", 200, () => ({
+  run("the most serial input", ENDLESS, () => ({
+    commands: ["CTTY COM1"],
+    serialInput: bytes(LIMITS.portBytes),
+    ...HOUR,
+  })),
+  run("endless printing", ENDLESS, () => ({
     ...probe("again: mov ah, 0 / xor dx, dx / int 17h / jmp again"),
     collect: ["PRN"],
     ...HOUR,
   })),
-  run("the most floppies", 200, () => ({
+  run("the most floppies", [200, '"outcome":"waiting-for-input"'], () => ({
     commands: ["PAUSE"],
     input: times(DRIVE_LIMITS.insertedDisks, () => ({
       insert: "A",
-      disk: { size: "1.44M", files: { F: bytes(300_000) } },
+      disk: { size: "1.2M", files: { F: bytes(300_000) } },
     })),
   })),
-  run("a hard disk, collected whole", 200, () => ({ commands, drives: { D: { size: "120M" } }, collect: ["D:"] })),
-  run("a gzip of zeros as a disk", 422, () => ({
+  run("a hard disk, collected whole", COMPLETED, () => WHOLE_DISK),
+  run("a gzip of zeros as a disk", [422, "invalid-image"], () => ({
     commands,
-    drives: { D: { base64: Buffer.concat(times(1000, () => GZIPPED_ZEROS)).toString("base64") } },
+    drives: { D: { base64: gzipOfZeros().toString("base64") } },
   })),
-  run("an hour of computing", 200, () => BUSY_LOOP),
-  run("the longest trace, with registers", 200, () => FULL_TRACE),
-  run("the most stops, with history and dumps", 200, () => ({
+  run("an hour of computing", ENDLESS, () => BUSY_LOOP),
+  run("an hour of computing, with no shell", ENDLESS, () => ({ ...BUSY_LOOP, launch: "direct" })),
+  run("the longest trace, with registers", COMPLETED, () => FULL_TRACE),
+  { ...run("the longest trace, as text", [200, "--- trace"], () => FULL_TRACE), accept: "text/plain" },
+  run("the most stops, with history and dumps", [200, '"outcome":"timeout"'], () => ({
     ...BUSY_LOOP,
     timeLimitMs: 1000,
     debug: {
@@ -98,49 +114,39 @@ export const HEAVY_REQUESTS: HeavyRequest[] = [
       maxStops: DEBUG_LIMITS.stops,
     },
   })),
-  run("an hour under a breakpoint", 200, () => ({ ...BUSY_LOOP, debug: { break: ["1234:5678"] } })),
-  run("the largest symbol file", 400, () => ({
+  run("an hour under a breakpoint", ENDLESS, () => ({ ...BUSY_LOOP, debug: { break: ["1234:5678"] } })),
+  run("the largest symbol file", [400, "KERNEL.MAP"], () => ({
     ...probe("ret"),
     debug: { break: ["100:0"] },
     symbols: { "KERNEL.MAP": "\n".repeat(DEBUG_LIMITS.symbolBytes) },
   })),
-  run("every table, after many changes to the disk", 200, () => ({
+  run("every table, after many changes to the disk", COMPLETED, () => ({
     commands: ["MD E", "COPY D\\*.* E > NUL"],
     files: Object.fromEntries(times(500, (index) => [`D/F${index}`, "x"])),
     inspect: [...TABLE_NAMES],
     ...HOUR,
   })),
-  {
-    name: "16 images that give the largest file",
-    status: 413,
-    path: "/v1/diff",
-    body: () => ({ ...LARGE_FILE(), images: times(16, () => "freedos") }),
-  },
-  {
-    name: "the longest fuzzing",
-    status: 200,
-    path: "/v1/fuzz",
-    body: () => ({ images: ["freedos", "freedos"], seconds: 60 }),
-  },
-  {
-    name: "a form of 20,000 files",
-    status: 413,
-    body: () =>
-      formOf(
-        "files",
-        times(20_000, (index) => [`F${index}`, Uint8Array.of(1)]),
-      ),
-  },
-  {
-    name: "a gzip of zeros as an overlay",
-    status: 413,
-    body: () => formOf("overlay", [["o.gz", Buffer.concat(times(1000, () => GZIPPED_ZEROS))]]),
-  },
-  {
-    name: "the largest file, over MCP",
-    status: 200,
-    path: "/mcp",
-    body: () => toolCall("run_commands", { ...LARGE_FILE(), json: true }),
-  },
-  { name: "the longest trace, over MCP", status: 200, path: "/mcp", body: () => toolCall("run_probe", FULL_TRACE) },
+  run("a form of 20,000 files", [413, "parts"], () =>
+    formOf(
+      "files",
+      times(20_000, (index) => [`F${index}`, Uint8Array.of(1)]),
+    ),
+  ),
+  run("a gzip of zeros as an overlay", [413, "too-large"], () => formOf("overlay", [["o.gz", gzipOfZeros()]])),
+  post("/v1/diff", "16 images that give the largest file", [413, "together"], () => ({
+    ...largeFile(),
+    images: times(16, () => "freedos"),
+  })),
+  post("/v1/diff", "the most named keys", [200, '"agree":true'], () => ({ commands, images, input: namedKeys() })),
+  post("/v1/assemble", "endless warnings", [422, "too many messages"], () => ({
+    source: "%rep 100000\ndb 256\n%endrep",
+  })),
+  post("/v1/fuzz", "the longest run", ENDLESS, () => ({ images, seconds: FUZZ_LIMITS.servedSeconds })),
+  post("/v1/fuzz", "100,000 wrong areas", [400, "areas"], () => ({ images, areas: wrongItems() })),
+  post("/v1/fuzz", "the longest CONFIG.SYS", [413, "boot files"], () => ({
+    images,
+    configSys: "\n".repeat(24_000_000),
+  })),
+  post("/v1/fuzz", "the most wrong includes", [413, "boot files"], () => ({ images, bootFiles: wrongIncludes() })),
+  ...HEAVY_MCP_REQUESTS,
 ];

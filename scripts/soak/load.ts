@@ -58,7 +58,6 @@ export async function applyLoad({ url, calls, clients, expected, signal, afterCa
 export async function watchHealth(
   url: string,
   work: Promise<unknown>,
-  everyMs = HEALTH_EVERY_MS,
 ): Promise<{ checks: number; missed: number; slowestMs: number }> {
   const health = { checks: 0, missed: 0, slowestMs: 0 };
   const ended = work.catch(() => undefined).then(() => true);
@@ -70,7 +69,7 @@ export async function watchHealth(
     health.checks++;
     if (!answered) health.missed++;
     health.slowestMs = Math.max(health.slowestMs, Math.round(performance.now() - start));
-  } while (!(await Promise.race([ended, sleep(everyMs, false)])));
+  } while (!(await Promise.race([ended, sleep(HEALTH_EVERY_MS, false)])));
   return health;
 }
 

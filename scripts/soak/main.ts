@@ -1,16 +1,13 @@
-import { parseArgs } from "node:util";
 import { messageOf } from "../../src/contract/errors.js";
+import { readFlags } from "./flags.js";
 import { HEAVY_REQUESTS } from "./heavy-requests.js";
+import { judgeStrain } from "./heavy-verdict.js";
 import { measureStrain } from "./heavy.js";
 import { applyLoad, askAlone, residentBytes, watchHealth } from "./load.js";
 import type { Digests, Load } from "./load.js";
 import { startHaproxy, startServe } from "./processes.js";
 import type { Service } from "./processes.js";
 
-const DEFAULTS = { calls: 10_000, clients: 32, "failover-calls": 2000, minutes: 30 };
-const PARTS = ["load", "heavy", "failover"];
-/** Under the worst request of each kind. */
-const BOUND_MS = { health: 250, freeing: 1000 };
 const MEMORY_SAMPLES = 100;
 const FIFTH = MEMORY_SAMPLES / 5;
 /** Between the medians of the second fifth of the run, when warm-up is over, and of the last. */
@@ -24,7 +21,7 @@ type Plan = Pick<Load, "calls" | "clients" | "expected" | "signal">;
 
 const services: Service[] = [];
 try {
-  const { calls, clients, minutes, "failover-calls": failoverCalls, parts } = readFlags();
+  const { calls, clients, minutes, "failover-calls": failoverCalls, parts, named } = readFlags();
   const signal = AbortSignal.timeout(minutes * 60_000);
   let expected: Digests | undefined;
   const planOf = async (count: number) => ({
@@ -34,7 +31,7 @@ try {
     expected: (expected ??= await askAlone()),
   });
   if (parts.includes("load")) await soakOneServer(await planOf(calls));
-  if (parts.includes("heavy")) await sendHeavyRequests(signal);
+  if (parts.includes("heavy")) await sendHeavyRequests(named, signal);
   if (parts.includes("failover")) await killOneReplica(await planOf(failoverCalls));
 } catch (error) {
   report(false, `the soak did not finish: ${messageOf(error)}`);
@@ -62,29 +59,26 @@ async function soakOneServer(plan: Plan): Promise<void> {
   reportCalls(await load, plan.calls, `at ${rate.toFixed(0)} a second`);
   report(missed === 0, `/healthz answered ${checks - missed} of ${checks} times, the slowest in ${slowestMs} ms`);
   reportMemory(memory, plan.calls);
-  await reportStop(server);
-}
-
-async function reportStop(server: Service): Promise<void> {
   const { exitCode, stderr } = await server.stop();
   report(exitCode === 0 && stderr === "", `SIGTERM gave exit code ${exitCode}; errors logged: ${stderr || "none"}`);
 }
 
-async function sendHeavyRequests(signal: AbortSignal): Promise<void> {
-  console.log("One server: the worst request of each kind, one at a time");
-  const server = track(await startServe(QUIET));
-  for (const request of HEAVY_REQUESTS) {
+async function sendHeavyRequests(named: string[], signal: AbortSignal): Promise<void> {
+  const requests = HEAVY_REQUESTS.filter(({ name }) => named.some((text) => name.includes(text)));
+  if (requests.length === 0) throw new Error(`no heavy request has "${named.join('" or "')}" in its name`);
+  console.log("The worst request of each kind, each to a new server");
+  for (const request of requests) {
     signal.throwIfAborted();
-    const { status, slowestHealthMs, slowestFreeingMs } = await measureStrain(server.url, request);
-    const isPrompt = slowestHealthMs <= BOUND_MS.health && (slowestFreeingMs ?? 0) <= BOUND_MS.freeing;
-    const figures = [
-      ...(status === undefined ? [] : [`HTTP ${status}`]),
-      `/healthz within ${slowestHealthMs} ms`,
-      ...(slowestFreeingMs === undefined ? [] : [`worker free ${slowestFreeingMs} ms after a cancel`]),
-    ];
-    report(isPrompt && (status ?? request.status) === request.status, `${request.name}: ${figures.join(", ")}`);
+    const server = track(await startServe(QUIET));
+    const { faults, figures } = await measureStrain(server, request).then(
+      (strain) => judgeStrain(strain, request.expected),
+      (error: unknown) => ({ faults: [`it was not measured: ${messageOf(error)}`], figures: "no figures" }),
+    );
+    const { exitCode, stderr } = await server.stop(faults.length > 0 ? "SIGKILL" : "SIGTERM");
+    if (stderr || exitCode) faults.push(`the server ended with exit code ${exitCode}, and logged: ${stderr}`);
+    report(faults.length === 0, `${request.name}: ${figures}`);
+    for (const fault of faults) console.log(`      ${fault}`);
   }
-  await reportStop(server);
 }
 
 async function killOneReplica(plan: Plan): Promise<void> {
@@ -128,17 +122,4 @@ function track(service: Service): Service {
 
 function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
-}
-
-function readFlags(): typeof DEFAULTS & { parts: string[] } {
-  const options = Object.fromEntries(Object.keys(DEFAULTS).map((name) => [name, { type: "string" as const }]));
-  const { only: parts = PARTS, ...counts } = parseArgs({
-    options: { ...options, only: { type: "string", multiple: true } },
-  }).values;
-  if (!parts.every((part) => PARTS.includes(part))) throw new Error(`--only takes one of ${PARTS.join(", ")}`);
-  const given = Object.entries(counts).map(([name, text]) => {
-    if (!/^[1-9]\d*$/.test(String(text))) throw new Error(`--${name} takes a whole number from 1`);
-    return [name, Number(text)];
-  });
-  return { ...DEFAULTS, ...Object.fromEntries(given), parts };
 }

@@ -16,6 +16,7 @@ export interface Ending {
 
 export interface Service {
   url: string;
+  pid: number;
   stop(signal?: NodeJS.Signals): Promise<Ending>;
 }
 
@@ -29,7 +30,8 @@ export async function startServe(flags: string[] = [], token?: string): Promise<
   });
   const failed = child.then(({ stderr }) => Promise.reject(new Error(`The server ended: ${stderr}`)));
   const [line] = (await Promise.race([once(createInterface(child.stdout), "line"), failed])) as [string];
-  return { url: /http:[^,]+/.exec(line)?.[0] ?? line, stop: (signal = "SIGTERM") => (child.kill(signal), child) };
+  const url = /http:[^,]+/.exec(line)?.[0] ?? line;
+  return { url, pid: child.pid!, stop: (signal = "SIGTERM") => (child.kill(signal), child) };
 }
 
 /** The haproxy on the PATH with the shipped configuration, on loopback. */
@@ -41,7 +43,7 @@ export async function startHaproxy(one: Service, two: Service): Promise<Service>
     reject: false,
   });
   await untilHealthy(url, child);
-  return { url, stop: (signal = "SIGTERM") => (child.kill(signal), child) };
+  return { url, pid: child.pid!, stop: (signal = "SIGTERM") => (child.kill(signal), child) };
 }
 
 export async function untilHealthy(url: string, child: Promise<{ message?: string }>): Promise<void> {
