@@ -1,8 +1,7 @@
-import { OracleError } from "../contract/errors.js";
-import { FUZZ_LIMITS, fuzzRequestSchema, type FuzzReport, type FuzzRequest } from "../contract/fuzz.js";
+import { FUZZ_LIMITS, type FuzzReport, type FuzzRequest } from "../contract/fuzz.js";
 import { DEFAULT_FUZZ_SECONDS } from "../contract/fuzz.js";
 import type { Oracle } from "../contract/oracle.js";
-import { parseWith } from "../contract/parse.js";
+import { parseServedFuzzRequest } from "../contract/served-fuzz.js";
 import { bootFilesOf } from "../suite/candidates/boot-files.js";
 import { openBootFilesCandidate } from "../suite/candidates/guest.js";
 import type { Pair } from "./run/sides.js";
@@ -27,11 +26,7 @@ export async function fuzzForCaller(
   body: unknown,
   signal?: AbortSignal,
 ): Promise<FuzzReport> {
-  const request = parseWith(fuzzRequestSchema, body);
-  if (JSON.stringify([request.bootFiles, request.configSys]).length > FUZZ_LIMITS.servedBootBytes) {
-    const message = `The boot files are over ${FUZZ_LIMITS.servedBootBytes} bytes as JSON. Send only the kernel or the driver, or import an image.`;
-    throw new OracleError("too-large", message);
-  }
+  const request = parseServedFuzzRequest(body);
   return search(pairOfImages(oracle, request), {
     ...request,
     seconds: servedSeconds(request),

@@ -5,6 +5,7 @@ import type { FastifyInstance } from "fastify";
 import { createServerFactory } from "../mcp/server.js";
 import type { McpOptions } from "../mcp/tools.js";
 import { ENDPOINTS } from "./endpoints.js";
+import { refuseLargeEnvelope } from "./mcp-envelope.js";
 import { answerRpcError, refuseMissingBody, refuseOtherMethods } from "./mcp-errors.js";
 import { LargeResults } from "./mcp-large-results.js";
 import type { Offloader } from "./offload.js";
@@ -44,7 +45,11 @@ export function routeMcp(
 
   app.all<{ Body: Message | null }>(
     ENDPOINTS.mcp.path,
-    { onRequest: refuseOtherMethods, preHandler: refuseMissingBody, errorHandler: answerRpcError },
+    {
+      onRequest: refuseOtherMethods,
+      preHandler: [refuseMissingBody, refuseLargeEnvelope],
+      errorHandler: answerRpcError,
+    },
     async ({ body, headers, raw, cancellation: controller = new AbortController() }, reply) => {
       const session = headers[SESSION_HEADER];
       if (body?.method === "initialize") reply.header(SESSION_HEADER, randomUUID());
