@@ -1,6 +1,8 @@
+import type { Request } from "../contract/request.js";
 import type { DiffResult, Transcript } from "../contract/transcript.js";
 import { lookingSections, ownSections, warningsOf } from "../mcp/report.js";
 import { diffVerdict } from "../compare/answers.js";
+import { stopLines } from "../support/stop-text.js";
 
 /** Only when text is wanted more than JSON: axios, for one, accepts both alike and expects JSON. */
 export function prefersText(accept: string | undefined): boolean {
@@ -17,11 +19,11 @@ export function prefersText(accept: string | undefined): boolean {
  * The output, and any tables, stops or detailed trace that were asked for. A hang or a gap of the emulator adds a note,
  * so that it does not pass for an answer.
  */
-export function transcriptAsText(transcript: Transcript): string {
+export function transcriptAsText(transcript: Transcript, withPostMortem: boolean): string {
   const { output } = transcript;
   const trace = transcript.trace?.[0]?.before && transcript.trace;
   const asked = { ...transcript, trace, screenOnly: undefined };
-  const sections = [...lookingSections(asked), ...ownSections(asked)];
+  const sections = [...lookingSections(asked), ...ownSections(asked), withPostMortem && postMortemText(transcript)];
   const notes = [...sections.filter(Boolean), ...warningsOf(transcript).map((warning) => `[${warning}]\n`)];
   const lineEnd = notes.length && output && !output.endsWith("\n") ? "\n" : "";
   return output + lineEnd + notes.join("");
@@ -35,10 +37,22 @@ export function verdictHeaders({ outcome, exitCode, digest }: Transcript): Recor
   };
 }
 
-export function diffAsText(result: DiffResult): string {
+export function diffAsText(result: DiffResult, withPostMortems: boolean): string {
   const { agree, patch, transcripts } = result;
   const notes = transcripts.flatMap((transcript) =>
     warningsOf(transcript).map((warning) => `[${transcript.provenance.image}: ${warning}]\n`),
   );
-  return (agree ? `${diffVerdict(result)}\n` : "") + patch + notes.join("");
+  const postMortems = withPostMortems
+    ? transcripts.map((each) => postMortemText(each, ` of ${each.provenance.image}`))
+    : [];
+  return (agree ? `${diffVerdict(result)}\n` : "") + patch + [...postMortems, ...notes].join("");
+}
+
+/** Without `debug`, the text of a hang is the output and one line, which callers compare or cut off. */
+export function wantsPostMortem({ debug }: Pick<Request, "debug">): boolean {
+  return debug !== undefined;
+}
+
+function postMortemText({ postMortem }: Transcript, owner = ""): string {
+  return postMortem ? `${stopLines(postMortem, `Post-mortem${owner}`).join("\n")}\n` : "";
 }

@@ -1,33 +1,34 @@
+import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyReply } from "fastify";
 import type { AssembleRequest, DiffRequest, Request } from "../contract/request.js";
 import { formatFuzz } from "../fuzz/index.js";
-import { asBuffer } from "../support/text.js";
+import { isLarge } from "../support/slices.js";
 import { ENDPOINTS } from "./endpoints.js";
+import { jsonChunks } from "./json-chunks.js";
 import type { Metrics } from "./metrics.js";
-import type { Offloader } from "./offload.js";
+import { isHeavy, type Offloader } from "./offload.js";
 import { openApiDocument } from "./openapi.js";
-import { diffAsText, prefersText, transcriptAsText, verdictHeaders } from "./plain-text.js";
+import { diffAsText, prefersText, verdictHeaders, wantsPostMortem } from "./plain-text.js";
 import { signalOf } from "./traffic.js";
 
 /** Bodies go to the oracle unchecked: it validates every request itself, with the contract's schemas. */
 export function routeEndpoints(app: FastifyInstance, { oracle, registry }: Metrics, offloader: Offloader): void {
-  async function asJson(reply: FastifyReply, answer: object): Promise<Buffer> {
-    const json = await offloader.run("encodeJson", [answer], signalOf(reply.request));
-    reply.type("application/json; charset=utf-8");
-    return asBuffer(json);
-  }
-
   app.post<{ Body: Request }>(ENDPOINTS.run.path, async (request, reply) => {
     const transcript = await oracle.run(request.body, { signal: signalOf(request) });
     request.result = transcript.outcome;
     if (!prefersText(request.headers.accept)) return asJson(reply, transcript);
     reply.headers(verdictHeaders(transcript));
-    return transcriptAsText(transcript);
+    const { trace, stops, inspect } = transcript;
+    const shown = { ...transcript, files: {} };
+    const inThread = isHeavy([trace, stops, inspect]);
+    return offloader.run("transcriptAsText", [shown, wantsPostMortem(request.body)], signalOf(request), inThread);
   });
 
   app.post<{ Body: DiffRequest }>(ENDPOINTS.diff.path, async (request, reply) => {
     const result = await oracle.diff(request.body, { signal: signalOf(request) });
-    return prefersText(request.headers.accept) ? diffAsText(result) : asJson(reply, result);
+    return prefersText(request.headers.accept)
+      ? diffAsText(result, wantsPostMortem(request.body))
+      : asJson(reply, result);
   });
 
   app.post<{ Body: AssembleRequest }>(ENDPOINTS.assemble.path, async (request, reply) =>
@@ -51,4 +52,9 @@ export function routeEndpoints(app: FastifyInstance, { oracle, registry }: Metri
 
   const document = openApiDocument();
   app.get(ENDPOINTS.openapi.path, async () => document);
+}
+
+function asJson(reply: FastifyReply, answer: object): string | Readable {
+  reply.type("application/json; charset=utf-8");
+  return isLarge(answer) ? Readable.from(jsonChunks(answer), { objectMode: false }) : JSON.stringify(answer);
 }

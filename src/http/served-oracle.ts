@@ -1,31 +1,33 @@
 import type { CallOptions, LocalOracle } from "../contract/oracle.js";
+import { markParsed } from "../contract/parse.js";
+import type { Request } from "../contract/request.js";
 import { diffImages } from "../oracle/diff.js";
 import { isHeavy, type Offloader } from "./offload.js";
 
 export type ServedOracle = Pick<LocalOracle, "run" | "diff" | "assemble" | "images" | "stats">;
 
-/**
- * An oracle that leaves little to the main thread. Finding the faults of a large request is slow, where passing a valid
- * one is quick, so a large one is checked in a thread first. Large answers are compared there too.
- */
+/** An oracle that leaves little to the main thread: large requests are validated, and large answers compared, in others. */
 export function withOffloading(oracle: LocalOracle, offloader: Offloader): ServedOracle {
-  async function check(name: `check${"Run" | "Diff" | "Assemble"}`, request: unknown, call?: CallOptions) {
-    if (isHeavy(request)) await offloader.run(name, [request], call?.signal);
+  async function parseIfHeavy<Given extends object>(
+    name: `parse${"Run" | "Diff" | "Assemble"}`,
+    given: Given,
+    call?: CallOptions,
+  ): Promise<Given> {
+    if (!isHeavy(given)) return given;
+    const changed = (await offloader.run(name, [given], call?.signal)) as Given | undefined;
+    return markParsed(changed ?? given);
   }
 
+  /** A diff has parsed its question already, and adds only the name of an image. */
+  const runPartOfDiff = (request: Request, call?: CallOptions) => oracle.run(markParsed(request), call);
+
   return {
-    async run(request, call) {
-      await check("checkRun", request, call);
-      return oracle.run(request, call);
-    },
-    async diff(request, call) {
-      await check("checkDiff", request, call);
-      return diffImages(oracle.run, request, call, (pair) => offloader.run("patchOf", [pair], call?.signal));
-    },
-    async assemble(request, call) {
-      await check("checkAssemble", request, call);
-      return oracle.assemble(request, call);
-    },
+    run: async (request, call) => oracle.run(await parseIfHeavy("parseRun", request, call), call),
+    diff: async (request, call) =>
+      diffImages(runPartOfDiff, await parseIfHeavy("parseDiff", request, call), call, (pair) =>
+        offloader.run("patchOf", [pair], call?.signal),
+      ),
+    assemble: async (request, call) => oracle.assemble(await parseIfHeavy("parseAssemble", request, call), call),
     images: oracle.images,
     stats: () => oracle.stats(),
   };

@@ -62,3 +62,10 @@ test.each(["current", 2025] as const)("a %s MCP client gets a large result whole
   expect((await client.call("run_commands", LARGE)).text).toContain("--- file BIG, 1500000 bytes\n0123456789\n");
   await client.close();
 });
+
+test("a large answer is written as it is sent, and a small one has its length", async () => {
+  const type = { "content-type": "application/json; charset=utf-8" };
+  expect((await send(`${url}/v1/run`, LARGE)).headers).toMatchObject({ ...type, "transfer-encoding": "chunked" });
+  const { headers, body } = await send(`${url}/v1/run`, { commands });
+  expect(headers).toMatchObject({ ...type, "content-length": String(Buffer.byteLength(body)) });
+});

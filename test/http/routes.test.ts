@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { transcriptSchema } from "../../src/contract/transcript.js";
 import { prefersText } from "../../src/http/plain-text.js";
+import { stopLines, stopListLines } from "../../src/support/stop-text.js";
 import { holdWorker, refusalOf, send, serve, untilPool } from "./serving.js";
 
 const { url, oracle, close } = await serve({ maxQueue: 1 });
@@ -35,6 +36,18 @@ describe("answers", () => {
     const request = { source: `${PRINTS_A}cli\nhlt\n` };
     const { detail } = await oracle.run(request);
     expect((await send(`${url}/v1/run`, request, TEXT)).body).toBe(`A\n[halted: ${detail}]\n`);
+  });
+
+  test("as text, a request with debug gets the post-mortem too, from a run and from a diff", async () => {
+    const request = { source: `${PRINTS_A}cli\nhlt\n`, debug: { postMortem: true } };
+    const { detail, postMortem, stops } = await oracle.run(request);
+    const lines = stopLines(postMortem!, "Post-mortem").join("\n");
+    const before = `A\n--- stops\n${stopListLines(stops!).join("\n")}\n`;
+    expect((await send(`${url}/v1/run`, request, TEXT)).body).toBe(`${before}${lines}\n[halted: ${detail}]\n`);
+    const question = { ...request, images: ["freedos", "freedos"] };
+    const [own, note] = [lines.replace("Post-mortem", "Post-mortem of freedos"), `[freedos: halted: ${detail}]\n`];
+    expect((await send(`${url}/v1/diff`, question, TEXT)).body).toContain(`${own}\n${own}\n${note}${note}`);
+    expect((await send(`${url}/v1/diff`, { ...question, debug: undefined }, TEXT)).body).not.toContain("Post-mortem");
   });
 
   test.each([
