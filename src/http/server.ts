@@ -9,7 +9,6 @@ import type { LocalOracle } from "../contract/oracle.js";
 import { acceptForms, acceptJson } from "./bodies.js";
 import { answerError, answerUnknownUrl } from "./errors.js";
 import { guardRequests, requireTokenOffLoopback } from "./guard.js";
-import { routeMcp } from "./mcp-route.js";
 import { createMetrics } from "./metrics.js";
 import { Offloader } from "./offload.js";
 import { routeEndpoints } from "./routes.js";
@@ -43,6 +42,8 @@ export async function startServer(oracle: LocalOracle, options: ServerOptions): 
   const address = await resolveHost(options.host);
   requireTokenOffLoopback(address, options.token);
 
+  // Not at the top: it loads Node's fetch, whose WebAssembly ends the process under ulimit -v before that can be named.
+  const { routeMcp } = await import("./mcp-route.js");
   const app = Fastify({
     logger: options.logLevel ? { level: options.logLevel, stream: process.stderr } : false,
     logController: new LogController({ disableRequestLogging: true }),

@@ -13,7 +13,7 @@ test("Node before 20.5, on which execa does not load, is too old", () => {
 });
 
 // Only Linux enforces the limit.
-test.each([["run", "VER"], ["build", "p.asm", "-o", "p.com"], ["doctor"]])(
+test.each([["run", "VER"], ["build", "p.asm", "-o", "p.com"], ["doctor"], ["serve", "--port", "0"]])(
   "under ulimit -v, %s names the limit",
   async (...args) => {
     const limited = ["-c", 'ulimit -v 4000000; exec "$@"', "sh", process.execPath, CLI, ...args];
