@@ -100,6 +100,10 @@ export const HEAVY_REQUESTS: HeavyRequest[] = [
     commands,
     drives: { D: { base64: gzipOfZeros().toString("base64") } },
   })),
+  run("a gzip of 40 million JSON objects as a disk", [413, "PCjs"], () => ({
+    commands,
+    drives: { A: { base64: gzipSync(`[[[${"{},".repeat(40_000_000)}{}]]]`).toString("base64") } },
+  })),
   run("an hour of computing", ENDLESS, () => BUSY_LOOP),
   run("an hour of computing, with no shell", ENDLESS, () => ({ ...BUSY_LOOP, launch: "direct" })),
   run("the longest trace, with registers", COMPLETED, () => FULL_TRACE),

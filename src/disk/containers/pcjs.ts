@@ -6,13 +6,24 @@ import { orderSectors, type TrackSector, type TrackDisk } from "./tracks.js";
 type Entry = Partial<Record<"sector" | "length" | "data" | "bytes" | "pattern" | "s" | "l" | "d", unknown>>;
 
 const MAX_MIB = 128;
+/** Each takes up to a hundred bytes once parsed, and running out of memory there ends the process, not the thread. */
+const MAX_PARTS = 4_000_000;
+const [LIST, OBJECT, KEY, HEX] = Buffer.from("[{:x");
+const LOWER_CASE = 0x20;
 const MAX_SECTOR_ID = 255;
 
 /** PCjs keeps a disk as JSON: a list of cylinders, of heads, of sectors. */
 export function readPcjs(container: Container): TrackDisk {
   const { size } = container.source;
   if (size > MAX_MIB * 1024 * 1024) throw tooLarge(container, `is over ${MAX_MIB} MiB, the limit for PCjs JSON`);
-  const document = parse(readRange(container, 0, size).toString().trimStart());
+  const file = readRange(container, 0, size);
+  if (countParts(file) > MAX_PARTS) {
+    throw tooLarge(
+      container,
+      `has over ${MAX_PARTS} lists, objects, keys and hexadecimal numbers, the limit for PCjs JSON`,
+    );
+  }
+  const document = parse(file.toString().trimStart());
   if (!document) throw damaged(container, "its JSON does not parse");
   const list = (value: unknown): unknown[] => {
     if (Array.isArray(value)) return value;
@@ -25,6 +36,15 @@ export function readPcjs(container: Container): TrackDisk {
     ),
   );
   return orderSectors(container, sectors);
+}
+
+function countParts(file: Buffer): number {
+  let parts = 0;
+  for (let at = 0; at < file.length; at++) {
+    const byte = file[at]!;
+    if (byte === LIST || byte === OBJECT || byte === KEY || (byte | LOWER_CASE) === HEX) parts++;
+  }
+  return parts;
 }
 
 function parse(text: string): unknown {

@@ -178,6 +178,16 @@ test("PCjs script is parsed and never run", async () => {
   );
 });
 
+test.each(["[],", "{},", "a:", "0x0,"])(
+  "PCjs text with millions of %s is refused before it is parsed",
+  async (item) => {
+    expect(await refusal(Buffer.from(`[[[{${item.repeat(8_000_000)}`))).toBe(
+      'too-large: "file" has over 4000000 lists, objects, keys and hexadecimal numbers, the limit for PCjs JSON. ' +
+        "Import a smaller disk, or unpack just the disks.",
+    );
+  },
+);
+
 describe("what is not read is named, with the command that converts it", () => {
   test.each([
     ["7z\xbc\xaf\x27\x1c", "a 7z archive", "7z x file"],
