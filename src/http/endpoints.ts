@@ -24,7 +24,7 @@ export const ENDPOINTS = {
     summary: "Runs one question on a clean machine and gives its transcript. Any outcome of the guest is a 200.",
     request: requestSchema,
     response: transcriptSchema,
-    text: "The output, then a bracketed line for an outcome other than completed, a processor exception or a caveat. With debug, the post-mortem comes before those.",
+    text: "The output, then a bracketed line for an outcome other than completed, a processor exception or a caveat.",
   },
   diff: {
     method: "POST",
