@@ -20,7 +20,9 @@ export const commands = ["VER"];
 
 export const times = <Item>(length: number, item: (index: number) => Item): Item[] =>
   Array.from({ length }, (_, index) => item(index));
-export const bytes = (length: number) => ({ base64: Buffer.alloc(length, "some text\r\n").toString("base64") });
+export const bytes = (length: number): { base64: string } => ({
+  base64: Buffer.alloc(length, "some text\r\n").toString("base64"),
+});
 export const probe = (lines: string): Request => ({ source: `org 100h\n${lines.replaceAll(" / ", "\n")}` });
 
 export const largeFile = (): Request => ({ commands, files: { BIG: bytes(LIMITS.fileBytes) }, collect: ["BIG"] });
