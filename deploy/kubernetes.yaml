@@ -28,7 +28,7 @@ spec:
             - { name: http, containerPort: 8086 }
           resources:
             requests: { cpu: "2", memory: 512Mi }
-            limits: { memory: 2Gi }
+            limits: { memory: 4Gi }
           readinessProbe:
             httpGet: { path: /healthz, port: http }
             periodSeconds: 2

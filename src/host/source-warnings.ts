@@ -4,7 +4,8 @@ import type { Request } from "../contract/request.js";
 import { MAIN_FILE } from "../contract/sources.js";
 
 const EXE_MARK = "MZ";
-const SETS_ORIGIN = /^[^;\n]*(\borg\b|\bv?start=|probe\.inc)/im;
+/** The class stops wherever `^` starts again, or a source of many such line ends would take quadratic time. */
+const SETS_ORIGIN = /^[^;\r\n\u2028\u2029]*(\borg\b|\bv?start=|probe\.inc)/im;
 const NO_ORIGIN: Diagnostic = {
   severity: "warning",
   file: MAIN_FILE,
