@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readFileSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import ts from "typescript";
-import { expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { transcriptSchema } from "../../src/contract/transcript.js";
 import { createOracle, formatRecording, parseRecording } from "../../src/index.js";
 import { sha256 } from "../../src/support/hash.js";
@@ -10,7 +10,13 @@ import { check, cli, enterFolder, git, oracle, read, record, write } from "../su
 import { scratchFolder } from "../support/scratch.js";
 import { listSurface } from "./surface.js";
 
-const frozen = (...parts: string[]) => packagePath("test", "compat", "0.1.0", ...parts);
+const RELEASES = [
+{ release: "0.1.0", cases: 10 },
+{ release: "0.2.0", cases: 18 },
+];
+
+describe.each(RELEASES)("release $release", ({ release, cases }) => {
+const frozen = (...parts: string[]) => packagePath("test", "compat", release, ...parts);
 const readFrozen = (...parts: string[]) => readFileSync(frozen(...parts), "utf8");
 
 function enterFrozenProject(): string {
@@ -39,14 +45,14 @@ function enterStoppedProject(): { DOS_ORACLE_HOME: string } {
   return { DOS_ORACLE_HOME: home };
 }
 
-test("the suite that 0.1.0 recorded is green, and recording it again rewrites nothing", async () => {
+test("the suite that it recorded is green, and recording it again rewrites nothing", async () => {
   enterFrozenProject();
   const { results, total } = await check();
-  expect([results.filter(({ failure }) => failure), total]).toEqual([[], 10]);
+  expect([results.filter(({ failure }) => failure), total]).toEqual([[], cases]);
   expect(new Set((await record()).results.map(({ status }) => status))).toEqual(new Set(["unchanged"]));
 });
 
-test("a transcript of 0.1.0 still parses, and its request has the same hash and digest", async () => {
+test("its transcript still parses, and its request has the same hash and digest", async () => {
   const { request, transcript } = JSON.parse(readFrozen("transcript.json"));
   expect(transcriptSchema.parse(transcript)).toEqual(transcript);
   expect(parseRecording(formatRecording(transcript)).digest).toBe(transcript.digest);
@@ -55,7 +61,7 @@ test("a transcript of 0.1.0 still parses, and its request has the same hash and 
   expect(await oracle.run(request)).toMatchObject({ ...answer, provenance: identity });
 });
 
-test("an image that 0.1.0 stored is listed and answers", async () => {
+test("an image that it stored is listed and answers", async () => {
   const home = scratchFolder();
   const { diskSha256, imageSha256, version } = JSON.parse(readFrozen("store", "names", "stored.json"));
   cpSync(frozen("store"), join(home, "store"), { recursive: true });
@@ -68,7 +74,7 @@ test("an image that 0.1.0 stored is listed and answers", async () => {
   await own.close();
 });
 
-test("a loop that 0.1.0 stopped resumes at its second task, with its old base", async () => {
+test("a loop that it stopped resumes at its second task, with its old base", async () => {
   const env = enterStoppedProject();
   const agent =
     "fs.writeFileSync('second.txt', fs.readFileSync(0)); child_process.execSync('git reset -q --hard HEAD~')";
@@ -81,7 +87,7 @@ test("a loop that 0.1.0 stopped resumes at its second task, with its old base", 
   expect([stdout.split("\n")[0], exitCode]).toEqual(["2 of 2 tasks are done.", 0]);
 });
 
-test("a hook session of 0.1.0 keeps its base and its count of attempts", async () => {
+test("its hook session keeps its base and its count of attempts", async () => {
   const env = enterStoppedProject();
   const hook = cli(["gate", "suite", "--hook", "claude"], { env });
   hook.stdin.end(JSON.stringify({ hook_event_name: "Stop", session_id: "frozen" }));
@@ -91,17 +97,18 @@ test("a hook session of 0.1.0 keeps its base and its count of attempts", async (
   expect(exitCode).toBe(2);
 });
 
-test("every export, flag, route, MCP tool and argument of 0.1.0 is still offered", async () => {
+test("every export, flag, route, MCP tool and argument of its own is still offered", async () => {
   const offered = new Set(await listSurface());
   const released = readFrozen("surface.txt").trimEnd().split("\n");
   expect(released.filter((line) => !offered.has(line))).toEqual([]);
 });
 
-test("every type that 0.1.0 exported is still exported", () => {
+test("every type that it exported is still exported", () => {
   const entry = packagePath("src", "index.ts");
   const program = ts.createProgram([entry], { module: ts.ModuleKind.NodeNext, noLib: true, types: [] });
   const checker = program.getTypeChecker();
   const exported = checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry)!)!);
   const released = readFrozen("exports.txt").trimEnd().split("\n");
   expect(exported.map(({ name }) => name)).toEqual(expect.arrayContaining(released));
+});
 });

@@ -1,0 +1,1 @@
+BESIDE equ 1

@@ -1,0 +1,2 @@
+@PAUSE
+@TYPE A:\NEW.TXT
