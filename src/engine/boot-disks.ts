@@ -42,13 +42,13 @@ export class BootDisks {
       throw error;
     }
     const verify = (): void => void (stamp = this.#check(disk, file, guard, "hashed"));
-    const readFile = (offset: number, length: number): Uint8Array => {
-      const bytes = file.read(offset, length);
+    const read = (offset: number, length: number): Uint8Array => {
+      // Pages go by the stamp, so that none of a damaged file outlasts its repair.
+      const bytes = this.#pages.read(file, `${disk.diskSha256} ${stamp}`, offset, length);
       if (fileStamp(file.stat()) === stamp) return bytes;
       verify();
       return file.read(offset, length);
     };
-    const { read } = this.#pages.inFrontOf({ size: file.size, read: readFile }, disk.diskSha256);
     return { size: file.size, read, verify, close: file.close };
   }
 

@@ -9,15 +9,12 @@ export class PageCache {
   #count = 0;
 
   /** `key` names the source's bytes. A read that lies across pages goes straight to it. */
-  inFrontOf(source: BlockSource, key: string): BlockSource {
-    const read = (offset: number, length: number): Uint8Array => {
-      const start = offset - (offset % PAGE_BYTES);
-      const end = Math.min(start + PAGE_BYTES, source.size);
-      if (offset < 0 || offset + length > end) return source.read(offset, length);
-      const page = this.#disks.get(key)?.get(start) ?? this.#add(key, start, source.read(start, end - start));
-      return page.subarray(offset - start, offset - start + length);
-    };
-    return { size: source.size, read };
+  read(source: BlockSource, key: string, offset: number, length: number): Uint8Array {
+    const start = offset - (offset % PAGE_BYTES);
+    const end = Math.min(start + PAGE_BYTES, source.size);
+    if (offset < 0 || offset + length > end) return source.read(offset, length);
+    const page = this.#disks.get(key)?.get(start) ?? this.#add(key, start, source.read(start, end - start));
+    return page.subarray(offset - start, offset - start + length);
   }
 
   #add(key: string, start: number, page: Uint8Array): Uint8Array {

@@ -96,6 +96,27 @@ test("a disk that changes under a call gives no changed byte, and one that is on
   opened.close();
 });
 
+test("bytes that decayed under a sound stamp are not served once the file has been repaired", async () => {
+  const disk = await openStore(userDirectories(scratchFolder())).prepare(await floppy());
+  const sound = readFileSync(disk.path);
+  const at = sound.indexOf("Release the mark");
+  const disks = new BootDisks(scratchFolder());
+  const readMark = (): string => {
+    const opened = disks.open(disk, noGuard);
+    const text = Buffer.from(opened.read(at, "Release".length)).toString();
+    opened.close();
+    return text;
+  };
+  damage(disk.path);
+  // As if the medium had decayed after the file was hashed.
+  vi.mocked(diskFile.checkDiskFile).mockImplementationOnce(() => {});
+  expect(readMark()).toBe("Xelease");
+
+  await setTimeout(50);
+  writeFileSync(disk.path, sound);
+  expect(readMark()).toBe("Release");
+});
+
 test("a thread hashes a disk once before it boots it, and not at all to use a cached snapshot", async () => {
   const home = scratchFolder();
   const hashesOf = async (...configs: string[]): Promise<number> => {
