@@ -140,7 +140,7 @@ export class Processor {
   }
 
   /**
-   * Makes the current handler of each of these vectors a breakpoint, in place of the last set, however it is reached.
+   * Makes the current handler of each of these vectors a breakpoint, in place of the last set, for any far transfer.
    * No snapshot holds the set, and a restore leaves it alone.
    */
   watchVectors(vectors: readonly number[]): void {

@@ -24,7 +24,8 @@ export const CONNECTED: Request[] = [
 
 export const randomByte = fc.noBias(fc.nat(255));
 
-const oracle = await testOracle();
+// A guest that has taken INT 9 by chance is given seconds for each key, and the host may be busy.
+const oracle = await testOracle({ wallClockMs: 600_000 });
 const everything = {
   program: { name: "ALL.COM", base64: (await oracle.assemble({ source: EVERYTHING.source! })).base64 },
   collect: ["PRN", "COM1"],
