@@ -8,10 +8,10 @@ const IS_LONG = process.env.MODE === "long";
 const RUNS = IS_LONG ? Number(process.env.GUESTS ?? 100_000) / 2 : 20;
 /**
  * The probe that looks for a trace costs several guests, and a trace stays until something overwrites it. So the long run
- * looks after every fifth guest. One in 50 also gets a second run, a post-mortem, and the time to be compiled.
+ * looks after every fifth guest. One in 50 also gets its keys, a second run, a post-mortem, and the time to be compiled.
  */
 const EVERY = IS_LONG ? { look: 5, thorough: 50 } : { look: 1, thorough: 1 };
-const BRIEF = { timeLimitMs: 60, debug: { postMortem: false } };
+const BRIEF = { timeLimitMs: 60, input: undefined, debug: { postMortem: false } };
 export const PATIENCE_MS = 60_000 + 3000 * RUNS;
 
 /** What a request can connect to the machine. Each guest gets one of these. */
