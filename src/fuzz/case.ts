@@ -44,6 +44,8 @@ export interface Poke {
 export interface Keys {
   kind: "keys";
   text: string;
+  /** The variable that the calls which read them need. Without the keys, such a call would wait for ever. */
+  saves: string;
 }
 
 /** Leaves the same free memory on every system, and sets the variable `ARENA`. */
@@ -150,6 +152,7 @@ export function withoutOrphans(steps: CaseStep[]): CaseStep[] {
   const set = new Set<string | undefined>();
   return steps.filter((step) => {
     if (step.kind === "arena") set.add(ARENA);
+    if (step.kind === "keys") set.add(step.saves);
     if (!isCall(step)) return true;
     const canRun = variablesNeeded(step).every((name) => set.has(name));
     if (canRun) set.add(step.saves);

@@ -38,3 +38,7 @@ test("no case closes or redirects standard output, and each fits below the log",
   const longest = Math.max(...cases.map(({ steps }) => compile(plan(steps), "file").length));
   expect(longest).toBeLessThanOrEqual(LOG - ORIGIN + 2);
 });
+
+test("no case makes a PSP with the direction flag set", () => {
+  expect(calls.filter(({ fn, withDirection }) => (fn === 0x26 || fn === 0x55) && withDirection)).toEqual([]);
+});

@@ -19,6 +19,7 @@ export type Wanted = "file" | "directory" | "new file" | "new directory";
 /** With DOS's default of FILES=8, that leaves one for the log. */
 const MAX_OPEN_FILES = 4;
 const STANDARD_OUTPUT = 1;
+const LARGE_SIZES = [0x10000, 0x10001, 0x10081, 0x11234];
 
 /** A case being written, and what its steps have made so far. */
 export class Draft {
@@ -157,6 +158,16 @@ export class Draft {
   makeFile(path = this.plainPath("new file"), bytes = this.random.percent(60) ? 10 : size(this.random)): Text {
     const BX = this.open(0x3c, { DX: path, CX: 0 });
     if (bytes > 0) this.call(0x40, { BX, CX: bytes });
+    this.call(0x3e, { BX });
+    return path;
+  }
+
+  /** A file whose size needs more than a word. It is all gap but its last byte, which keeps it cheap. */
+  makeLargeFile(path = this.plainPath("new file")): Text {
+    const BX = this.open(0x3c, { DX: path, CX: 0 });
+    const last = this.random.pick(LARGE_SIZES) - 1;
+    this.call(0x4200, { BX, CX: last >>> 16, DX: last & 0xffff });
+    this.call(0x40, { BX, CX: 1 });
     this.call(0x3e, { BX });
     return path;
   }

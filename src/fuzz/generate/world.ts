@@ -32,8 +32,9 @@ export class World {
   readonly closedHandles: string[] = [];
   readonly functions = new Set<number>();
   hasKeyboardInput = true;
-  /** No file reaches beyond this. */
+  /** No file's content reaches beyond this, unless it follows a gap. */
   extent = 0;
+  #bytesWritten = 0;
 
   static after(steps: CaseStep[]): World {
     const world = new World();
@@ -96,7 +97,8 @@ export class World {
     if (fn === 0x40) {
       opening.position += count;
       file.size = count === 0 ? opening.position : Math.max(file.size, opening.position);
-      this.extent = Math.max(this.extent, file.size);
+      this.#bytesWritten += count;
+      this.extent = Math.max(this.extent, Math.min(file.size, this.#bytesWritten));
     }
     const origin = { [FROM.start]: 0, [FROM.here]: opening.position, [FROM.end]: file.size }[fn];
     if (origin !== undefined) opening.position = (origin + ((count << 16) | Number(args.DX))) >>> 0;

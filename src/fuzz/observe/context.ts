@@ -8,12 +8,16 @@ import { hasFailed } from "./conventions.js";
 const [YEAR = 0, MONTH = 0, DAY = 0] = DEFAULTS.clock.split(/\D/).map(Number);
 /** A case is over within this many seconds. */
 const CASE_SECONDS = 20;
+/** Hundredths from which neither rounding to a tick nor one more call leads to another second. */
+const MID_SECOND = { from: 10, to: 50 };
 const DRIVE_A = 1;
 
 /** What the calls so far say of which later values can be compared. */
 export class Context {
   isDateSet = false;
   isMinuteKnown = false;
+  /** Only for the call after the one that has set the time. */
+  isSecondKnown = false;
   /** Whether a call has failed, and the last that did left the same extended error on both sides. */
   hasSameError = false;
   readonly #clockDates = new Set<number>();
@@ -25,6 +29,7 @@ export class Context {
   ) {}
 
   follow(fn: number, reference: LoggedCall, candidate: LoggedCall): void {
+    this.isSecondKnown = false;
     if (hasFailed(fn, reference) || hasFailed(fn, candidate)) {
       const [a, b] = [reference, candidate].map(({ record }) => record.subarray(RECORD.extended, RECORD.criticalCount));
       this.hasSameError = a!.equals(b!) && reference.after("AX") === reference.word(RECORD.extended);
@@ -33,6 +38,7 @@ export class Context {
       this.#clockDates.add(packDate(reference.before("CX"), reference.before("DH"), reference.before("DL")));
     } else if (fn === 0x2d) {
       this.isMinuteKnown = reference.before("DH") < 60 - CASE_SECONDS;
+      this.isSecondKnown = reference.before("DL") >= MID_SECOND.from && reference.before("DL") <= MID_SECOND.to;
     }
   }
 

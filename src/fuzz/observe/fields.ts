@@ -123,6 +123,7 @@ function isDefined({ fn, args }: PlannedCall, location: string, logged: LoggedCa
     case 0x2a:
       return context.isDateSet;
     case 0x2c:
+      if (register === "DH") return context.isSecondKnown;
       return context.isMinuteKnown && (register === "CH" || register === "CL");
     case 0x3305:
     case 0x3306:

@@ -41,6 +41,7 @@ const LOOKS: Record<number, (call: FuzzCall) => Look[]> = {
   0x48: () => [look({ segment: "AX", ...HEADER_BEFORE }, structures.MEMORY_HEADER)],
   0x49: () => [look({ segment: "ES", ...HEADER_BEFORE }, structures.MEMORY_HEADER.slice(1, 2))],
   0x4a: () => [look({ segment: "ES", ...HEADER_BEFORE }, structures.MEMORY_HEADER)],
+  0x4b01: ({ args }) => [at(args.BX, structures.LOADED_PROGRAM)],
   0x4b03: ({ args }) => {
     const target = isBlock(args.BX) ? args.BX.segments?.[0]?.of : undefined;
     return target ? [at(target, [{ name: "overlay", offset: 0, bytes: 32, kind: "text" }])] : [];

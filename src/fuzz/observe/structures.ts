@@ -91,6 +91,14 @@ export const PSP: StructureField[] = [
   { name: "dispatcher", offset: 0x50, bytes: 3, kind: "text" },
 ];
 
+/** What AX=4B01h adds to its parameter block. */
+export const LOADED_PROGRAM: StructureField[] = [
+  { name: "initial_sp", offset: 0x0e, bytes: 2 },
+  { name: "initial_ss", offset: 0x10, bytes: 2, kind: "segment" },
+  { name: "initial_ip", offset: 0x12, bytes: 2 },
+  { name: "initial_cs", offset: 0x14, bytes: 2, kind: "segment" },
+];
+
 /** The part that all versions of DOS lay out alike. */
 export const DRIVE_PARAMETERS: StructureField[] = [
   { name: "drive", offset: 0, bytes: 1 },

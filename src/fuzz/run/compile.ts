@@ -44,7 +44,10 @@ function operationsOf(step: PlannedStep, data: DataArea): number[] {
     case "arena":
       return [OPERATION.makeArena, OPERATION.setWord, data.variable(ARENA), 0];
     case "keys":
-      return [...step.text].flatMap((key) => [OPERATION.typeKey, key.charCodeAt(0)]);
+      return [
+        ...[...step.text].flatMap((key) => [OPERATION.typeKey, key.charCodeAt(0)]),
+        ...[OPERATION.setWord, data.variable(step.saves), 0],
+      ];
     case "poke":
       return [
         step.bytes === 1 ? OPERATION.setByte : OPERATION.setWord,

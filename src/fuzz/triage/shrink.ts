@@ -51,7 +51,7 @@ function neededByLast(steps: CaseStep[]): Set<CaseStep> {
   const needed = new Set(steps.slice(-1));
   const variables = new Set<string | undefined>();
   for (const step of steps.toReversed()) {
-    if (step.kind === "arena" ? variables.delete("arena") : isCall(step) && variables.delete(step.saves))
+    if (step.kind === "arena" ? variables.delete("arena") : step.kind !== "poke" && variables.delete(step.saves))
       needed.add(step);
     if (needed.has(step) && isCall(step)) for (const name of variablesNeeded(step)) variables.add(name);
   }

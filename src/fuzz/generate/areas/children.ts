@@ -1,4 +1,4 @@
-import type { Datum } from "../../case.js";
+import { functionNumber, type Datum } from "../../case.js";
 import type { Random } from "../../random.js";
 
 /** A program small enough to be written out in a probe. It reports through its exit code. */
@@ -16,7 +16,12 @@ const EXIT_WITH_AL = [0xb4, 0x4c, ...INT_21];
 const HIGH_BYTE = [0x88, 0xe0];
 /** mov bx,ds; sub ax,bx */
 const LESS_PSP = [0x8c, 0xdb, 0x29, 0xd8];
+/** Of CX bytes at SI. mov al,0; L: rol al,1; add al,[si]; inc si; loop L */
+const SUM_BYTES = [0xb0, 0, 0xd0, 0xc0, 0x02, 0x04, 0x46, 0xe2, 0xf9];
 const PSP_BYTES = [0x00, 0x32, 0x50, 0x5c, 0x5d, 0x65, 0x6c, 0x6d, 0x80, 0x80, 0x81, 0x82, 0x84];
+/** Up to the end of the second one's name. */
+const PSP_FCBS = { offset: 0x5c, bytes: 0x1c };
+const CTRL_C_FUNCTIONS = [0x01, 0x08, 0x08, 0x0a, 0x0b, 0x3f, 0x07];
 export const CHILD_FILE = "FILE9";
 
 export function comChild(random: Random): Child {
@@ -56,6 +61,10 @@ export function comChild(random: Random): Child {
     [2, exitsWith("0, having set INT 23h and 24h", [...callDos(0x2523), ...callDos(0x2524), 0xb0, 0])],
     [2, leavesFileOpen()],
     [1, abortsAtCriticalError()],
+    [3, abortsAtCtrlC(random.pick(CTRL_C_FUNCTIONS))],
+    [2, reading(exitsWith("a checksum of its two FCBs", checksum(PSP_FCBS.offset, PSP_FCBS.bytes)))],
+    [2, reading(exitsWith("a checksum of its tail", checksumOfTail()))],
+    [2, reading(exitsWith("a checksum of the path after its environment", checksumOfOwnPath()))],
   ]);
 }
 
@@ -124,4 +133,35 @@ function abortsAtCriticalError(): Child {
     ...[0xba, handler + abort.length, 1, ...callDos(0x3d00), ...EXIT_WITH_AL],
   ];
   return { about: "opens a file on A:, and replies Abort", data: [...code(code(0).length), ...abort, "A:X", 0] };
+}
+
+/** Its handler is `stc; retf`. The Enter ends the call on a kernel that takes Ctrl-C for a key. */
+function abortsAtCtrlC(fn: number): Child {
+  const [abort, lineBytes] = [[0xf9, 0xcb], 8];
+  // mov cx,KEY; mov ah,5; int 16h
+  const type = (key: number): number[] => [0xb9, key, 0, 0xb4, 5, 0xcd, 0x16];
+  const code = (handler: number): number[] => [
+    ...[0xba, handler, 1, ...callDos(0x2523), ...callDos(0x0c00), ...type(3), ...type(0x0d)],
+    ...[0x31, 0xdb, 0xba, handler + abort.length, 1, ...callDos(fn << 8), ...EXIT_WITH_AL],
+  ];
+  return {
+    about: `calls AH=${functionNumber(fn)} at a Ctrl-C, and aborts`,
+    data: [...code(code(0).length), ...abort, lineBytes],
+  };
+}
+
+/** mov si,OFFSET; mov cx,BYTES */
+function checksum(offset: number, bytes: number): number[] {
+  return [0xbe, offset, 0, 0xb9, bytes, 0, ...SUM_BYTES];
+}
+
+/** With its length and its CR. mov si,80h; mov cl,[si]; mov ch,0; inc cx; inc cx */
+function checksumOfTail(): number[] {
+  return [0xbe, 0x80, 0, 0x8a, 0x0c, 0xb5, 0, 0x41, 0x41, ...SUM_BYTES];
+}
+
+/** Of the count and as much as every child's path has. mov ds,[2Ch]; mov si,-1; L: inc si; cmp word [si],0; jne L */
+function checksumOfOwnPath(): number[] {
+  const bytes = "\0\0\x01\0C:\\CHILD".length;
+  return [0x8e, 0x1e, 0x2c, 0, 0xbe, 0xff, 0xff, 0x46, 0x83, 0x3c, 0, 0x75, 0xfa, 0xb9, bytes, 0, ...SUM_BYTES];
 }

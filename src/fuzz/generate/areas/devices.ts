@@ -1,13 +1,13 @@
-import { CTRL_C, EMPTY, type Variable } from "../../case.js";
+import type { Variable } from "../../case.js";
 import { defineMoves, type Draft } from "../draft.js";
 import { QUIET_DEVICE } from "../names.js";
+import { CONSOLE_INPUT } from "./console-input.js";
 import { write } from "./handles.js";
 
 const DEVICES = ["NUL", "NUL", "CON", "CON", "PRN", "AUX", "COM1", "LPT1", "CLOCK$"];
 const SPELLINGS = ["%", "%", "%", "%.TXT", "%:", "\\DEV\\%", "C:\\%", "NONE\\%"];
 const MODES = [0xa0, 0x80, 0x20, 0x00, 0xe0, 0xc0, 0x180];
 const TEXTS = ["text", "a\tb\r\n", "a\x1ab", "ab\bc", "a$b", "\xe1\0\x7f"];
-const LINES = ["abc\r", "\r", "ab\bc\r", "abcdefgh\r", "a\tb\r", "ab\x1bc\r", "a\x1ab\r", "Az\x81\r"];
 
 export const DEVICE_MOVES = defineMoves([
   [6, useDevice],
@@ -26,9 +26,8 @@ export const DEVICE_MOVES = defineMoves([
   [1, (draft) => draft.call(0x440f, { BL: draft.random.pick([0, 3, 17]) })],
   [1, (draft) => draft.call(draft.random.pick([0x04, 0x05]))],
   [5, print],
-  [5, readKey],
-  [4, readLine],
-  [2, readRedirected],
+  [2, writeConsole],
+  ...CONSOLE_INPUT,
 ]);
 
 function openDevice(draft: Draft, name: string): Variable {
@@ -97,35 +96,12 @@ function print(draft: Draft): void {
   else draft.call(fn, { DL: random.pick([0x41, 0x7a, 0x24, 9, 0x0d, 0x1a, 0xe1]) });
 }
 
-function readKey(draft: Draft): void {
-  const { random, world } = draft;
-  if (!world.hasKeyboardInput) return;
-  if (random.percent(30)) draft.call(random.pick([0x06, 0x0b]), { DL: 0xff });
-  const isBreak = random.percent(15);
-  draft.add({ kind: "keys", text: isBreak ? `${CTRL_C}a` : random.pick(["a", "Z", "\r", "\t", "\x1a", "\x81", "ab"]) });
-  if (!isBreak && random.percent(40)) draft.call(0x0b);
-  const fn = random.pick(isBreak ? [0x06, 0x07] : [0x01, 0x06, 0x07, 0x08, 0x0c]);
-  draft.call(fn, fn === 0x0c ? { AL: random.pick([0, 6]), DL: 0xff, DX: 0xff } : fn === 0x06 ? { DL: 0xff } : {});
-  if (fn === 0x0c) draft.call(0x0b);
-  draft.call(0x0c, { AL: 0, DX: 0 });
-}
-
-function readLine(draft: Draft): void {
-  const { random, world } = draft;
-  if (!world.hasKeyboardInput) return;
-  const text = random.pick(LINES);
-  draft.add({ kind: "keys", text });
-  if (random.percent(35)) draft.call(0x3f, { BX: 0, CX: 20, DX: EMPTY });
-  else
-    draft.call(0x0a, { DX: { label: draft.name("line"), data: [random.pick([1, 2, 3, 4, 5, 9, 10]), { zeros: 13 }] } });
-  draft.call(0x0c, { AL: 0, DX: 0 });
-}
-
-function readRedirected(draft: Draft): void {
-  const BX = draft.open(0x3d, { DX: draft.makeFile(draft.plainPath("new file"), 10), AL: 0 });
-  draft.call(0x46, { BX, CX: 0 }, { saves: "redirected" });
-  for (let left = 3; left > 0; left--) {
-    const fn = draft.random.pick([0x01, 0x06, 0x07, 0x08, 0x0b]);
-    draft.call(fn, fn === 0x06 ? { DL: 0xff } : {}, { needs: "redirected" });
-  }
+/** Cooked mode stops at Ctrl-Z, and raw mode does not. */
+function writeConsole(draft: Draft): void {
+  const { random } = draft;
+  const BX = draft.open(0x3d, { DX: { text: "CON", about: "a device" }, AL: random.pick([1, 2]) });
+  if (random.percent(50)) draft.call(0x4401, { BX, DX: random.pick(MODES) });
+  const text = random.pick(TEXTS);
+  draft.call(0x40, { BX, DX: { text }, CX: text.length });
+  draft.call(0x3e, { BX });
 }

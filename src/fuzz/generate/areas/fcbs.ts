@@ -3,11 +3,13 @@ import { FCB, fcbStart } from "../../observe/structures.js";
 import { defineMoves, type Draft } from "../draft.js";
 import { fcbBlock, type FcbParts } from "../fcb-blocks.js";
 import { FILE_NAMES, oddName } from "../names.js";
-import { attributes, size, stamp } from "../numbers.js";
+import { attributes, near, size, stamp } from "../numbers.js";
 
 /** DOS closes the least used of more than this. */
 const MAX_OPEN = 2;
 const RECORD_SIZES = [1, 1, 2, 3, 4, 7, 10, 63, 64, 65, 127, 128, 129, 256, 512, 513, 1024, 0];
+/** At which the block number, and then the random record number, needs another byte. */
+const FAR_RECORDS = [0x7fff, 0x8000, 0xffff, 0x10000, 0x10001, 0x123456];
 const WILDCARDS = ["FILE????.???", "FILE????.???", "FILE?", "FILE?.TXT", "FILE1?.???", "FILE*.*", "DIR?", "NONE????"];
 const NEW_NAMES = ["FILE9", "FILE9.NEW", "FILE2.TXT", "????????.BAK", "????9???.???", "FILE*.*", "file9", "NUL", ""];
 const ODD: [name: string, about: string][] = [
@@ -28,6 +30,7 @@ const TO_PARSE = [
   "FILE1,X", "FILE1;X", "FILE1=X", "FILE1+X", "FILE1[X", "FILE1<X", "FILE1|X", 'FILE1"X', "DIR1\\FILE1", "FILE1\rX",
   "FILELONG.EXT", "FILELONGER.EXTRA", "A.B.C", "..", "\x81\xe5.\x82", "1:X", "az@`.z",
 ];
+const ENTRY = { label: "entry", data: [{ zeros: DEFAULT_DTA }] };
 
 interface OpenFcb {
   block: LabelledData;
@@ -53,6 +56,9 @@ export const FCBS = defineMoves([
   [3, (draft) => draft.call(0x13, { DX: named(draft, anyName(draft)) })],
   [4, (draft) => draft.call(0x17, { DX: named(draft, { ...anyName(draft), newName: draft.random.pick(NEW_NAMES) }) })],
   [7, parse],
+  [2, useFarRecord],
+  [1, useLargeFile],
+  [3, useWithAttributes],
 ]);
 
 function openFcbs(): OpenFcb[] {
@@ -130,15 +136,58 @@ function setRecordSize(draft: Draft): void {
 
 function setPlace(draft: Draft): void {
   const fcb = someOpen(draft);
-  const record = recordNumber(draft, fcb);
-  poke(draft, fcb, FCB.record, 1, record & 0x7f);
-  poke(draft, fcb, FCB.block, 2, record >> 7);
+  setSequential(draft, fcb, recordNumber(draft, fcb));
   // The fourth byte of the random record number counts only for records under 64 bytes.
   if (fcb.recordSize >= 64 && draft.random.percent(15)) {
     poke(draft, fcb, FCB.random + 3, 1, 1);
     draft.call(draft.random.pick([0x21, 0x24]), { DX: fcb.block }, { needs: fcb.block.label, dta: EMPTY });
     poke(draft, fcb, FCB.random + 3, 1, 0);
   }
+}
+
+/** Only reads, and ends at the first record: a write so far out would take too long. */
+function useFarRecord(draft: Draft, fcb = someOpen(draft), record = draft.random.pick(FAR_RECORDS)): void {
+  const fn = draft.random.pick([0x14, 0x21, 0x24, 0x24, 0x27]);
+  if (fn === 0x14 || fn === 0x24) setSequential(draft, fcb, record);
+  else setRandom(draft, fcb, record);
+  const dta = fn === 0x24 ? undefined : EMPTY;
+  draft.call(fn, { DX: fcb.block, ...(fn === 0x27 && { CX: 2 }) }, { needs: fcb.block.label, dta });
+  setSequential(draft, fcb, 0);
+  setRandom(draft, fcb, 0);
+}
+
+/** Each way in which an FCB tells of a size above 64K, and a read at about its end. */
+function useLargeFile(draft: Draft): void {
+  const name = draft.random.pick(FILE_NAMES);
+  draft.makeLargeFile({ text: name });
+  fileSize(draft, { name });
+  draft.call(0x11, { DX: named(draft, { name }) }, { dta: ENTRY });
+  const fcb = open(draft, 0x0f, { name });
+  useFarRecord(draft, fcb, near(draft.random, 0x10000 / fcb.recordSize));
+}
+
+/** Does an attribute hide a file from a function, or protect it, unless an extended FCB asks for it? */
+function useWithAttributes(draft: Draft): void {
+  const { random, world } = draft;
+  const name = random.pick(FILE_NAMES);
+  if (!world.files.has(`${world.directory}\\${name}`)) draft.makeFile({ text: name }, 10);
+  draft.call(0x4301, { DX: { text: name }, CX: random.pick([1, 1, 2, 4, 6]) });
+  const parts = (): FcbParts => ({ name, attributes: random.pick([undefined, undefined, 0, 1, 2, 4, 6]) });
+  draft.call(0x11, { DX: named(draft, parts()) }, { dta: ENTRY });
+  const fn = random.pick([0x0f, 0x13, 0x16, 0x17, 0x23]);
+  if (fn === 0x0f || fn === 0x16) open(draft, fn, parts());
+  else if (fn === 0x23) fileSize(draft, parts());
+  else draft.call(fn, { DX: named(draft, { ...parts(), ...(fn === 0x17 && { newName: "FILE9" }) }) });
+}
+
+function setSequential(draft: Draft, fcb: OpenFcb, record: number): void {
+  poke(draft, fcb, FCB.record, 1, record & 0x7f);
+  poke(draft, fcb, FCB.block, 2, record >> 7);
+}
+
+function setRandom(draft: Draft, fcb: OpenFcb, record: number): void {
+  poke(draft, fcb, FCB.random, 2, record & 0xffff);
+  poke(draft, fcb, FCB.random + 2, 2, record >>> 16);
 }
 
 function setStamp(draft: Draft): void {
@@ -152,8 +201,8 @@ function poke(draft: Draft, { block }: Pick<OpenFcb, "block">, offset: number, b
   draft.add({ kind: "poke", block, offset: fcbStart(block) + offset, bytes, value });
 }
 
-function fileSize(draft: Draft): void {
-  const block = named(draft, someName(draft));
+function fileSize(draft: Draft, parts = someName(draft)): void {
+  const block = named(draft, parts);
   poke(draft, { block }, FCB.recordSize, 2, draft.random.pick(RECORD_SIZES));
   draft.call(0x23, { DX: block });
 }
@@ -163,7 +212,7 @@ function find(draft: Draft): void {
   const avoidsRoot = random.percent(25);
   const parts = { ...anyName(draft), ...(avoidsRoot && { name: "????????.???", drive: 0, about: "a wildcard" }) };
   const DX = named(draft, random.percent(30) ? { ...parts, attributes: random.pick([2, 4, 0x10, 0x16, 8]) } : parts);
-  const dta = { label: "entry", data: [{ zeros: DEFAULT_DTA }] };
+  const dta = ENTRY;
   draft.call(0x11, { DX }, { dta, saves: DX.label, avoidsRoot });
   for (let left = random.pick([0, 1, 3, 5]); left > 0; left--)
     draft.call(0x12, { DX }, { dta, needs: DX.label, avoidsRoot });

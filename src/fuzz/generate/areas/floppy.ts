@@ -1,5 +1,5 @@
 import type { DriveOptions } from "../../../contract/drives.js";
-import type { FuzzCall } from "../../case.js";
+import { DEFAULT_DTA, type FuzzCall } from "../../case.js";
 import { defineMoves, type Draft } from "../draft.js";
 import { fcbBlock } from "../fcb-blocks.js";
 import { near } from "../numbers.js";
@@ -12,6 +12,8 @@ const PATHS = ["FILE1", "FILE1", "FILE2.TXT", "FILE3.TXT", "DIR1", "DIR2", "DIR1
 const BY_PATH = [0x39, 0x3a, 0x3b, 0x3c, 0x3c, 0x3d, 0x3d, 0x41, 0x4300, 0x4301, 0x4e, 0x5b];
 const BY_DRIVE = [0x1c, 0x32, 0x36, 0x36, 0x47];
 const DRIVE_A = 1;
+/** As AH=0Eh counts. */
+const SELECT = { A: 0, C: 2 };
 const ON_A = "a name on drive A";
 
 /** The disk in A:, if any. */
@@ -44,6 +46,7 @@ export const FLOPPY = defineMoves([
   [3, byFcb],
   [5, transfer],
   [2, fillDisk],
+  [4, useSecondDrive],
 ]);
 
 function path({ random }: Draft): { text: string; about: string } {
@@ -86,6 +89,29 @@ function transfer(draft: Draft): void {
   if (random.percent(30)) draft.call(0x4400, { BX });
   if (random.percent(30)) draft.call(0x68, { BX });
   draft.call(0x3e, { BX });
+}
+
+/** Each drive has a current directory of its own, and a call that names no drive means the current one. */
+function useSecondDrive(draft: Draft): void {
+  const { random } = draft;
+  const isSelected = random.percent(60);
+  const [prefix, drive] = isSelected ? ["", 0] : ["A:", DRIVE_A];
+  const name = { text: `${prefix}FILE1`, about: ON_A };
+  const fcb = (): FuzzCall["args"] => ({ DX: fcbBlock(draft.name("fcb"), { name: "FILE1", drive, about: ON_A }) });
+  if (random.percent(70)) draft.call(0x3b, { DX: { text: "A:\\DIR1", about: ON_A } });
+  if (isSelected) draft.call(0x0e, { DL: SELECT.A });
+  draft.call(0x19);
+  for (let left = 3; left > 0; left--) {
+    random.pick([
+      () => draft.call(0x47, { DL: random.pick([0, DRIVE_A, 3]) }),
+      () => draft.call(random.pick([0x1c, 0x36, 0x36]), { DL: drive }),
+      () => draft.call(0x4408, { BL: drive }),
+      () => draft.call(0x60, { SI: name }),
+      () => draft.call(random.pick([0x0f, 0x11]), fcb(), { dta: DEFAULT_DTA }),
+      () => draft.call(0x3a, { DX: { text: "A:\\DIR1", about: ON_A } }),
+    ])();
+  }
+  if (isSelected) draft.call(0x0e, { DL: SELECT.C });
 }
 
 /** Writes up to the last free byte, and past it. */

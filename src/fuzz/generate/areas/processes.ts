@@ -19,6 +19,8 @@ const MISSING: Text[] = [
 ];
 /** Within the program's own block, where nothing is kept between calls. */
 const SPARE = { paragraphs: 0x800 };
+/** For the SS:SP and CS:IP that AX=4B01h gives. */
+const ENTRY_BYTES = 8;
 
 export const PROCESSES = defineMoves([
   [12, (draft) => run(draft, comChild(draft.random), "COM")],
@@ -31,6 +33,7 @@ export const PROCESSES = defineMoves([
   [1, (draft) => draft.call(0x6c, { SI: draft.someFile(), BX: draft.random.pick([2, 0x82]), CX: 0, DX: 1 })],
   [1, (draft) => draft.call(0x45)],
   [2, loadOverlay],
+  [1, loadOnly],
   [
     2,
     (draft) =>
@@ -110,6 +113,16 @@ function loadOverlay(draft: Draft): void {
   draft.call(0x4b03, { DX, BX }, { needs });
 }
 
+/** The loaded program becomes the current process, and keeps its memory. */
+function loadOnly(draft: Draft): void {
+  const { DX, needs } = writeChild(draft, exeChild(draft.random), "EXE");
+  const { simpler, ...block } = parameters(draft, true);
+  const withRoom = (one: LabelledData): LabelledData => ({ ...one, data: [...one.data, { zeros: ENTRY_BYTES }] });
+  draft.call(0x4b01, { DX, BX: { ...withRoom(block), simpler: simpler && withRoom(simpler) } }, { needs });
+  draft.call(0x51);
+  draft.call(0x50, { BX: { paragraphs: 0 } });
+}
+
 function runWithoutMemory(draft: Draft): void {
   const { DX, needs } = writeChild(draft, comChild(draft.random), "COM");
   const ES = { variable: draft.name("block") };
@@ -119,9 +132,14 @@ function runWithoutMemory(draft: Draft): void {
   inArena(draft, 0x49, { ES });
 }
 
+/** Never with the direction flag set: DR DOS 6.0 then copies other memory, which depends on where it is loaded. */
 function makePsp(draft: Draft): void {
   const fn = draft.random.pick([0x26, 0x26, 0x55]);
-  draft.call(fn, { DX: SPARE, ...(fn === 0x55 && { SI: { paragraphs: 0x900 } }) }, { saves: "psp" });
+  draft.call(
+    fn,
+    { DX: SPARE, ...(fn === 0x55 && { SI: { paragraphs: 0x900 } }) },
+    { saves: "psp", withDirection: false },
+  );
   if (fn === 0x26) draft.call(0x50, { BX: SPARE }, { needs: "psp" });
   draft.call(draft.random.pick([0x51, 0x62]));
   draft.call(0x50, { BX: { paragraphs: 0 } });

@@ -35,12 +35,14 @@ const SEARCHES: { dta: Value; variable: string }[] = [
 
 export const SEARCHING = defineMoves([
   [7, (draft) => draft.makeFile()],
+  [1, (draft) => draft.makeLargeFile()],
   [3, (draft) => draft.call(0x39, { DX: draft.plainPath("new directory") })],
   [3, (draft) => draft.call(0x4301, { DX: draft.someFile(), CX: draft.random.pick([1, 2, 4, 6]) })],
   [1, setAttributes],
   [1, (draft) => draft.call(0x4301, { DX: draft.plainPath("directory"), CX: 2 })],
   [14, findFirst],
   [5, findNext],
+  [5, tryMasks],
   [2, (draft) => draft.call(0x41, { DX: fileOrOdd(draft) })],
   [1, (draft) => draft.call(0x56, { DX: draft.someFile(), DI: draft.plainPath("new file") })],
   [1, (draft) => draft.call(0x3b, { DX: draft.plainPath("directory") })],
@@ -59,6 +61,19 @@ function findFirst(draft: Draft): void {
   const avoidsRoot = DX === wildcard && isBroad && folder === "";
   draft.call(0x4e, { DX, CX: random.pick(MASKS) }, { dta, saves: variable, avoidsRoot });
   for (let left = random.pick([0, 1, 2, 4, 7]); left > 0; left--) draft.call(0x4f, {}, { dta, needs: variable });
+}
+
+/** One entry with known attributes, against each mask of hidden and system. */
+function tryMasks(draft: Draft): void {
+  const { random } = draft;
+  const isDirectory = random.percent(25);
+  const DX = isDirectory ? draft.plainPath("new directory") : draft.someFile();
+  if (isDirectory) draft.call(0x39, { DX });
+  draft.call(0x4301, { DX, CX: random.pick([1, 2, 2, 4, 4, 6, 0x20]) });
+  for (const mask of [0, 2, 4, 6]) {
+    const CX = mask | (random.percent(isDirectory ? 70 : 30) ? 0x10 : 0) | random.pick([0, 0, 0, 1, 0x20]);
+    draft.call(0x4e, { DX, CX }, { dta: DEFAULT_DTA, saves: "search" });
+  }
 }
 
 function findNext(draft: Draft): void {
