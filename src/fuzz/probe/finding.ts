@@ -1,3 +1,4 @@
+import type { Answer } from "../../contract/answer.js";
 import type { DriveOptions } from "../../contract/drives.js";
 import type { Finding } from "../../contract/fuzz.js";
 import { agree } from "../../suite/check-candidate.js";
@@ -40,7 +41,8 @@ export async function confirm(sides: Sides, source: string, drives?: DriveOption
   const [transcript, reply] = answers;
   if (reply.status !== "answered" || transcript.outcome !== "completed" || agree(transcript, reply.answer))
     return undefined;
-  const { outputBase64, detail } = reply.answer;
+  const { outputBase64 } = reply.answer;
+  const detail = reply.answer.detail ?? exitContrast(transcript, reply.answer);
   const { postMortem } = reply.transcript ?? {};
   return {
     source,
@@ -50,6 +52,16 @@ export async function confirm(sides: Sides, source: string, drives?: DriveOption
     ...(detail && { detail }),
     ...(postMortem && { postMortem }),
   };
+}
+
+/** The outputs alone would not show this difference. */
+function exitContrast(...answers: Answer[]): string | undefined {
+  const [reference, candidate] = answers.map(({ steps }) => steps.at(-1));
+  if (!reference || !candidate) return undefined;
+  if (reference.exitCode !== candidate.exitCode)
+    return `The exit code is ${candidate.exitCode}, not ${reference.exitCode}.`;
+  if (reference.termination === candidate.termination) return undefined;
+  return `The termination is ${candidate.termination}, not ${reference.termination}.`;
 }
 
 /** Starts from a probe that does all that the interpreter did, and drops each part that changes neither side's output. */

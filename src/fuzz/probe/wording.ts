@@ -22,9 +22,16 @@ export function wordingOf(witness: Witness): Wording {
   const after = earlier && `${callName(earlier.fn)}${aboutOf(earlier)}`;
   const circumstances = `${about}${after ? `${about && ","} after ${after}` : ""}`;
   const { name } = specOf(subject.fn);
+  const endsLater = difference.field.group === "end" && witness.run.logs[1].calls.has(difference.index);
+  const [question, contrast] = endsLater
+    ? [
+        `Does a program end normally once it has called ${callName(subject.fn)}`,
+        `returns, but the program does not end normally (${difference.candidate})`,
+      ]
+    : [questionOf(difference, callName(subject.fn)), contrastOf(difference)];
   return {
-    question: `${questionOf(difference, callName(subject.fn))}${circumstances}?`,
-    title: `${functionNumber(subject.fn)} ${name}${circumstances}: ${contrastOf(difference)}`,
+    question: `${question}${circumstances}?`,
+    title: `${functionNumber(subject.fn)} ${name}${circumstances}: ${contrast}`,
     name: slug(`${functionNumber(subject.fn)} ${name} ${topicOf(difference)}`),
   };
 }
