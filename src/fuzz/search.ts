@@ -19,6 +19,7 @@ import { Triage } from "./triage/triage.js";
 const RANDOM_SEEDS = 1_000_000;
 /** For the finding that is being shrunk when the time is up. A run that has seen a difference should not end with none. */
 const GRACE_MS = { any: 3000, first: 60_000 };
+const PASSED_OVER = "Differences that the suite's failing cases already show were passed over.";
 
 /** One run of the fuzzer. Its time starts once both sides have booted and `findKnown` has answered. */
 export async function search(
@@ -68,10 +69,15 @@ export async function search(
   if (report.calls === 0 && report.findings.length === 0 && report.stoppedBy !== "cancel") {
     throw refusal(`No DOS call could be compared. ${refusals[0] ?? "Give the run more time."}`);
   }
+  const unsettled = triage?.unsettled() ?? [];
+  if (unsettled.length > 0 && report.findings.length === 0 && report.stoppedBy !== "cancel") {
+    throw refusal(`The candidate differs, but there is no finding. ${unsettled.join(" ")}`);
+  }
   report.warnings.push(
     ...pair.candidate.warnings(),
     ...refusals.map((reason) => `Some cases were left out. ${reason}`),
-    ...(triage?.unsettled() ?? []),
+    ...unsettled,
+    ...(triage?.hasPassedOver ? [PASSED_OVER] : []),
   );
   return report;
 }

@@ -89,7 +89,10 @@ test("recorded findings fail the check, and are not found again", async () => {
   expect(findings.map(({ file }) => readFileSync(file!, "utf8"))).toEqual(findings.map(({ source }) => source));
   const { results } = await checkSuite(oracle, loadSuite(suite));
   expect(results.map(({ failure }) => failure?.kind)).toEqual(findings.map(() => "candidate-differs"));
-  expect((await fuzz(oracle, { suite, ...handles, cases: 2 })).findings).toEqual([]);
+  expect(await fuzz(oracle, { suite, ...handles, cases: 2 })).toMatchObject({
+    findings: [],
+    warnings: ["Differences that the suite's failing cases already show were passed over."],
+  });
 });
 
 test("what a failing case of the suite's own shows is not found", async () => {

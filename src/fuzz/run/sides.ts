@@ -41,6 +41,8 @@ interface Planned {
   steps: PlannedStep[];
 }
 
+const NEVER_STARTED = "The candidate did not get as far as their first call.";
+
 /** The reference and the candidate, and the ways in which both can hand back a log. */
 export class Sides {
   readonly #pair: Pair;
@@ -148,6 +150,7 @@ export class Sides {
     const [reference, other] = [transcript, reply.answer].map((answer) =>
       (target === "console" ? readConsoleLog : readFileLog)(answer, one.steps),
     );
+    if (reference && !other && target === "console") this.refusals.add(NEVER_STARTED);
     return reference && other && [reference, other];
   }
 

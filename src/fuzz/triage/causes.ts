@@ -13,6 +13,8 @@ export interface Signature {
 export interface Cause {
   /** Other functions whose differences have been put down to it. */
   alsoIn: Set<string>;
+  /** A failing case of the suite shows it, so this run does not report it. */
+  isOfSuite?: boolean;
 }
 
 interface Rule {
@@ -53,8 +55,11 @@ export class Causes {
     return rule?.cause ?? ofFunction ?? this.#ofFullFamily(familiesWith(symptom, after));
   }
 
-  add(signature: Signature): Cause {
-    const cause = { alsoIn: new Set<string>() };
+  hasSymptom(symptom: string): boolean {
+    return this.#rules.has(symptom);
+  }
+
+  add(signature: Signature, cause: Cause = { alsoIn: new Set() }): Cause {
     for (const [family] of familiesWith(signature.symptoms[0] ?? "", signature.after)) {
       this.#families.set(family, [...(this.#families.get(family) ?? []), cause]);
     }
@@ -76,12 +81,12 @@ export class Causes {
 
   /** A cause from an earlier run. What came of it then is not known, so its symptoms are passed over wherever they show. */
   addKnown(signature: Signature): void {
-    this.alias({ ...signature, after: [] }, this.add(signature));
+    this.alias({ ...signature, after: [] }, this.add(signature, { alsoIn: new Set(), isOfSuite: true }));
   }
 
   /** Passes over every difference in a function. */
   addKnownFunction(fn: number): void {
-    this.#functions.set(functionGroup(fn), { alsoIn: new Set() });
+    this.#functions.set(functionGroup(fn), { alsoIn: new Set(), isOfSuite: true });
   }
 
   #ofFullFamily(families: [string, number][]): Cause | undefined {

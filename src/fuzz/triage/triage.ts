@@ -22,6 +22,7 @@ export class Triage {
   readonly #unconfirmed = new Map<string, number>();
   #constant: Set<string> | undefined;
   #hasWorkLeft = false;
+  #hasPassedOver = false;
 
   constructor(sides: Sides, causes: Causes) {
     this.#sides = sides;
@@ -30,6 +31,11 @@ export class Triage {
 
   get count(): number {
     return this.#found.length;
+  }
+
+  /** Whether a difference has been put down to a failing case of the suite. */
+  get hasPassedOver(): boolean {
+    return this.#hasPassedOver;
   }
 
   findings(): Finding[] {
@@ -41,8 +47,8 @@ export class Triage {
 
   /** A sentence for each difference that was seen and has not become a finding. */
   unsettled(): string[] {
-    const givenUp = [...this.#unconfirmed].filter(([, times]) => times >= MAX_UNCONFIRMED);
-    const sentences = givenUp.map(([symptom]) => `A difference showed in cases and in no probe: ${symptom}.`);
+    const unshown = [...this.#unconfirmed.keys()].filter((symptom) => !this.#causes.hasSymptom(symptom));
+    const sentences = unshown.map((symptom) => `A difference showed in cases and in no probe: ${symptom}.`);
     return this.#hasWorkLeft
       ? [...sentences, "The run ended with differences still to look into. Give it longer."]
       : sentences;
@@ -54,7 +60,9 @@ export class Triage {
     for (const difference of run.differences) {
       const symptom = symptomOf(difference);
       if (examined.has(symptom) || (this.#unconfirmed.get(symptom) ?? 0) >= MAX_UNCONFIRMED) continue;
-      if (this.#causes.explain(run.case.steps, difference)) continue;
+      const cause = this.#causes.explain(run.case.steps, difference);
+      if (cause?.isOfSuite) this.#hasPassedOver = true;
+      if (cause) continue;
       // It stays set if the run ends first, or in the middle.
       this.#hasWorkLeft = true;
       if (!mayGoOn()) return;

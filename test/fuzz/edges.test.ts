@@ -1,0 +1,48 @@
+import { afterAll, expect, test } from "vitest";
+import type { FuzzArea } from "../../src/contract/fuzz.js";
+import { fuzz } from "../../src/fuzz/index.js";
+import { createOracle } from "../../src/oracle/create.js";
+import { scratchFolder } from "../support/scratch.js";
+import { plantBugs } from "./planted.js";
+
+const oracle = await createOracle({ workers: 0 });
+afterAll(() => oracle.close());
+
+const plant = (bug: string) => plantBugs(oracle, scratchFolder(), "freedos", [`edges/${bug}`]);
+
+test.each<[bug: string, area: FuzzArea, cases: number, title: RegExp]>([
+  ["random-record-is-a-word", "fcbs", 24, /^24h /],
+  ["fcb-size-is-a-word", "fcbs", 24, /^0Fh /],
+  ["hidden-mask-finds-system", "searches", 8, /^4Eh /],
+  ["read-key-ignores-ctrl-c", "processes", 24, /^4B00h /],
+  ["scan-code-lost", "devices", 24, /^07h /],
+  ["console-line-rest-lost", "devices", 8, /^3Fh /],
+  ["set-time-drops-seconds", "system", 8, /^2Ch /],
+  ["current-drive-is-always-c", "floppy", 16, /^36h /],
+  ["load-only-refused", "processes", 16, /^4B01h /],
+])("%s is found among %s", async (bug, area, cases, title) => {
+  const { findings } = await fuzz(oracle, { suite: await plant(bug), areas: [area], seed: 1, cases });
+  expect(findings.map((finding) => finding.title)).toContainEqual(expect.stringMatching(title));
+  expect(findings.length).toBeLessThanOrEqual(5);
+});
+
+test("a run whose only difference shows in no probe is an error", async () => {
+  const suite = await plant("read-fails-at-one-address");
+  await expect(fuzz(oracle, { suite, areas: ["handles"], seed: 1, cases: 1 })).rejects.toThrow(
+    "The candidate differs, but there is no finding. A difference showed in cases and in no probe: 3Fh outcome 0006>0005. " +
+      "A difference showed in cases and in no probe: 3Fh outcome ok>0005.",
+  );
+});
+
+test("cases that the candidate never starts are not left out in silence", async () => {
+  const suite = await plant("floppy-stops-programs");
+  const { warnings } = await fuzz(oracle, { suite, areas: ["floppy"], seed: 1, cases: 4 });
+  expect(warnings).toEqual(["Some cases were left out. The candidate did not get as far as their first call."]);
+});
+
+test("a finding in which every call returns says that the exit differs, and how", async () => {
+  const suite = await plant("verify-spoils-exit-code");
+  const { findings } = await fuzz(oracle, { suite, areas: ["system"], seed: 1, cases: 17 });
+  expect(findings[0]?.title).toMatch(/: returns, but the program does not end normally \(terminated\)$/);
+  expect(findings[0]?.detail).toBe("The exit code is 9, not 0.");
+});
