@@ -13,18 +13,15 @@ interface SharedImage {
   base64: SharedArrayBuffer;
 }
 
-/** A task without the images that `images` has, by drive. */
-export interface PostedTask {
-  task: Task;
-  images: [drive: string, image: SharedImage][];
-}
+export type SharedImages = [drive: string, image: SharedImage][];
 
 const sent = new Recent<SharedImage>(CHARACTERS.kept);
 const received = new Recent<string>(CHARACTERS.kept);
 let lastId = 0;
 
-export function shareImages(task: Task): PostedTask {
-  const images: PostedTask["images"] = [];
+/** Gives the task without the images that are shared. */
+export function shareImages(task: Task): { task: Task; images: SharedImages } {
+  const images: SharedImages = [];
   for (const [name, drive] of Object.entries(("run" in task && task.run.drives) || {})) {
     const text = drive?.base64 ?? "";
     if (text.length < CHARACTERS.min || text.length > CHARACTERS.max) continue;
@@ -33,7 +30,7 @@ export function shareImages(task: Task): PostedTask {
   return { task: images.reduce((each, [name]) => withImage(each, name, ""), task), images };
 }
 
-export function restoreImages({ task, images }: PostedTask): Task {
+export function restoreImages(task: Task, images: SharedImages): Task {
   return images.reduce((each, [name, { id, base64 }]) => {
     const text = received.get(id) ?? received.add(id, Buffer.from(base64).toString("latin1"), base64.byteLength);
     return withImage(each, name, text);

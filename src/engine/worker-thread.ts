@@ -1,9 +1,10 @@
 import { Worker } from "node:worker_threads";
 import { OracleError, messageOf } from "../contract/errors.js";
 import { packagePath } from "../support/paths.js";
+import { buffersOf } from "../support/slices.js";
 import type { ThreadReply } from "../support/thread-reply.js";
 import type { EngineOptions } from "./engine.js";
-import { shareImages } from "./shared-images.js";
+import { packTask } from "./posted-task.js";
 import { cancelled, overdue, type Task, type TaskResult } from "./task.js";
 
 export interface WorkerData {
@@ -56,7 +57,9 @@ export class WorkerThread {
     try {
       return await new Promise<Reply>((resolve, reject) => {
         this.#current = { resolve, reject };
-        this.#worker.postMessage(shareImages(task));
+        packTask(task)
+          .then((posted) => this.#worker.postMessage(posted, buffersOf(posted.request)))
+          .catch(reject);
       });
     } finally {
       this.#current = undefined;

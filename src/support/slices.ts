@@ -38,8 +38,8 @@ export async function pack<Value>(value: Value, signal?: AbortSignal): Promise<P
   if (!isLarge(value)) return { value };
   const slices: Uint8Array[] = [];
   for (const slice of slicesOf({ value }, [])) {
-    slices.push(serialize(slice));
     await sleep(PAUSE_MS, undefined, { signal });
+    slices.push(serialize(slice));
   }
   return { slices };
 }

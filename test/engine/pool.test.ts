@@ -1,3 +1,4 @@
+import { Worker } from "node:worker_threads";
 import { execa } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { LIMITS } from "../../src/contract/limits.js";
@@ -90,4 +91,18 @@ test("a script that forgets to close still gets its answer and ends", async () =
     cwd: packagePath(),
   });
   expect([stdout, stderr]).toEqual(["hi", ""]);
+});
+
+test("a large request reaches its worker whole, in slices that the caller's thread copies one at a time", async () => {
+  const oracle = await pooled({ workers: 1 });
+  const files = Object.fromEntries(
+    [1, 2, 3, 4].map((fill) => [`F${fill}`, { base64: btoa(`${fill}`.repeat(600_000)) }]),
+  );
+  const request = { ...QUICK, files, collect: ["F?"] };
+  const posts = vi.spyOn(Worker.prototype, "postMessage");
+  onTestFinished(() => posts.mockRestore());
+  expect(await oracle.run(request)).toEqual(await here.run(request));
+  const [[message, transferred]] = posts.mock.calls;
+  expect(transferred.length).toBeGreaterThan(1);
+  expect(JSON.stringify(message).length).toBeLessThan(10_000);
 });

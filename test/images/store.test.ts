@@ -110,6 +110,7 @@ test("names that are unknown, built in or not fit for a file are refused", async
       `No image named "${name}". Installed: freedos. Add one with: dos-oracle image import <name> <file>...`,
     );
   expect(() => store.resolve("../outside")).toThrow(unknown("../outside"));
+  expect(() => store.resolve("a".repeat(1000))).toThrow(unknown(`${"a".repeat(80)}...`));
   await expect(store.remove("../outside")).rejects.toThrow(unknown("../outside"));
   await expect(store.remove("freedos")).rejects.toThrow('"freedos" is built in and cannot be removed.');
   await expect(store.import("freedos", ["x"], { force: true })).rejects.toThrow(

@@ -13,6 +13,7 @@ export const BUILT_IN = {
 
 /** A name is also a file name, here and in a suite's recordings. */
 const NAME = /^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/;
+const MAX_NAME_SHOWN = 80;
 const RECORD_SUFFIX = ".json";
 const REBUILD = "Run npm run build in the checkout, or install dos-oracle again.";
 
@@ -69,9 +70,10 @@ export class StoreFolder {
   }
 
   unknown(name: string): OracleError {
+    const shown = name.length > MAX_NAME_SHOWN ? `${name.slice(0, MAX_NAME_SHOWN)}...` : name;
     return new OracleError(
       "unknown-image",
-      `No image named "${name}". Installed: ${this.names().join(", ")}. ` +
+      `No image named "${shown}". Installed: ${this.names().join(", ")}. ` +
         "Add one with: dos-oracle image import <name> <file>...",
     );
   }
