@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
+import { messageOf } from "../src/contract/errors.js";
 import { DEFAULT_FUZZ_SECONDS } from "../src/contract/fuzz.js";
 import { DEFAULTS } from "../src/contract/limits.js";
 import { fuzz } from "../src/fuzz/index.js";
@@ -35,7 +36,8 @@ try {
         if (progress.findings > 0)
           first ??= `${progress.cases} cases, ${((performance.now() - start) / 1000).toFixed(1)} s`;
       },
-    });
+    }).catch((error: unknown) => void console.log(`| ${bug} | 0 | | | ${messageOf(error)} |`));
+    if (!report) continue;
     const { length } = report.findings;
     if (length > 0 && length <= GOAL.findings) found++;
     console.log(`| ${bug} | ${length} | ${first ?? ""} | ${report.cases} | ${report.findings[0]?.title ?? ""} |`);

@@ -28,6 +28,7 @@ type Pair = [reference: LoggedCall, candidate: LoggedCall];
 type Found = Omit<Difference, "index" | "fn">;
 
 const FIND_NEXT = [0x12, 0x4f];
+const OUTCOME: Field = { group: "outcome", name: "outcome" };
 
 export function compareLogs({ drives }: Case, steps: PlannedStep[], logs: Logs, hasSameDisk: boolean): Comparison {
   const context = new Context(hasSameDisk, drives?.A !== undefined);
@@ -66,8 +67,12 @@ function compareCall(call: PlannedCall, pair: Pair, logs: Logs, context: Context
       const differs = reference !== undefined && candidate !== undefined && reference !== candidate;
       return differs ? [{ field, reference, candidate }] : [];
     });
-  const outcome = compare([[{ group: "outcome", name: "outcome" }, (logged) => outcomeOf(fn, logged)]]);
-  if (outcome.length > 0) return outcome;
+  // Two kernels that both lack a function have one outcome, and can still differ in carry.
+  const [outcome] = compare([
+    [OUTCOME, (logged) => outcomeOf(fn, logged)],
+    [OUTCOME, (logged) => (hasFailed(fn, logged) ? outcomeOf(fn, logged) : OK)],
+  ]);
+  if (outcome) return [outcome];
   const failed = hasFailed(fn, pair[0]);
   const results = compare(resultReaders(call, failed, context));
   const isMemoryMoot = (failed && fn !== 0x29) || results.some(({ field }) => field.name !== "SI");
