@@ -10,13 +10,13 @@ const ROUNDS = {
   "16-bit": ["add ax, dx", "inc ax", "mov bx, ax", "shr bx, 2", "rol dx, 3", "xor dx, ax"],
 };
 
-const sourceOf = (round: string[]): string => `
+export const loopSource = (kind: keyof typeof ROUNDS): string => `
         org 100h
         mov eax, 1
         xor edx, edx
         mov bp, 1000
 outer:  mov cx, 50000
-round:  ${round.join("\n")}
+round:  ${ROUNDS[kind].join("\n")}
         xor [8000h + bx], al
         add dl, [8001h + bx]
         dec cx
@@ -30,8 +30,8 @@ round:  ${round.join("\n")}
 export async function computation({ oracle, assemble }: Setting): Promise<Row[]> {
   const interpreter = await library.createOracle({ jit: false });
   const rows: Row[] = [];
-  for (const [kind, round] of Object.entries(ROUNDS)) {
-    const request = { ...(await assemble(sourceOf(round))), timeLimitMs: 60_000 };
+  for (const kind of ["32-bit", "16-bit"] as const) {
+    const request = { ...(await assemble(loopSource(kind))), timeLimitMs: 60_000 };
     const first = await oracle.run(request);
     expectEqual("The computation", first.outcome, "completed");
     const works = {

@@ -10,6 +10,7 @@ import { computation } from "./computation.js";
 import { drives } from "./drives.js";
 import { fuzzing } from "./fuzzing.js";
 import { headline } from "./headline.js";
+import { interpreter } from "./interpreter.js";
 import { QEMU } from "./qemu/index.js";
 import { imageSize, overlay, tenTimes } from "./scaling.js";
 import { createSetting } from "./setting.js";
@@ -21,6 +22,7 @@ const PARTS = {
   wholeRuns,
   throughput,
   computation,
+  interpreter,
   imageSize,
   overlay,
   drives,
