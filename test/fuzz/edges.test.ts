@@ -19,6 +19,8 @@ test.each<[bug: string, area: FuzzArea, cases: number, title: RegExp]>([
   ["console-line-rest-lost", "devices", 8, /^3Fh /],
   ["set-time-drops-seconds", "system", 8, /^2Ch /],
   ["current-drive-is-always-c", "floppy", 16, /^36h /],
+  ["delete-wipes-its-path", "directories", 8, /^41h .*: input at DX is changed, not kept$/],
+  ["write-spoils-its-buffer", "handles", 8, /^40h .*: input at DX is changed, not kept$/],
   ["load-only-refused", "processes", 16, /^4B01h /],
 ])("%s is found among %s", async (bug, area, cases, title) => {
   const { findings } = await fuzz(oracle, { suite: await plant(bug), areas: [area], seed: 1, cases });

@@ -5,6 +5,7 @@ import { Context } from "./context.js";
 import { OK, hasFailed, isQuery, outcomeOf } from "./conventions.js";
 import { EXTENDED_READERS, HANDLER_READERS, keptReaders, memoryReaders, resultReaders } from "./fields.js";
 import { setsExtendedError, type Field, type Reader } from "./fields.js";
+import { inputReaders } from "./inputs.js";
 
 export interface Difference {
   /** Of the step. */
@@ -81,7 +82,7 @@ function compareCall(call: PlannedCall, pair: Pair, logs: Logs, context: Context
     ...(isMemoryMoot ? [] : ofOneEntry(call, compare(memoryReaders(call, pair, context)))),
     ...compare([[{ group: "output", name: "output" }, ({ printed }) => `"${printed}"`], ...HANDLER_READERS]),
     ...compare(failed && setsExtendedError(fn) ? EXTENDED_READERS : []),
-    ...compare(keptReaders(fn, failed)),
+    ...compare([...keptReaders(fn, failed), ...inputReaders(call.looks)]),
   ];
 }
 

@@ -12,7 +12,8 @@ import type { StructureField } from "./structures.js";
 
 /** One thing that a program can see of a call. */
 export type Field = { name: string } & (
-  | { group: "outcome" | "end" | "output" | "kept" | "extended" | "handler" }
+  | { group: "outcome" | "end" | "output" | "extended" | "handler" }
+  | { group: "kept"; inputAt?: Register }
   | { group: "result"; location: string; kind: Kind }
   | { group: "memory"; look: Look; member: StructureField }
   | { group: "data"; offset: number }

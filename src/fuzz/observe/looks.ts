@@ -1,15 +1,17 @@
 import type { WordRegister } from "../../dos/trace/table/types.js";
 import { DEFAULT_DTA, EMPTY, isBlock, specOf, type FuzzCall, type Value } from "../case.js";
+import type { Input } from "./inputs.js";
 import * as structures from "./structures.js";
 import { fcbStart, shifted, type StructureField } from "./structures.js";
 
-/** Memory to compare after a call that did not fail. */
+/** Memory to compare after a call: its results if it did not fail, or an input. */
 export interface Look {
   /** In the program's own segment, or where registers point after the call. */
   place: { value: Value } | { segment: WordRegister; paragraphs?: number; offset?: WordRegister };
   /** With "transfer", it is the data that the call has read, and has no members. */
   bytes: number | "transfer";
   members: StructureField[];
+  input?: Input;
 }
 
 const PATH_BYTES = { current: 68, full: 128 };

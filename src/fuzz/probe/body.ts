@@ -152,11 +152,12 @@ class BodyWriter {
     const kept = labels.has(index)
       ? shown.filter(({ field }) => field.group === "kept").map(({ field }) => field.name)
       : [];
+    const showsInput = labels.has(index) && shown.some(({ field }) => field.group === "kept" && field.inputAt);
     const { before, loads } = operandsOf(call, {
       data: this.#data,
       variable: (name, register) => this.#variable(name, register),
       junk: this.fidelity.loadsJunk ? [...Object.keys(JUNK), "ES"] : kept.map((name) => name.replace(/[LH]$/, "X")),
-      takesStrings: !needsInstructions(call),
+      takesStrings: !needsInstructions(call) && !showsInput,
       isEsOwn: this.#isEsOwn,
     });
     const al = call.fn > 0xff ? undefined : call.args.AL;

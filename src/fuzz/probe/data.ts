@@ -4,12 +4,14 @@ import { blockLine, byteList, numeral, withOffset } from "./syntax.js";
 /** The data that follows a probe's last instruction. Asking for a label is what puts its line there. */
 export class ProbeData {
   readonly #lines = new Map<string, string[]>();
-  readonly #texts: string[] = [];
+  readonly #texts: { text: string; call: object }[] = [];
   #patternBytes = 0;
   #bufferBytes = 0;
 
-  text(text: string): string {
-    const label = `name${this.#texts.push(text)}`;
+  /** Each call has its own copy. */
+  text(text: string, call: object): string {
+    const known = this.#texts.findIndex((one) => one.text === text && one.call === call);
+    const label = `name${known + 1 || this.#texts.push({ text, call })}`;
     this.#lines.set(label, [`${label}: db ${byteList([text, 0])}`]);
     return label;
   }

@@ -73,10 +73,10 @@ export function operandsOf(call: PlannedCall, around: OperandContext): ProbeOper
   return { before, loads: [...loads.filter(isInBp), ...junkLoads, ...loads.filter((load) => !isInBp(load))] };
 }
 
-export function addressOf(value: Value, { transfer }: PlannedCall, data: ProbeData): string {
-  if (isText(value)) return data.text(value.text);
+export function addressOf(value: Value, call: PlannedCall, data: ProbeData): string {
+  if (isText(value)) return data.text(value.text, call);
   if (isBlock(value)) return data.block(value);
-  return isBuffer(value) ? data.buffer(value, transfer) : numeral(Number(value));
+  return isBuffer(value) ? data.buffer(value, call.transfer) : numeral(Number(value));
 }
 
 /** What a value points to, if that is text which can be written in its place. */

@@ -48,14 +48,27 @@ export function showLines(
     case "memory":
       return showMemory(label, shown, field.look, addressOf);
     default:
-      return showRegisters(label, shown);
+      return [...showRegisters(label, shown), ...showInputs(label, shown, call, addressOf)];
   }
+}
+
+function showInputs(
+  label: string,
+  shown: Difference[],
+  { looks }: PlannedCall,
+  addressOf: (value: Value) => string,
+): string[] {
+  return looks.flatMap(({ place, bytes, input }) => {
+    const isShown = input && shown.some(({ field }) => field.group === "kept" && field.inputAt === input.register);
+    return isShown && "value" in place ? [`show_text ${label}, ${addressOf(place.value)}, ${bytes}`] : [];
+  });
 }
 
 function showRegisters(label: string, shown: Difference[]): string[] {
   const items: string[] = [];
   const later: string[] = [];
   for (const { field } of shown) {
+    if (field.group === "kept" && field.inputAt) continue;
     const [first = "", second] = (field.group === "result" ? field.location : field.name).toLowerCase().split(":");
     const isSegment = first === "ds" || first === "es" || (field.group === "result" && field.kind === "segment");
     if (first === "df" || first === "if") {

@@ -60,6 +60,7 @@ function operationsOf(step: PlannedStep, data: DataArea): number[] {
 }
 
 function callOperations(call: PlannedCall, data: DataArea): number[] {
+  data.beginCall();
   const words = variablesNeeded(call).flatMap((name) => [OPERATION.need, data.variable(name)]);
   if (call.avoidsRoot) words.push(OPERATION.needSubdirectory);
   words.push(OPERATION.setWord, input("AX"), call.fn > 0xff ? call.fn : call.fn << 8);

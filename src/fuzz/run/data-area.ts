@@ -8,6 +8,7 @@ export class DataArea {
   readonly #start: number;
   readonly #bytes: number[] = [];
   readonly #addresses = new Map<string, number>();
+  readonly #textsOfCall = new Map<string, number>();
 
   constructor(start: number) {
     this.#start = start;
@@ -21,9 +22,15 @@ export class DataArea {
     return Uint8Array.from(this.#bytes);
   }
 
-  /** A new copy for each use, as in a probe: DOS may write to it. */
+  /** A new copy for each call, as in a probe: DOS may write to it. */
   text(text: string): number {
-    return this.#add(this.#bytesOf(`${text}\0`));
+    const address = this.#textsOfCall.get(text) ?? this.#add(this.#bytesOf(`${text}\0`));
+    this.#textsOfCall.set(text, address);
+    return address;
+  }
+
+  beginCall(): void {
+    this.#textsOfCall.clear();
   }
 
   variable(name: string): number {

@@ -1,5 +1,6 @@
 import { DEFAULT_DTA, MAX_TRANSFER, isBlock, isCall, specOf } from "../case.js";
 import type { FuzzCall, CaseStep, Value } from "../case.js";
+import { inputLooks } from "../observe/inputs.js";
 import { looksOf, type Look } from "../observe/looks.js";
 import { FCB, fcbStart } from "../observe/structures.js";
 
@@ -36,7 +37,7 @@ export function plan(steps: CaseStep[]): PlannedStep[] {
     const setsDta = wanted !== dta;
     dta = step.fn === SET_DTA ? JSON.stringify(step.args.DX) : step.fn >> 8 === EXEC ? undefined : wanted;
     const transfer = Math.min(transferOf(step, recordBytes(step.args.DX)), MAX_TRANSFER);
-    return { ...step, setsDta, transfer, looks: looksOf(step) };
+    return { ...step, setsDta, transfer, looks: [...looksOf(step), ...inputLooks(step, transfer)] };
   });
 }
 
