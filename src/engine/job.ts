@@ -6,6 +6,7 @@ import { PROBE } from "../contract/sources.js";
 import { dosPath } from "../disk/names.js";
 import { bytesForDos } from "../host/editor-text.js";
 import type { Overlay } from "../host/overlay.js";
+import { cutShort } from "../support/cut-short.js";
 import { contentBytes, encodeCp437 } from "../support/text.js";
 import { collectPatterns } from "./collect-patterns.js";
 import { fileSet, type FileSet } from "./file-set.js";
@@ -69,7 +70,7 @@ function commandFor({ isFloppy }: BootDisk, path: string, args = ""): string {
 }
 
 function checkLine(line: string): void {
-  const shown = JSON.stringify(line.length > 40 ? `${line.slice(0, 40)}...` : line);
+  const shown = JSON.stringify(cutShort(line, 40));
   const bytes = encodeCp437(line, `The command ${shown}`);
   if (bytes.length > LIMITS.commandLength) {
     const message = `The command ${shown} has ${bytes.length} characters, over DOS's limit of ${LIMITS.commandLength}. Shorten it.`;

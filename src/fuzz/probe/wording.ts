@@ -1,5 +1,6 @@
 import { hex } from "../../dos/hex.js";
 import { ERRORS } from "../../dos/trace/table/errors.js";
+import { cutShort } from "../../support/cut-short.js";
 import { functionNumber, isCall, specOf, type FuzzCall } from "../case.js";
 import type { Difference } from "../observe/compare.js";
 import { OK } from "../observe/conventions.js";
@@ -98,7 +99,7 @@ function outcome(value: string): string {
 /** What a guest has printed may be anything, and a title goes to a terminal. */
 function shortened(value: string): string {
   const plain = value.replace(/[^ -~]/g, (character) => `<${hex(character.charCodeAt(0), 2)}>`);
-  return plain.length > MAX_VALUE_LENGTH ? `${plain.slice(0, MAX_VALUE_LENGTH)}...` : plain;
+  return cutShort(plain, MAX_VALUE_LENGTH);
 }
 
 function slug(text: string): string {

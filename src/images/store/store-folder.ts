@@ -2,6 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { BootDisk } from "../../contract/block.js";
 import { OracleError } from "../../contract/errors.js";
+import { cutShort } from "../../support/cut-short.js";
 import { packagePath } from "../../support/paths.js";
 import { isMissing, readRecord, type ImageRecord } from "./record.js";
 
@@ -70,7 +71,7 @@ export class StoreFolder {
   }
 
   unknown(name: string): OracleError {
-    const shown = name.length > MAX_NAME_SHOWN ? `${name.slice(0, MAX_NAME_SHOWN)}...` : name;
+    const shown = cutShort(name, MAX_NAME_SHOWN);
     return new OracleError(
       "unknown-image",
       `No image named "${shown}". Installed: ${this.names().join(", ")}. ` +
