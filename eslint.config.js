@@ -6,28 +6,32 @@ const LAYERS = {
   contract: [],
   support: [],
   disk: [],
-  host: ["disk"],
   machine: [],
-  dos: ["machine", "disk"],
+  calls: ["machine"],
   assembler: [],
-  images: ["dos", "disk", "host"],
-  compare: [],
-  debug: ["machine", "dos"],
-  engine: ["disk", "host", "machine", "dos", "debug", "assembler"],
-  oracle: ["engine", "compare", "disk", "host", "images"],
-  suite: ["oracle", "compare", "host", "disk"],
-  fuzz: ["suite", "compare", "dos", "host"],
-  agent: ["fuzz", "suite", "host"],
-  mcp: ["fuzz", "suite", "oracle", "compare", "host"],
-  http: ["fuzz", "suite", "oracle", "compare", "host", "mcp"],
-  cli: ["agent", "fuzz", "suite", "oracle", "compare", "host", "images", "assembler", "http", "mcp"],
+  host: ["disk"],
+  session: ["machine", "disk", "calls"],
+  observe: ["machine", "disk", "calls", "session"],
+  report: ["calls"],
+  compare: ["calls", "report"],
+  debug: ["machine", "calls", "session", "observe", "report"],
+  images: ["session", "disk", "host"],
+  engine: ["disk", "host", "machine", "session", "observe", "debug", "assembler"],
+  workers: ["engine", "host", "machine"],
+  oracle: ["engine", "workers", "compare", "report", "disk", "host", "images"],
+  suite: ["oracle", "calls", "compare", "report", "host", "disk"],
+  fuzz: ["suite", "calls", "compare", "report", "host"],
+  agent: ["fuzz", "suite", "report", "host"],
+  mcp: ["fuzz", "suite", "oracle", "compare", "report", "host"],
+  http: ["fuzz", "suite", "oracle", "workers", "compare", "report", "host", "mcp"],
+  cli: ["agent", "fuzz", "suite", "oracle", "compare", "report", "host", "images", "assembler", "http", "mcp"],
 };
 
 const ONLY_THE_ADAPTER = "Only src/machine/v86 knows v86. The rest of src/machine imports its index.js.";
 
 /** The members of `Emulator`, which other code holds only to hand it back to the adapter. */
 const adapterRule = {
-  files: ["src/{machine,dos,debug,engine}/**"],
+  files: ["src/{machine,session,observe,debug,engine}/**"],
   ignores: ["src/machine/v86/**"],
   rules: {
     "no-restricted-properties": [

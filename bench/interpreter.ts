@@ -1,7 +1,7 @@
 import type { Request } from "../src/contract/request.js";
 import type { Transcript } from "../src/contract/transcript.js";
 import { Engine } from "../src/engine/engine.js";
-import { perform } from "../src/engine/task.js";
+import { perform } from "../src/workers/task.js";
 import { loopSource } from "./computation.js";
 import { expectEqual, faster, interleave, type Row } from "./measure.js";
 import type { Setting } from "./setting.js";

@@ -4,7 +4,7 @@ export { DEFAULTS, LIMITS } from "./contract/limits.js";
 export type { BootDisk } from "./contract/block.js";
 export type { FileContent } from "./contract/content.js";
 export type { Inspection, Table, TableName } from "./contract/inspection.js";
-export { DEBUG_LIMITS, type DebugOptions, type TraceOptions } from "./contract/looking.js";
+export { DEBUG_LIMITS, type DebugOptions, type TraceOptions } from "./contract/debug-options.js";
 export type * from "./contract/oracle.js";
 export type { AssembleRequest, Content, DiffRequest, Request } from "./contract/request.js";
 export type { Stop } from "./contract/stop.js";

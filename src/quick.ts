@@ -1,4 +1,4 @@
 // The entry of dist/quick.cjs: see load-quick.ts.
 
 export const startCommandLine = (): Promise<unknown> => import("./cli/main.js");
-export const startWorker = (): Promise<unknown> => import("./engine/worker.js");
+export const startWorker = (): Promise<unknown> => import("./workers/worker.js");

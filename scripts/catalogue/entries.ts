@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { findFunction } from "../../src/dos/trace/table/index.js";
+import { findFunction } from "../../src/calls/table/index.js";
 import { loadSuite, readRecording, type Recording } from "../../src/suite/index.js";
 import { recordingFile } from "../../src/suite/layout.js";
 import { packagePath } from "../../src/support/paths.js";

@@ -1,5 +1,5 @@
-import { hex } from "../../src/dos/hex.js";
-import { AREAS, DOS_FUNCTIONS } from "../../src/dos/trace/table/index.js";
+import { hex } from "../../src/support/hex.js";
+import { AREAS, DOS_FUNCTIONS } from "../../src/calls/table/index.js";
 import { SYSTEMS, type Entry } from "./entries.js";
 
 const ALL_AGREE = "all agree";

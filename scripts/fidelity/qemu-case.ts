@@ -10,8 +10,8 @@ import { CTRL_BREAK } from "../../src/contract/keys.js";
 import { DEFAULTS } from "../../src/contract/limits.js";
 import type { Request } from "../../src/contract/request.js";
 import { writeSparse } from "../../src/disk/sparse.js";
-import { fileSet } from "../../src/engine/file-set.js";
-import { loadMedia } from "../../src/engine/media.js";
+import { fileSet } from "../../src/engine/job/file-set.js";
+import { loadMedia } from "../../src/engine/pc/media.js";
 import type { Medium } from "../../src/machine/description.js";
 
 /** What a case may have beside its program. */

@@ -4,7 +4,7 @@ import { DRIVE_LIMITS } from "../../src/contract/drives.js";
 import { FUZZ_LIMITS } from "../../src/contract/fuzz.js";
 import { TABLE_NAMES } from "../../src/contract/inspection.js";
 import { LIMITS } from "../../src/contract/limits.js";
-import { DEBUG_LIMITS } from "../../src/contract/looking.js";
+import { DEBUG_LIMITS } from "../../src/contract/debug-options.js";
 import type { Request } from "../../src/contract/request.js";
 import { HEAVY_MCP_REQUESTS } from "./heavy-mcp.js";
 import { FULL_TRACE, HOUR, WHOLE_DISK, bytes, commands, largeFile, probe, times, wrongItems } from "./heavy-request.js";

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { OracleError, type Diagnostic } from "../contract/errors.js";
 import { KIT_FILE, MAIN_FILE } from "../contract/sources.js";
-import { diagnosticLine } from "../support/diagnostic-line.js";
+import { diagnosticLine } from "../report/diagnostic-line.js";
 
 /** Prints what a command threw. `DOS_ORACLE_DEBUG` adds the stack. */
 export function printError(thrown: unknown): void {

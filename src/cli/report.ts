@@ -3,10 +3,10 @@ import { dirname } from "node:path";
 import type { Request } from "../contract/request.js";
 import type { Transcript } from "../contract/transcript.js";
 import { onHost } from "../host/files.js";
-import { inspectionLines } from "../support/inspection-text.js";
-import { shortPostMortem, stopLines, stopListLines } from "../support/stop-text.js";
-import { traceLines } from "../support/trace-line.js";
-import { unreadBootFiles } from "../support/unread-boot-files.js";
+import { inspectionLines } from "../report/inspection-text.js";
+import { shortPostMortem, stopLines, stopListLines } from "../report/stop-text.js";
+import { traceLines } from "../report/trace-line.js";
+import { unreadBootFiles } from "../report/unread-boot-files.js";
 import type { AskingFlags, OneImageFlags } from "./asking-flags.js";
 
 export function printJson(value: unknown): void {

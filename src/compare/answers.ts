@@ -1,11 +1,11 @@
 import type { Answer } from "../contract/answer.js";
 import type { DiffResult, Step, Transcript } from "../contract/transcript.js";
 import { TABLE_NAMES, type Table } from "../contract/inspection.js";
-import { tableLines } from "../support/inspection-text.js";
+import { tableLines } from "../report/inspection-text.js";
 import { diffBytes, diffFile } from "./bytes.js";
 import { diffCalls, diffClobbers } from "./calls.js";
 import { diffLineLists } from "./lines.js";
-import { showLine } from "./output-text.js";
+import { showLine } from "../report/output-text.js";
 
 /** An answer, with those other parts of a transcript that help to explain a difference. */
 export type DetailedAnswer = Omit<Answer, "steps"> &

@@ -1,5 +1,5 @@
 import { diffLineLists } from "./lines.js";
-import { showOutput } from "./output-text.js";
+import { showOutput } from "../report/output-text.js";
 
 const DUMP_BYTES = 16;
 

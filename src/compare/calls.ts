@@ -1,6 +1,6 @@
 import type { TraceEntry } from "../contract/transcript.js";
-import { callTitle, clobberLines, traceLine } from "../support/trace-line.js";
-import { showLine } from "./output-text.js";
+import { callTitle, clobberLines, traceLine } from "../report/trace-line.js";
+import { showLine } from "../report/output-text.js";
 
 const CONTEXT = 2;
 const MAX_LATER_CALLS = 8;

@@ -1,7 +1,7 @@
 import type { TraceEntry } from "../contract/transcript.js";
-import { callTitle } from "../support/trace-line.js";
+import { callTitle } from "../report/trace-line.js";
 import { firstDifferentIndex } from "./calls.js";
-import { showLine } from "./output-text.js";
+import { showLine } from "../report/output-text.js";
 
 export interface FirstDifferentCall {
   /** Such as "3Dh open". */

@@ -1,5 +1,5 @@
 import { OracleError } from "./errors.js";
-import { DEBUG_DEFAULTS, DEBUG_LIMITS, type DebugOptions } from "./looking.js";
+import { DEBUG_DEFAULTS, DEBUG_LIMITS, type DebugOptions } from "./debug-options.js";
 
 /** A place of `debug`, parsed. `text` is as it was given, and `distance` is in bytes from what that names. */
 export type Place = { text: string; distance: number; length?: number } & (

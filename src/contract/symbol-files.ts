@@ -1,6 +1,6 @@
 import type { Content } from "./content.js";
 import { OracleError } from "./errors.js";
-import { DEBUG_LIMITS } from "./looking.js";
+import { DEBUG_LIMITS } from "./debug-options.js";
 
 const SEGMENT = /@(?:0x)?([\da-f]{1,4})h?$/i;
 

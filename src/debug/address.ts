@@ -1,5 +1,5 @@
-import { farAddress } from "../dos/hex.js";
-import { showPlace } from "../support/stop-text.js";
+import { farAddress } from "../support/hex.js";
+import { showPlace } from "../report/stop-text.js";
 
 /** A place in code. In protected mode `cs` is a selector, so `linear` does not follow from the other two. */
 export interface CodeAddress {

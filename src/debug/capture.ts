@@ -1,5 +1,5 @@
 import type { Stop } from "../contract/stop.js";
-import { farAddress } from "../dos/hex.js";
+import { farAddress } from "../support/hex.js";
 import type { Machine } from "../machine/machine.js";
 import { showAddress, type CodeAddress, type Namer } from "./address.js";
 import { CODE_BYTES, disassemble, type CodeBytes } from "./disassemble.js";

@@ -1,4 +1,4 @@
-import { DEBUG_LIMITS, type DebugOptions, type Scope, type TraceOptions } from "../contract/looking.js";
+import { DEBUG_LIMITS, type DebugOptions, type Scope, type TraceOptions } from "../contract/debug-options.js";
 import type { Caveat, Transcript } from "../contract/transcript.js";
 import { Follower } from "./follower.js";
 import { InterruptTrace } from "./interrupt-trace.js";

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type * as Iced from "iced-x86";
-import { farAddress } from "../dos/hex.js";
+import { farAddress } from "../support/hex.js";
 import type { CodeAddress, Namer } from "./address.js";
 
 /** The bytes around an instruction. `bytes[before]` is its first. */

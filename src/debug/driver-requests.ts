@@ -1,7 +1,7 @@
-import { DEVICE } from "../dos/inspect/devices.js";
-import type { Far } from "../dos/inspect/memory-image.js";
-import { describeRequest, describeStatus } from "../dos/trace/driver-request.js";
-import type { CallText } from "../dos/trace/entry.js";
+import { DEVICE } from "../observe/inspect/devices.js";
+import type { Far } from "../observe/inspect/memory-image.js";
+import { describeRequest, describeStatus } from "../observe/trace/driver-request.js";
+import type { CallText } from "../calls/entry.js";
 import { linear } from "../machine/registers.js";
 import type { CodeAddress } from "./address.js";
 import type { Flow, FlowListener } from "./flow.js";

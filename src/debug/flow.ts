@@ -1,4 +1,4 @@
-import { hex } from "../dos/hex.js";
+import { hex } from "../support/hex.js";
 import type { Machine } from "../machine/machine.js";
 import type { InterruptSource, Stepper } from "../machine/processor.js";
 import { FLAG } from "../machine/registers.js";

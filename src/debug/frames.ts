@@ -1,5 +1,5 @@
-import { hex } from "../dos/hex.js";
-import { findFunction } from "../dos/trace/table/index.js";
+import { hex } from "../support/hex.js";
+import { findFunction } from "../calls/table/index.js";
 import type { Machine } from "../machine/machine.js";
 import type { InterruptSource } from "../machine/processor.js";
 import { linear, type Registers } from "../machine/registers.js";

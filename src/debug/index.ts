@@ -1,9 +1,9 @@
-import type { Scope } from "../contract/looking.js";
+import type { Scope } from "../contract/debug-options.js";
 import { parsePlaces } from "../contract/place.js";
 import type { CheckedRequest } from "../contract/request.js";
 import type { Transcript } from "../contract/transcript.js";
-import { DOS } from "../dos/calls.js";
-import type { Reply } from "../dos/reply.js";
+import { DOS } from "../session/call-stack.js";
+import type { Reply } from "../session/reply.js";
 import { debugRun, type Findings } from "./debugger.js";
 import { examineFailure } from "./post-mortem.js";
 import { BOOT_STEP } from "./progress.js";

@@ -1,8 +1,8 @@
 import { LIMITS } from "../contract/limits.js";
-import type { Scope, TraceOptions } from "../contract/looking.js";
+import type { Scope, TraceOptions } from "../contract/debug-options.js";
 import type { Caveat, TraceEntry } from "../contract/transcript.js";
-import { farAddress } from "../dos/hex.js";
-import { TRACE_LIMIT, describeCall, describeReturn } from "../dos/trace/entry.js";
+import { farAddress } from "../support/hex.js";
+import { TRACE_LIMIT, describeCall, describeReturn } from "../calls/entry.js";
 import { linear } from "../machine/registers.js";
 import { showAddress, type CodeAddress, type Namer } from "./address.js";
 import { Culprits } from "./culprits.js";

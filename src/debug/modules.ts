@@ -1,5 +1,5 @@
 import { splitSegment } from "../contract/symbol-files.js";
-import { parseSymbolFiles, type SymbolTable } from "./symbols/index.js";
+import { parseSymbolFiles, type SymbolTable } from "../observe/symbols/index.js";
 
 /** The symbols of one binary. */
 export interface Module {

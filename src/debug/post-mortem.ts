@@ -1,4 +1,4 @@
-import { DEBUG_DEFAULTS } from "../contract/looking.js";
+import { DEBUG_DEFAULTS } from "../contract/debug-options.js";
 import type { Stop } from "../contract/stop.js";
 import type { Outcome } from "../contract/transcript.js";
 import type { InterruptSource } from "../machine/processor.js";

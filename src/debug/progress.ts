@@ -1,10 +1,10 @@
-import type { Scope } from "../contract/looking.js";
-import type { Instrument, Observer } from "../dos/events.js";
-import { driverSegments } from "../dos/inspect/devices.js";
-import type { Process } from "../dos/processes.js";
-import { PSP, PSP_SIGNATURE } from "../dos/psp.js";
-import type { Session } from "../dos/session.js";
-import { TransferArea } from "../dos/trace/transfer-area.js";
+import type { Scope } from "../contract/debug-options.js";
+import type { Instrument, Observer } from "../session/events.js";
+import { driverSegments } from "../observe/inspect/devices.js";
+import type { Process } from "../session/processes.js";
+import { PSP, PSP_SIGNATURE } from "../session/psp.js";
+import type { Session } from "../session/session.js";
+import { TransferArea } from "../observe/trace/transfer-area.js";
 import { linear } from "../machine/registers.js";
 import type { Flow } from "./flow.js";
 import type { Symbols } from "./placement.js";

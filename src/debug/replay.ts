@@ -1,4 +1,4 @@
-import type { Instrument } from "../dos/events.js";
+import type { Instrument } from "../session/events.js";
 import type { Machine } from "../machine/machine.js";
 import type { Module } from "./modules.js";
 

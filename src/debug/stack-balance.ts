@@ -1,4 +1,4 @@
-import { hex } from "../dos/hex.js";
+import { hex } from "../support/hex.js";
 import { linear } from "../machine/registers.js";
 import { copyOf, isInRom, showAddress, type CodeAddress, type Namer } from "./address.js";
 import { capture } from "./capture.js";

@@ -1,9 +1,9 @@
 import { OracleError } from "../contract/errors.js";
-import { DEBUG_DEFAULTS, DEBUG_LIMITS, type DebugOptions, type Scope } from "../contract/looking.js";
+import { DEBUG_DEFAULTS, DEBUG_LIMITS, type DebugOptions, type Scope } from "../contract/debug-options.js";
 import { parsePlaces, type Place } from "../contract/place.js";
 import type { RegisterSet, Stop } from "../contract/stop.js";
 import type { Caveat } from "../contract/transcript.js";
-import { farAddress } from "../dos/hex.js";
+import { farAddress } from "../support/hex.js";
 import { decodeCp437 } from "../support/text.js";
 import type { CodeAddress } from "./address.js";
 import { capture, describeCapture, type TakenStop } from "./capture.js";

@@ -1,4 +1,4 @@
-import { exceptionName } from "../dos/verdict.js";
+import { exceptionName } from "../session/verdict.js";
 import type { GuestMemory } from "../machine/memory.js";
 import { showAddress, type CodeAddress, type Namer } from "./address.js";
 import { capture, type TakenStop } from "./capture.js";

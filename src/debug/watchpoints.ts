@@ -1,6 +1,6 @@
 import type { Stop } from "../contract/stop.js";
-import { farAddress, hex } from "../dos/hex.js";
-import { showPlace } from "../support/stop-text.js";
+import { farAddress, hex } from "../support/hex.js";
+import { showPlace } from "../report/stop-text.js";
 import { isInRom, type CodeAddress, type Namer } from "./address.js";
 import type { Flow } from "./flow.js";
 import { frameTitle } from "./frames.js";

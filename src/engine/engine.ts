@@ -8,19 +8,19 @@ import type { AssembleRequest } from "../contract/request.js";
 import { MAIN_FILE, PROBE } from "../contract/sources.js";
 import type { Transcript } from "../contract/transcript.js";
 import { volumeOf } from "../disk/mount.js";
-import type { Instrument } from "../dos/events.js";
-import { MAX_COM_BYTES } from "../dos/executable.js";
-import { launch } from "../dos/launch/index.js";
-import type { LaunchContext } from "../dos/launch/launcher.js";
+import type { Instrument } from "../session/events.js";
+import { MAX_COM_BYTES } from "../session/executable.js";
+import { launch } from "../session/launch/index.js";
+import type { LaunchContext } from "../session/launch/launcher.js";
 import { Machine, type MachineOptions } from "../machine/machine.js";
 import { sha256OfJson } from "../support/hash.js";
-import { BootDisks } from "./boot-disks.js";
+import { BootDisks } from "./pc/boot-disks.js";
 import { buildId } from "./build-id.js";
-import type { Job } from "./job.js";
-import { runAndLook, type Attempt, type OwnSource } from "./looking.js";
-import { buildPc, type Pc } from "./pc.js";
+import type { Job } from "./job/job.js";
+import { runAndLook, type Attempt, type OwnSource } from "./replay.js";
+import { buildPc, type Pc } from "./pc/pc.js";
 import { programCache } from "./program-cache.js";
-import { Snapshots, openSnapshotCache, type SnapshotCache } from "./snapshots.js";
+import { Snapshots, openSnapshotCache, type SnapshotCache } from "./snapshots/snapshots.js";
 
 export interface EngineOptions extends MachineOptions {
   cache: string;
@@ -81,7 +81,7 @@ export class Engine {
 
   /** The job's program starts each of the batch's: see `Batch`. */
   async runBatch(job: Job, batch: Batch, guard: () => void): Promise<BatchAnswer[]> {
-    const { launchBatch } = await import("../dos/launch/batch.js");
+    const { launchBatch } = await import("../session/launch/batch.js");
     const image = this.#disks.open(job.disk, guard);
     try {
       const pc = await buildPc(job, image, guard);

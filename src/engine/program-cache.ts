@@ -3,7 +3,7 @@ import type { RunCache } from "../assembler/cached.js";
 import type { NasmRun } from "../assembler/nasm.js";
 import { sha256 } from "../support/hash.js";
 import { buildId } from "./build-id.js";
-import { SnapshotFiles } from "./snapshot-files.js";
+import { SnapshotFiles } from "./snapshots/snapshot-files.js";
 
 /** Several thousand probes. */
 const MAX_BYTES = 16 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import type { DriveOptions } from "../contract/drives.js";
-import { hex } from "../dos/hex.js";
-import { DOS_FUNCTIONS } from "../dos/trace/table/index.js";
-import type { FunctionSpec, Kind, Location, Register } from "../dos/trace/table/types.js";
+import { hex } from "../support/hex.js";
+import { DOS_FUNCTIONS } from "../calls/table/index.js";
+import type { FunctionSpec, Kind, Location, Register } from "../calls/table/types.js";
 
 /** A sequence of DOS calls. Any of its steps may be taken out, and the rest can still be run. */
 export interface Case {

@@ -1,7 +1,7 @@
 import { firstDifferentIndex } from "../compare/calls.js";
 import type { Oracle } from "../contract/oracle.js";
 import type { TraceEntry } from "../contract/transcript.js";
-import { findFunction } from "../dos/trace/table/index.js";
+import { findFunction } from "../calls/table/index.js";
 import { askReference, type AskOptions } from "../suite/ask-reference.js";
 import type { AnsweredRequest, Candidate } from "../suite/candidates/candidate.js";
 import { agree } from "../suite/check-candidate.js";

@@ -1,6 +1,6 @@
-import { showLine } from "../compare/output-text.js";
+import { showLine } from "../report/output-text.js";
 import type { Finding, FuzzReport } from "../contract/fuzz.js";
-import { shortPostMortem } from "../support/stop-text.js";
+import { shortPostMortem } from "../report/stop-text.js";
 
 const MAX_OUTPUT_LINES = 12;
 const EARLY_ENDS: Partial<Record<FuzzReport["stoppedBy"], string>> = {

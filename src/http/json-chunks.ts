@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { weightOf } from "../support/slices.js";
+import { weightOf } from "../workers/slices.js";
 
 /** In characters, or by `weightOf`: about a millisecond of work. */
 const CHUNK_SIZE = 256 * 1024;

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { DiffResult, Transcript } from "../contract/transcript.js";
 import type { Presenter, ResultContext } from "../mcp/results.js";
-import { isLarge } from "../support/slices.js";
+import { isLarge } from "../workers/slices.js";
 import { asBuffer } from "../support/text.js";
 import { jsonChunks } from "./json-chunks.js";
 import type { Offloader } from "./offload.js";

@@ -1,6 +1,6 @@
 import { Piscina } from "piscina";
-import { unpack, type Packed } from "../support/slices.js";
-import { replyWith, transferablesOf } from "../support/thread-reply.js";
+import { unpack, type Packed } from "../workers/slices.js";
+import { replyWith, transferablesOf } from "../workers/thread-reply.js";
 import { doWork, type HeavyWork } from "./heavy-work.js";
 
 /** The entry of a thread of the `Offloader`. */

@@ -2,8 +2,8 @@ import { pathToFileURL } from "node:url";
 import { Piscina } from "piscina";
 import { OracleError } from "../contract/errors.js";
 import { packagePath } from "../support/paths.js";
-import { buffersOf, pack, weightOf } from "../support/slices.js";
-import { readReply, type ThreadReply } from "../support/thread-reply.js";
+import { buffersOf, pack, weightOf } from "../workers/slices.js";
+import { readReply, type ThreadReply } from "../workers/thread-reply.js";
 import { doWork, type HeavyWork } from "./heavy-work.js";
 
 /** Work on more data than this, by `weightOf`, could take tens of milliseconds. */

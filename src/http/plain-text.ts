@@ -2,7 +2,7 @@ import type { Request } from "../contract/request.js";
 import type { DiffResult, Transcript } from "../contract/transcript.js";
 import { lookingSections, ownSections, warningsOf } from "../mcp/report.js";
 import { diffVerdict } from "../compare/answers.js";
-import { stopLines } from "../support/stop-text.js";
+import { stopLines } from "../report/stop-text.js";
 
 /** Only when text is wanted more than JSON: axios, for one, accepts both alike and expects JSON. */
 export function prefersText(accept: string | undefined): boolean {

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyReply } from "fastify";
 import type { AssembleRequest, DiffRequest, Request } from "../contract/request.js";
 import { formatFuzz } from "../fuzz/index.js";
-import { isLarge } from "../support/slices.js";
+import { isLarge } from "../workers/slices.js";
 import { ENDPOINTS } from "./endpoints.js";
 import { jsonChunks } from "./json-chunks.js";
 import type { Metrics } from "./metrics.js";

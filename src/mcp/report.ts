@@ -1,10 +1,10 @@
 import type { Request } from "../contract/request.js";
 import type { Screen, Step, TraceEntry, Transcript } from "../contract/transcript.js";
-import { inspectionLines } from "../support/inspection-text.js";
-import { shortPostMortem, stopListLines } from "../support/stop-text.js";
+import { inspectionLines } from "../report/inspection-text.js";
+import { shortPostMortem, stopListLines } from "../report/stop-text.js";
 import { decodeOutput } from "../support/text.js";
-import { traceLines } from "../support/trace-line.js";
-import { unreadBootFiles } from "../support/unread-boot-files.js";
+import { traceLines } from "../report/trace-line.js";
+import { unreadBootFiles } from "../report/unread-boot-files.js";
 import { endLine } from "./view.js";
 
 const PREVIEW_BYTES = 64;

@@ -5,7 +5,7 @@ import type { CallOptions, Oracle } from "../contract/oracle.js";
 import { parseDiffRequest } from "../contract/parse.js";
 import type { DiffRequest } from "../contract/request.js";
 import type { DiffResult, Transcript } from "../contract/transcript.js";
-import { weightOf } from "../support/slices.js";
+import { weightOf } from "../workers/slices.js";
 
 type Pair = [first: Transcript, other: Transcript];
 

@@ -4,7 +4,7 @@ import { OracleError } from "../contract/errors.js";
 import type { Request } from "../contract/request.js";
 import type { ImageInfo, Transcript } from "../contract/transcript.js";
 import { buildId } from "../engine/build-id.js";
-import { SnapshotFiles } from "../engine/snapshot-files.js";
+import { SnapshotFiles } from "../engine/snapshots/snapshot-files.js";
 import type { Store } from "../images/store.js";
 import { sha256 } from "../support/hash.js";
 

@@ -7,7 +7,7 @@ import type { CallOptions, LocalOracle, OracleOptions } from "../contract/oracle
 import { parseAssembleRequest, parseRequest } from "../contract/parse.js";
 import type { Request } from "../contract/request.js";
 import type { AssembleResult, Transcript } from "../contract/transcript.js";
-import type { TaskResult } from "../engine/task.js";
+import type { TaskResult } from "../workers/task.js";
 import { createOverlayReader } from "../host/overlay.js";
 import { openStore } from "../images/store.js";
 import { userDirectories } from "../support/paths.js";
@@ -27,8 +27,8 @@ export async function createLocalOracle(options: OracleOptions): Promise<LocalOr
   const engine = { cache: directories.cache, sandboxOnly, jit };
   const runner =
     workers === 0
-      ? (await import("../engine/this-thread.js")).onThisThread(engine, options.oneShot)
-      : new (await import("../engine/pool.js")).Pool(engine, workers, maxQueue);
+      ? (await import("../workers/this-thread.js")).onThisThread(engine, options.oneShot)
+      : new (await import("../workers/pool.js")).Pool(engine, workers, maxQueue);
   const images = openStore(directories);
   const overlays = createOverlayReader();
   const calls = new CallsInFlight();

@@ -1,8 +1,8 @@
-import { readLine, readOutput, showLine, showOutput } from "../compare/output-text.js";
+import { readLine, readOutput, showLine, showOutput } from "../report/output-text.js";
 import { answerOf, type Answer } from "../contract/answer.js";
 import { TABLE_NAMES } from "../contract/inspection.js";
 import { sha256, sha256OfJson } from "../support/hash.js";
-import { tableLines } from "../support/inspection-text.js";
+import { tableLines } from "../report/inspection-text.js";
 
 /** The line between a recording's header and its output. */
 export const RULE = "---";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { messageOf } from "../contract/errors.js";
-import { DEBUG_LIMITS } from "../contract/looking.js";
+import { DEBUG_LIMITS } from "../contract/debug-options.js";
 import { parseWith } from "../contract/parse.js";
 import { requestSchema, requestShape } from "../contract/request.js";
 import { refusal } from "./errors.js";

@@ -1,5 +1,5 @@
 import type { OracleError } from "../contract/errors.js";
-import { diagnosticLine } from "../support/diagnostic-line.js";
+import { diagnosticLine } from "../report/diagnostic-line.js";
 import { roleOf } from "./layout.js";
 
 export type FailureKind =

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { readOutput } from "../compare/output-text.js";
+import { readOutput } from "../report/output-text.js";
 import type { Provenance, Transcript } from "../contract/transcript.js";
 import { readSavedText } from "../support/saved-text.js";
 import { decodeOutput } from "../support/text.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { traceLine } from "../../src/support/trace-line.js";
+import { traceLine } from "../../src/report/trace-line.js";
 import { PRINT_AX, com, exitsWith } from "../support/guests.js";
 import type { Ask } from "./index.js";
 import { withDeleteHandler } from "./post-mortem.js";

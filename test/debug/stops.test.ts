@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { describeDifference } from "../../src/compare/answers.js";
-import type { DebugOptions } from "../../src/contract/looking.js";
+import type { DebugOptions } from "../../src/contract/debug-options.js";
 import { sourceFromFile } from "../../src/host/question.js";
 import { packagePath } from "../../src/support/paths.js";
 import { withDeleteHandler } from "../core/post-mortem.js";

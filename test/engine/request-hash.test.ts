@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import type { BootDisk } from "../../src/contract/block.js";
 import { parseRequest } from "../../src/contract/parse.js";
 import type { Request } from "../../src/contract/request.js";
-import { createJob } from "../../src/engine/job.js";
-import { hashInput } from "../../src/engine/request-hash-input.js";
+import { createJob } from "../../src/engine/job/job.js";
+import { hashInput } from "../../src/engine/job/request-hash-input.js";
 
 /** Seeded random requests, each with the hash that 0.1.0 gave it. */
 const RELEASED = readFileSync(new URL("request-hashes.jsonl", import.meta.url), "utf8")

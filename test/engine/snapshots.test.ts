@@ -2,7 +2,7 @@ import { readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createOracle } from "../../src/oracle/create.js";
-import { SnapshotFiles } from "../../src/engine/snapshot-files.js";
+import { SnapshotFiles } from "../../src/engine/snapshots/snapshot-files.js";
 import { EVERYTHING, testOracle } from "../support/guests.js";
 import { scratchFolder } from "../support/scratch.js";
 

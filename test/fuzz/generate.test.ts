@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from "vitest";
 import { FUZZ_AREAS } from "../../src/contract/fuzz.js";
-import { AREAS } from "../../src/dos/trace/table/index.js";
+import { AREAS } from "../../src/calls/table/index.js";
 import { functionNumber, isCall } from "../../src/fuzz/case.js";
 import { generateCase } from "../../src/fuzz/generate/generate.js";
 import { INTERPRETER } from "../../src/fuzz/run/assembled.js";

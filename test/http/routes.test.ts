@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { transcriptSchema } from "../../src/contract/transcript.js";
 import { prefersText } from "../../src/http/plain-text.js";
-import { stopLines, stopListLines } from "../../src/support/stop-text.js";
+import { stopLines, stopListLines } from "../../src/report/stop-text.js";
 import { holdWorker, refusalOf, send, serve, untilPool } from "./serving.js";
 
 const { url, oracle, close } = await serve({ maxQueue: 1 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import * as diskFile from "../../src/disk/disk-file.js";
-import { BootDisks } from "../../src/engine/boot-disks.js";
+import { BootDisks } from "../../src/engine/pc/boot-disks.js";
 import { openStore } from "../../src/images/store.js";
 import { createOracle } from "../../src/oracle/create.js";
 import { userDirectories } from "../../src/support/paths.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Engine } from "../../src/engine/engine.js";
-import { createJob } from "../../src/engine/job.js";
+import { createJob } from "../../src/engine/job/job.js";
 import { openStore } from "../../src/images/store.js";
 import { userDirectories } from "../../src/support/paths.js";
 import { EVERYTHING, PRINT_AX, com, exact } from "../support/guests.js";

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatRecording, parseRecording } from "../../src/suite/index.js";
 import { withLineEnds } from "../../src/suite/line-ends.js";
-import { readOutput, showOutput } from "../../src/compare/output-text.js";
+import { readOutput, showOutput } from "../../src/report/output-text.js";
 import { sha256 } from "../../src/support/hash.js";
 import { oracle } from "./support/project.js";
 

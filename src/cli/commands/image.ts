@@ -5,7 +5,7 @@ import { OracleError } from "../../contract/errors.js";
 import type { ImageStore, ImportOptions } from "../../contract/oracle.js";
 import type { ImageInfo } from "../../contract/transcript.js";
 import type { Store } from "../../images/store.js";
-import { imageRows } from "../../support/image-rows.js";
+import { imageRows } from "../../report/image-rows.js";
 
 const MIB = 1024 * 1024;
 const SHORT_HASH = 12;

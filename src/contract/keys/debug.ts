@@ -3,7 +3,7 @@ import * as z from "zod";
 import { contentsSchema } from "../content.js";
 import { OracleError } from "../errors.js";
 import { TABLE_NAMES, type TableName } from "../inspection.js";
-import { DEBUG_DEFAULTS, DEBUG_LIMITS, debugSchema, traceOptionsSchema, type TraceOptions } from "../looking.js";
+import { DEBUG_DEFAULTS, DEBUG_LIMITS, debugSchema, traceOptionsSchema, type TraceOptions } from "../debug-options.js";
 import { checkPlaces } from "../place.js";
 import { checkSymbolFiles, splitSegment } from "../symbol-files.js";
 import { defineKey } from "./define.js";

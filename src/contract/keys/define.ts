@@ -25,7 +25,7 @@ export interface Fingerprints {
  * - `"value"`: its JSON.
  * - a function: the JSON that this returns, or nothing for `undefined`.
  * - `"never"`: the key only observes the run, or provenance names it elsewhere.
- * - `"format-1"`: the fixed rule of `src/engine/request-hash.ts` covers it. Not for new keys.
+ * - `"format-1"`: the fixed rule of `src/engine/job/request-hash.ts` covers it. Not for new keys.
  */
 export type HashRule<Value> = "value" | "never" | "format-1" | ((value: Value, of: Fingerprints) => unknown);
 

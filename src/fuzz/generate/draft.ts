@@ -1,4 +1,4 @@
-import type { Kind, Register } from "../../dos/trace/table/types.js";
+import type { Kind, Register } from "../../calls/table/types.js";
 import { EMPTY, PATTERN, argumentsOf, specOf } from "../case.js";
 import type { FuzzCall, CaseStep, Text, BufferArgument, Value, Variable } from "../case.js";
 import type { Random } from "../random.js";

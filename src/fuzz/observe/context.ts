@@ -1,5 +1,5 @@
 import { DEFAULTS } from "../../contract/limits.js";
-import { hex } from "../../dos/hex.js";
+import { hex } from "../../support/hex.js";
 import type { Value } from "../case.js";
 import { RECORD } from "../run/layout.js";
 import { packDate, type Log, type LoggedCall } from "../run/log.js";

@@ -1,5 +1,5 @@
-import type { Register } from "../../dos/trace/table/types.js";
-import { hex } from "../../dos/hex.js";
+import type { Register } from "../../calls/table/types.js";
+import { hex } from "../../support/hex.js";
 import { FLAG, argumentsOf, specOf, type FuzzCall } from "../case.js";
 import { RECORD } from "../run/layout.js";
 import type { LoggedCall } from "../run/log.js";

@@ -1,6 +1,6 @@
-import { hex } from "../../dos/hex.js";
-import { changeableRegisters } from "../../dos/trace/clobbers.js";
-import type { Kind, Operands, Register } from "../../dos/trace/table/types.js";
+import { hex } from "../../support/hex.js";
+import { changeableRegisters } from "../../calls/clobbers.js";
+import type { Kind, Operands, Register } from "../../calls/table/types.js";
 import { ARENA_PARAGRAPHS, CHUNK_BYTES, FLAG, specOf } from "../case.js";
 import { RECORD, REGISTERS } from "../run/layout.js";
 import type { Log, LoggedCall } from "../run/log.js";

@@ -1,4 +1,4 @@
-import type { Register } from "../../dos/trace/table/types.js";
+import type { Register } from "../../calls/table/types.js";
 import { PATTERN, entriesOf, isBuffer, isText, type FuzzCall, type Value } from "../case.js";
 import type { Reader } from "./fields.js";
 import type { Look } from "./looks.js";

@@ -1,4 +1,4 @@
-import type { WordRegister } from "../../dos/trace/table/types.js";
+import type { WordRegister } from "../../calls/table/types.js";
 import { DEFAULT_DTA, EMPTY, isBlock, specOf, type FuzzCall, type Value } from "../case.js";
 import type { Input } from "./inputs.js";
 import * as structures from "./structures.js";

@@ -1,6 +1,6 @@
-import { hex } from "../../dos/hex.js";
-import { changeableRegisters } from "../../dos/trace/clobbers.js";
-import type { Register } from "../../dos/trace/table/types.js";
+import { hex } from "../../support/hex.js";
+import { changeableRegisters } from "../../calls/clobbers.js";
+import type { Register } from "../../calls/table/types.js";
 import { ARENA_PARAGRAPHS, JUNK, REPLY, entriesOf, isBlock, isVariable, specOf, variablesNeeded } from "../case.js";
 import type { Difference } from "../observe/compare.js";
 import { OK, failsBy, outcomeOf, savedRegister } from "../observe/conventions.js";

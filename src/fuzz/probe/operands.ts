@@ -1,4 +1,4 @@
-import type { Register } from "../../dos/trace/table/types.js";
+import type { Register } from "../../calls/table/types.js";
 import { JUNK, PATTERN, entriesOf, isBlock, isBuffer, isText, isVariable, type Value } from "../case.js";
 import { offsetInEs } from "../observe/conventions.js";
 import type { PlannedCall } from "../run/plan.js";

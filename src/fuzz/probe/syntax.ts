@@ -1,4 +1,4 @@
-import { hex } from "../../dos/hex.js";
+import { hex } from "../../support/hex.js";
 import type { LabelledData, Datum } from "../case.js";
 
 const INDENT = " ".repeat(8);

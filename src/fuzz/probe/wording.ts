@@ -1,5 +1,5 @@
-import { hex } from "../../dos/hex.js";
-import { ERRORS } from "../../dos/trace/table/errors.js";
+import { hex } from "../../support/hex.js";
+import { ERRORS } from "../../calls/table/errors.js";
 import { cutShort } from "../../support/cut-short.js";
 import { functionNumber, isCall, specOf, type FuzzCall } from "../case.js";
 import type { Difference } from "../observe/compare.js";

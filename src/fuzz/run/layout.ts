@@ -1,5 +1,5 @@
 // The addresses and numbers of interpreter/.
-import type { WordRegister } from "../../dos/trace/table/types.js";
+import type { WordRegister } from "../../calls/table/types.js";
 
 export const ORIGIN = 0x100;
 export const LOG = 0x2e00;

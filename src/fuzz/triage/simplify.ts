@@ -1,4 +1,4 @@
-import type { Kind, Register } from "../../dos/trace/table/types.js";
+import type { Kind, Register } from "../../calls/table/types.js";
 import { DEFAULT_DTA, argumentsOf, entriesOf, isBlock, isBuffer, isCall, isText, isVariable } from "../case.js";
 import type { LabelledData, FuzzCall, Case, CaseStep, Text, Value } from "../case.js";
 import { fcbBlock, partsOfFcb } from "../generate/fcb-blocks.js";

@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import { whyShellIsNeeded } from "../../contract/keys/launch.js";
-import { DEBUG_LIMITS } from "../../contract/looking.js";
+import { DEBUG_LIMITS } from "../../contract/debug-options.js";
 import type { Request } from "../../contract/request.js";
 import { checkSymbolFiles, splitSegment } from "../../contract/symbol-files.js";
 import { exactContent } from "../../host/content.js";

@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { showLine } from "../../compare/output-text.js";
+import { showLine } from "../../report/output-text.js";
 import { batchRunnerOf, type RunBatch } from "../../contract/batch.js";
 import { OracleError } from "../../contract/errors.js";
 import type { CallOptions, LocalOracle, Oracle } from "../../contract/oracle.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
 import { onHost } from "../../host/files.js";
-import { shortPostMortem } from "../../support/stop-text.js";
+import { shortPostMortem } from "../../report/stop-text.js";
 import type { DiskCandidate, ImageCandidate } from "../config.js";
 import { asCaseError, refusal } from "../errors.js";
 import { BootFileUse } from "./boot-file-use.js";

@@ -1,0 +1,75 @@
+import { join } from "node:path";
+import type { BlockSource, BootDisk } from "../../contract/block.js";
+import type { FileSource } from "../../disk/block.js";
+import { checkDiskFile, openDiskFile } from "../../disk/disk-file.js";
+import { fileStamp, isSettled } from "../../support/file-stamp.js";
+import { sha256 } from "../../support/hash.js";
+import { PageCache } from "./page-cache.js";
+import { SnapshotFiles } from "../snapshots/snapshot-files.js";
+
+const MAX_REMEMBERED = 256;
+const MAX_STORED_BYTES = 8 * 1024;
+
+/** A boot disk that gives no byte but those that its hash names: a read of a damaged file throws `invalid-image`. */
+export interface CheckedDisk extends BlockSource {
+  /** To be called before a boot: hashes the file, unless this thread has hashed it as it now is. */
+  verify(): void;
+  close(): void;
+}
+
+/**
+ * Opens boot disks for one thread. To hash a disk for every call would cost more than the call, so a file is hashed
+ * before it is booted, and again whenever its stamp changes. The cache tells other processes which stamps are sound.
+ */
+export class BootDisks {
+  /** How each file is known to be sound, by its disk's hash and its stamp. */
+  readonly #sound = new Map<string, "hashed" | "cached">();
+  readonly #pages = new PageCache();
+  readonly #stored: SnapshotFiles<true>;
+
+  constructor(cache: string) {
+    this.#stored = new SnapshotFiles(join(cache, "checked-disks"), MAX_STORED_BYTES);
+  }
+
+  /** `guard` is called often, and throws to abandon the call. */
+  open(disk: BootDisk, guard: () => void): CheckedDisk {
+    const file = openDiskFile(disk);
+    let stamp: string;
+    try {
+      stamp = this.#check(disk, file, guard, "cached");
+    } catch (error) {
+      file.close();
+      throw error;
+    }
+    const verify = (): void => void (stamp = this.#check(disk, file, guard, "hashed"));
+    const read = (offset: number, length: number): Uint8Array => {
+      // Pages go by the stamp, so that none of a damaged file outlasts its repair.
+      const bytes = this.#pages.read(file, `${disk.diskSha256} ${stamp}`, offset, length);
+      if (fileStamp(file.stat()) === stamp) return bytes;
+      verify();
+      return file.read(offset, length);
+    };
+    return { size: file.size, read, verify, close: file.close };
+  }
+
+  /** Hashes the file unless `enough` is known of it. Gives the stamp with which it is sound. */
+  #check(disk: BootDisk, file: FileSource, guard: () => void, enough: "hashed" | "cached"): string {
+    const now = Date.now();
+    const stats = file.stat();
+    const stamp = fileStamp(stats);
+    const key = `${disk.diskSha256} ${stamp}`;
+    const known = this.#sound.get(key);
+    if (known === "hashed" || known === enough) return stamp;
+    if (this.#sound.size >= MAX_REMEMBERED) this.#sound.clear();
+    if (enough === "cached" && this.#stored.read(sha256(key))) {
+      this.#sound.set(key, "cached");
+      return stamp;
+    }
+    checkDiskFile(disk, file, guard);
+    if (isSettled(stats, now)) {
+      this.#sound.set(key, "hashed");
+      this.#stored.write(sha256(key), true);
+    }
+    return stamp;
+  }
+}

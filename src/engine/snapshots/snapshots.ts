@@ -1,0 +1,123 @@
+import { join } from "node:path";
+import { applyBootFiles } from "../../disk/boot-files.js";
+import { BootFailure } from "../../session/launch/booting.js";
+import type { DiskEdit, ResumeOptions } from "../../session/launch/launcher.js";
+import type { Machine } from "../../machine/machine.js";
+import type { MachineSnapshot, SnapshotStore } from "../../machine/snapshot.js";
+import { sha256 } from "../../support/hash.js";
+import { FileReads } from "./file-reads.js";
+import type { Job } from "../job/job.js";
+import type { Pc } from "../pc/pc.js";
+import { SnapshotFiles } from "./snapshot-files.js";
+import { WarmSnapshots, type Snapshot } from "./warm-snapshots.js";
+
+/** One thread's snapshots: in its memory, and on disk for other threads and processes. */
+export interface SnapshotCache {
+  warm: WarmSnapshots;
+  stored: SnapshotStore<Snapshot>;
+  /** From the end of the BIOS's start, which is most of the boot of a rebuilt kernel. */
+  poweredOn: SnapshotStore<MachineSnapshot>;
+}
+
+const MAX_POWERED_ON_BYTES = 32 * 1024 * 1024;
+
+/** `key` names the machine and the build. */
+export function openSnapshotCache(key: string, folder: string): SnapshotCache {
+  const onDisk = <Kept>(files: SnapshotFiles<Kept>): SnapshotStore<Kept> => ({
+    get: (name) => files.read(sha256(`${key} ${name}`)),
+    add: (name, snapshot) => files.write(sha256(`${key} ${name}`), snapshot),
+  });
+  return {
+    warm: new WarmSnapshots(),
+    stored: onDisk(new SnapshotFiles(join(folder, "snapshots"))),
+    poweredOn: onDisk(new SnapshotFiles(join(folder, "powered-on"), MAX_POWERED_ON_BYTES)),
+  };
+}
+
+/** Takes one call's machine to the places that its launcher asks for, by snapshot where there is one. */
+export class Snapshots {
+  /** Only for a job that changes what boots. */
+  readonly fileReads: FileReads | undefined;
+  /** If the last `resume` met a boot that fails: the same object for every job that shares that boot. */
+  failure: object | undefined;
+  readonly #machine: Machine;
+  readonly #cache: SnapshotCache;
+  readonly #job: Job;
+  readonly #pc: Pc;
+  readonly #key: string;
+
+  constructor(machine: Machine, cache: SnapshotCache, job: Job, pc: Pc) {
+    const { disk, bootFiles, configSys } = job;
+    this.#machine = machine;
+    this.#cache = cache;
+    this.#job = job;
+    this.#pc = pc;
+    const boots = [
+      disk.diskSha256,
+      pc.hardwareKey,
+      bootFiles.sha256,
+      configSys && sha256(configSys),
+      job.request.bootInput,
+      job.request.printer === "offline",
+    ];
+    this.#key = JSON.stringify(boots);
+    this.fileReads = bootFiles.list.length > 0 || configSys ? new FileReads() : undefined;
+  }
+
+  powerOn(edit?: DiskEdit): boolean {
+    const machine = this.#machine;
+    const { bootFiles, configSys } = this.#job;
+    this.#pc.bootDisk.verify();
+    if (!machine.powerOn(this.#pc.description, this.#cache.poweredOn)) return false;
+    if (this.#job.request.printer === "offline") machine.chipset.parallel.takePrinterOffline();
+    if (bootFiles.list.length > 0 || configSys) applyBootFiles(machine.disk, bootFiles.list, configSys);
+    const replaced = edit?.(machine.disk) ?? [];
+    this.fileReads?.begin(machine.disk, replaced);
+    return true;
+  }
+
+  resume<Facts>(name: string, goThere: () => Facts, { keep, isWatched }: ResumeOptions = {}): Facts {
+    const key = `${this.#key} ${name}`;
+    const make = (): Facts => {
+      const facts = goThere();
+      // The first stage of every launcher is the boot.
+      this.fileReads?.endBoot();
+      return facts;
+    };
+    if (isWatched || (keep === "if-asked-again" && this.#cache.warm.isFirstUse(key))) {
+      const facts = make();
+      this.#machine.settle();
+      return facts;
+    }
+    const snapshot = this.#findOrTake(key, make, keep === "stored");
+    // Also straight after `make`, so that a cold call and a warm one take the same path.
+    this.#machine.restore(snapshot.machine, this.#pc.description);
+    if (snapshot.fileReads) this.fileReads?.restore(snapshot.fileReads);
+    this.failure = snapshot.failure?.verdict;
+    if (snapshot.failure) throw new BootFailure(snapshot.failure.verdict, snapshot.failure.bootOutput);
+    return snapshot.facts as Facts;
+  }
+
+  #findOrTake(key: string, make: () => unknown, isStored: boolean): Snapshot {
+    const pc = this.#pc;
+    const { warm, stored } = this.#cache;
+    const known = pc.find(warm, key);
+    if (known) return known;
+    const found = isStored ? pc.find(stored, key) : undefined;
+    const snapshot = found ?? this.#take(make);
+    if (isStored && !found) pc.keep(stored, key, snapshot);
+    return pc.keep(warm, key, snapshot);
+  }
+
+  /** A boot that fails is kept too: it would fail in the same way for every case of a suite. */
+  #take(make: () => unknown): Snapshot {
+    let result: Pick<Snapshot, "facts" | "failure">;
+    try {
+      result = { facts: make() };
+    } catch (error) {
+      if (!(error instanceof BootFailure) || this.#machine.processor.isBroken) throw error;
+      result = { failure: { verdict: error.verdict, bootOutput: error.bootOutput } };
+    }
+    return { ...result, machine: this.#machine.snapshot(), fileReads: this.fileReads?.save() };
+  }
+}

@@ -1,0 +1,53 @@
+import type { Verdict } from "../../session/verdict.js";
+import { piecesOf, type MachineSnapshot } from "../../machine/snapshot.js";
+import type { FileReadsState } from "./file-reads.js";
+
+/** A machine at a place that a launcher has named, or where its boot failed on the way. */
+export interface Snapshot {
+  machine: MachineSnapshot;
+  /** What the launcher keeps with it. */
+  facts?: unknown;
+  failure?: { verdict: Verdict; bootOutput: string };
+  fileReads?: FileReadsState;
+  disksUsed?: string;
+}
+
+const MAX_BYTES = 48 * 1024 * 1024;
+/** The four that one call may need stay, whatever their size. */
+const ALWAYS_KEPT = 4;
+const MAX_REMEMBERED_KEYS = 4096;
+
+/** The snapshots that one thread keeps in memory. Those used longest ago go first. */
+export class WarmSnapshots {
+  readonly #kept = new Map<string, Snapshot>();
+  readonly #askedFor = new Set<string>();
+
+  /** True only the first time that it is asked of a key, as far as is remembered. */
+  isFirstUse(key: string): boolean {
+    if (this.#askedFor.has(key) || this.#kept.has(key)) return false;
+    if (this.#askedFor.size >= MAX_REMEMBERED_KEYS) this.#askedFor.clear();
+    this.#askedFor.add(key);
+    return true;
+  }
+
+  get(key: string): Snapshot | undefined {
+    const snapshot = this.#kept.get(key);
+    if (snapshot && this.#kept.delete(key)) this.#kept.set(key, snapshot);
+    return snapshot;
+  }
+
+  add(key: string, snapshot: Snapshot): Snapshot {
+    this.#kept.set(key, snapshot);
+    const counted = new Set<Uint8Array>();
+    let total = 0;
+    [...this.#kept].reverse().forEach(([name, { machine }], age) => {
+      // Snapshots that were made one from another share what they have in common.
+      for (const piece of piecesOf(machine)) {
+        if (!counted.has(piece)) total += piece.length;
+        counted.add(piece);
+      }
+      if (total > MAX_BYTES && age >= ALWAYS_KEPT) this.#kept.delete(name);
+    });
+    return snapshot;
+  }
+}

@@ -1,0 +1,134 @@
+import { LIMITS } from "../contract/limits.js";
+import { BIOS, TELETYPE } from "../machine/bios/data-area.js";
+import type { SavedScreen } from "../machine/display.js";
+import { DOS, FAST_CONSOLE, callAt, isVectorSet, type Call } from "./call-stack.js";
+import type { Control, Session } from "./session.js";
+
+const WRITE = 0x40;
+const STANDARD_ERROR = 2;
+/** The services of INT 10h that take characters. ANSI.SYS calls others for the bytes of an escape sequence. */
+const VIDEO_WRITES = [0x09, 0x0a, TELETYPE, 0x13];
+/** Room above the limit for a prompt, which is not output. */
+const PROMPT_ROOM = 1024;
+
+/** A byte on its way through handlers that a program has put in, and which may change or drop it. */
+interface Passage {
+  call: Call;
+  screen: SavedScreen;
+  /** Whether the console driver has the byte, and has not yet handed it to a hook of INT 10h. */
+  isWithDriver: boolean;
+  byte: number;
+  isPrinted: boolean;
+  /** That of the hook which made this call, to print something else for its own byte. */
+  outer: Passage | undefined;
+}
+
+/**
+ * Takes down what reaches the console. A byte counts when DOS's console driver gets it by INT 29h, or the BIOS by
+ * teletype. Behind a hook of either, it counts only if it comes out again, or changes the screen.
+ */
+export class Console {
+  readonly #session: Session;
+  #passage: Passage | undefined;
+  #watched: number[] = [];
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  /** At the current handler of INT 29h. Gives whether the call goes ahead. */
+  onFastConsole(call: Call, control: Control): boolean {
+    const { machine, calls } = this.#session;
+    if (!isVectorSet(machine, FAST_CONSOLE)) return false;
+    const byte = call.registers.ax & 0xff;
+    const isDriver = machine.registers.linearIp === this.#driver();
+    if (control.swallow || (isDriver && !this.#videoHook())) return this.#print(byte, call, control);
+
+    const outer = this.#passage && calls.open.includes(this.#passage.call) ? this.#passage : undefined;
+    const passage = { call, screen: machine.display.save(), isWithDriver: isDriver, byte, isPrinted: false, outer };
+    this.#passage = passage;
+    this.#watch([this.#driver(), this.#videoHook()].filter((address) => address !== undefined));
+    call.onReturn.push(() => this.#finish(passage, control));
+    return true;
+  }
+
+  /** At a breakpoint that is no DOS call. */
+  onArrival(address: number, control: Control): void {
+    const passage = this.#openPassage();
+    if (!passage) return;
+    const { ax } = this.#session.machine.registers;
+    if (address === this.#videoHook() && VIDEO_WRITES.includes(ax >> 8)) passage.isWithDriver = false;
+    if (address !== this.#driver()) return;
+    passage.byte = ax & 0xff;
+    passage.isWithDriver = true;
+    if (this.#videoHook()) return;
+    this.#print(passage.byte, passage.call, control);
+  }
+
+  /** At the entry of the BIOS's own video service. */
+  onVideoBios(control: Control): void {
+    const { machine } = this.#session;
+    const { ax } = machine.registers;
+    if (ax >> 8 !== TELETYPE) return;
+    const passage = this.#openPassage();
+    // The console driver calls teletype for a byte that has been counted.
+    if (passage ? passage.isWithDriver : this.#innermostCall()?.vector === FAST_CONSOLE) return;
+    this.#print(ax & 0xff, passage?.call ?? callAt(machine, BIOS.video), control);
+  }
+
+  #finish(passage: Passage, control: Control): void {
+    this.#passage = passage.outer;
+    if (!passage.outer) this.#watch([]);
+    if (passage.isPrinted) return;
+    const { bytes, cursor } = this.#session.machine.display.save();
+    const hasDrawn = cursor !== passage.screen.cursor || Buffer.compare(bytes, passage.screen.bytes) !== 0;
+    if (hasDrawn || passage.isWithDriver) this.#print(passage.byte, passage.call, control);
+  }
+
+  /** Gives whether the byte goes on to the screen. */
+  #print(byte: number, printing: Call, control: Control): boolean {
+    const session = this.#session;
+    const { machine, output } = session;
+    machine.noteEffect();
+    session.waiting.noteProgress();
+    for (let passage = this.#passage; passage; passage = passage.outer) passage.isPrinted = true;
+    if (control.swallow) {
+      machine.returnFromInterrupt();
+      control.swallow(byte);
+      return false;
+    }
+    const call = session.calls.current;
+    const isError = call?.service === WRITE && call.registers.bx === STANDARD_ERROR;
+    output.push(byte, control.originOf?.(byte, call ?? printing) ?? 0, isError);
+    if (output.length > LIMITS.outputBytes + PROMPT_ROOM) session.stop("output-limit");
+    return true;
+  }
+
+  /** The console driver's handler of INT 29h. While DOS boots, that is whichever is there. */
+  #driver(): number | undefined {
+    const { kernel, machine } = this.#session;
+    return kernel ? kernel.consoleHandler : machine.memory.pointer(4 * FAST_CONSOLE);
+  }
+
+  /** The handler of INT 10h, if it has changed since the boot. */
+  #videoHook(): number | undefined {
+    const { kernel, machine } = this.#session;
+    const handler = machine.memory.pointer(4 * BIOS.video);
+    return kernel && handler !== kernel.handlers[BIOS.video] ? handler : undefined;
+  }
+
+  #openPassage(): Passage | undefined {
+    return this.#passage && this.#passage.call === this.#innermostCall() ? this.#passage : undefined;
+  }
+
+  #innermostCall(): Call | undefined {
+    return this.#session.calls.open.findLast(({ vector }) => vector === DOS || vector === FAST_CONSOLE);
+  }
+
+  #watch(addresses: number[]): void {
+    const { processor } = this.#session.machine;
+    for (const address of this.#watched) processor.removeBreakpoint(address);
+    for (const address of addresses) processor.addBreakpoint(address);
+    this.#watched = addresses;
+  }
+}

@@ -1,0 +1,151 @@
+import { BIOS, keyboardService } from "../../machine/bios/data-area.js";
+import { callAt, isExec, type Call } from "../call-stack.js";
+import { HANDLE } from "../handles.js";
+import type { Session } from "../session.js";
+
+const KEYBOARD_IRQ = 0x09;
+/** The handlers of Ctrl+Break: the BIOS's and DOS's. */
+export const BREAK_VECTORS = [0x1b, 0x23];
+
+const READ = 0x3f;
+const STANDARD_INPUT_READS = [0x01, 0x07, 0x08, 0x0a, 0x0c, READ];
+/** A guest whose registers have so often been as they were before is halted, or going round a loop that waits. */
+const IDLE_REPEATS = 5;
+/** The time to the next sample is a share of that for which the guest has been quiet, but at least so many ms. */
+const SAMPLING = { closely: { least: 1, share: 1 / 32 }, loosely: { least: 10, share: 1 / 4 } };
+const LONGEST_INTERVAL_MS = 250;
+const MAX_SAMPLES = 4096;
+/** More than a guest reads a port on its way to giving a command. */
+const POLLING_READS = 8;
+/** Longer than a tick, since a loop may halt between its polls. */
+const POLL_GAP_MS = 60;
+
+/**
+ * Notices a guest that waits for input without calling INT 16h: it has taken INT 9, polls a port, or sleeps in a read.
+ * Its registers are sampled at times that depend on the guest alone, so a debugger or a skipped loop changes nothing.
+ */
+export class IdleWatch {
+  /** Whether the running program has asked the BIOS for a key, though it owns the keyboard. */
+  usesBios = false;
+  /** When `sample` is due. */
+  nextSample: number;
+  readonly #session: Session;
+  /** The vectors as each running program found them. */
+  readonly #vectorsAtExec = new WeakMap<Call, Record<number, number>>();
+  readonly #keyboardPort = new PollCount();
+  readonly #serialPort = new PollCount();
+  #samples = { since: -1, seen: new Set<string>(), repeats: 0 };
+  /** The DOS call in which the BIOS was last asked for a key. */
+  #askedIn: Call | undefined;
+  #biosRead: { call: Call; reader: Call } | undefined;
+
+  constructor(session: Session) {
+    this.#session = session;
+    this.nextSample = session.machine.clock.now + SAMPLING.loosely.least;
+  }
+
+  get isIdle(): boolean {
+    return this.#samples.since === this.#session.waiting.lastProgress && this.#samples.repeats >= IDLE_REPEATS;
+  }
+
+  /** Whether the program takes keys from the hardware itself. */
+  get ownsKeyboard(): boolean {
+    return this.hasHooked(KEYBOARD_IRQ) || this.#keyboardPort.isPolled;
+  }
+
+  get pollsSerial(): boolean {
+    return this.#serialPort.isPolled;
+  }
+
+  /** A read that will not call INT 16h again: the BIOS's own, or one of a DOS that has its own keyboard driver. */
+  get sleepingRead(): Call | undefined {
+    const { calls, handles, machine } = this.#session;
+    const read = this.#biosRead;
+    if (read && calls.open.includes(read.call)) return machine.keys.isEmpty ? read.reader : undefined;
+    const call = this.#inputRead;
+    return call && call !== this.#askedIn && handles.isConsole(HANDLE.input) ? call : undefined;
+  }
+
+  /** A read of standard input, where that is COM1 and has nothing more. */
+  get starvedRead(): Call | undefined {
+    return this.pollsSerial && this.#session.handles.isSerial(HANDLE.input) ? this.#inputRead : undefined;
+  }
+
+  /** Whether the read that waits is of COM1, though DOS looks at the keyboard in it, for Ctrl-C. */
+  get readsSerial(): boolean {
+    const { calls, handles } = this.#session;
+    const call = calls.current;
+    if (this.starvedRead) return true;
+    return this.pollsSerial && call?.service === READ && !handles.isConsole(call.registers.bx);
+  }
+
+  /** Whether the running program has changed INT 9, or one of `BREAK_VECTORS`. */
+  hasHooked(vector: number): boolean {
+    const { calls, kernel, machine } = this.#session;
+    const exec = calls.open.findLast(isExec);
+    const before = (exec && this.#vectorsAtExec.get(exec)) ?? kernel?.handlers;
+    return kernel !== undefined && machine.memory.pointer(4 * vector) !== before?.[vector];
+  }
+
+  onCall(call: Call): void {
+    if (!isExec(call)) return;
+    const { memory } = this.#session.machine;
+    const handlers = [KEYBOARD_IRQ, ...BREAK_VECTORS].map((vector) => [vector, memory.pointer(4 * vector)] as const);
+    this.#vectorsAtExec.set(call, Object.fromEntries(handlers));
+    this.usesBios = false;
+  }
+
+  /** At the entry of INT 16h, for a read or a poll. */
+  onBiosLook(call: Call | undefined): void {
+    this.#askedIn = call;
+    this.usesBios ||= call === undefined && this.ownsKeyboard;
+    this.#biosRead = undefined;
+  }
+
+  /** At the entry of INT 16h. If the BIOS is about to wait, the key that it is sent may never reach its buffer. */
+  followBiosRead(reader: Call): void {
+    const { calls, machine } = this.#session;
+    if (keyboardService(machine.registers.ax >> 8) !== "read") return;
+    const call = reader.vector === BIOS.keyboard ? reader : callAt(machine, BIOS.keyboard);
+    calls.push(call);
+    this.#biosRead = { call, reader };
+  }
+
+  sample(): void {
+    const { machine, waiting } = this.#session;
+    const { keyboard, serial } = machine.chipset;
+    waiting.noteTraffic();
+    this.#keyboardPort.update(keyboard.state.emptyReads, machine.clock.now);
+    this.#serialPort.update(serial.state.emptyReads, machine.clock.now);
+    const mayWait =
+      this.ownsKeyboard || this.sleepingRead !== undefined || BREAK_VECTORS.some((vector) => this.hasHooked(vector));
+    const { least, share } = mayWait ? SAMPLING.closely : SAMPLING.loosely;
+    this.nextSample = machine.clock.now + Math.min(Math.max(least, share * waiting.quietMs), LONGEST_INTERVAL_MS);
+    if (!mayWait) return;
+    if (this.#samples.since !== waiting.lastProgress || this.#samples.seen.size >= MAX_SAMPLES) {
+      this.#samples = { since: waiting.lastProgress, seen: new Set(), repeats: 0 };
+    }
+    const state = Object.values(machine.registers.full()).join();
+    if (this.#samples.seen.has(state)) this.#samples.repeats++;
+    else this.#samples.seen.add(state);
+  }
+
+  get #inputRead(): Call | undefined {
+    const call = this.#session.calls.current;
+    const isRead = call && STANDARD_INPUT_READS.includes(call.service);
+    return isRead && (call.service !== READ || call.registers.bx === HANDLE.input) ? call : undefined;
+  }
+}
+
+/** Follows a device's count of the reads that found nothing. */
+class PollCount {
+  isPolled = false;
+  #count = 0;
+  #lastRead = -Infinity;
+
+  update(count: number, now: number): void {
+    if (count !== this.#count) this.#lastRead = now;
+    this.#count = count;
+    this.isPolled = count >= POLLING_READS && now - this.#lastRead <= POLL_GAP_MS;
+  }
+}

@@ -1,0 +1,115 @@
+import type { BlockDevice, DosFile } from "../../contract/block.js";
+import { OracleError } from "../../contract/errors.js";
+import { nameShell } from "../../disk/startup.js";
+import { volumeOf } from "../../disk/mount.js";
+import type { Machine } from "../../machine/machine.js";
+import { linear } from "../../machine/registers.js";
+import { sha256 } from "../../support/hash.js";
+import { decodeOutput } from "../../support/text.js";
+import { BREAKPOINT, FRAME_BYTES, OPCODE, callEntering, returnAddress, type Call } from "../call-stack.js";
+import type { Instrument, Observer } from "../events.js";
+import { entryOffset, isExe } from "../executable.js";
+import { learnKernel } from "../kernel-facts.js";
+import { Input } from "../keyboard/input.js";
+import { keysOfInput } from "../keyboard/keys.js";
+import { PSP, PSP_SIGNATURE, writeArguments } from "../psp.js";
+import { Session, type End } from "../session.js";
+import { BOOT_LIMIT_MS, SILENCE_MS, bootFailure, noteUnusedKeys, runWhileActive } from "./booting.js";
+import { watching, type LaunchContext, type Run } from "./launcher.js";
+import { refuseChangesToBoot, writeFiles } from "./preload.js";
+import {
+  jumpWithFlags,
+  powerOnThatDay,
+  programOf,
+  runProgram,
+  terminateAddressOf,
+  type ProgramEntry,
+} from "./shell-less.js";
+
+/** A .COM's first bytes tell its entry from any other INT 3. In an .EXE they may have been relocated. */
+const COMPARED_BYTES = 16;
+
+/**
+ * Puts the program on the disk under the shell's name, so that the kernel starts it. That copy has INT 3 for its first
+ * byte, which shows where and when, and the real byte is put back before it runs.
+ */
+export function launchAsShell(context: LaunchContext): Run {
+  const { machine, request, files, clock } = context;
+  const program = programOf(context);
+  const key = JSON.stringify(["as-shell", clock, files.sha256, program.path, sha256(program.bytes)]);
+  const isWatched = watching(context, "boot").length > 0;
+  const { shells, ...entry } = context.resume(key, () => bootToProgram(context, program), { isWatched });
+  if (entry.hasPsp) writeArguments(machine.memory, entry.psp, request.args ?? "");
+  return runProgram({ ...context, instruments: [...context.instruments, secondShellCaveat(shells)] }, entry);
+}
+
+function bootToProgram(context: LaunchContext, program: DosFile): ProgramEntry & { shells: string[]; hasPsp: boolean } {
+  const { machine } = context;
+  const { memory, registers, clock } = machine;
+  const offset = entryOffset(program);
+  let shells: string[] = [];
+  powerOnThatDay(context, (disk) => (shells = replaceShell(context, disk, program, offset)));
+
+  const session = new Session(machine, { instruments: watching(context, "boot") });
+  const began = clock.now;
+  let trap: Call | undefined;
+  const stopAt = (address: number): End | undefined => {
+    trap = callEntering(machine, BREAKPOINT, address);
+    return trap && isEntry(machine, trap, program) ? "call" : undefined;
+  };
+  const control = { stopAt, vectors: [BREAKPOINT], typist: new Input(session, keysOfInput(context.request.bootInput)) };
+  const end = runWhileActive(session, began + BOOT_LIMIT_MS, SILENCE_MS, control);
+  noteUnusedKeys(machine, control.typist);
+  if (end !== "call" || !trap) {
+    const problem = `The kernel did not start the program, which was on its disk as ${shells.join(" and ")}.`;
+    const advice = 'See bootOutput. A kernel that cannot load a program yet is asked with "launch": "direct".';
+    throw bootFailure(session, { end, limitMs: clock.now - began }, problem, advice);
+  }
+
+  const kernel = session.undone(() => learnKernel(new Session(machine)));
+  const { caller, stack } = trap;
+  const flags = memory.word(stack + FRAME_BYTES - 2);
+  memory.setByte(returnAddress(trap) - 1, program.bytes[offset] ?? 0);
+  registers.set({ sp: (trap.registers.sp + FRAME_BYTES) & 0xffff });
+  jumpWithFlags(machine, caller.cs, caller.ip - 1, flags);
+
+  const psp = isExe(program.bytes) ? trap.registers.ds : caller.cs;
+  const terminateAddress = terminateAddressOf(machine, psp);
+  const hasPsp = memory.word(linear(psp, 0)) === PSP_SIGNATURE || caller.ip - 1 === PSP.bytes;
+  return { kernel, psp, hasPsp, terminateAddress, shells, bootOutput: decodeOutput(session.output.bytes()) };
+}
+
+/** Gives the paths under which the kernel may look for its shell. */
+function replaceShell({ files, clock }: LaunchContext, disk: BlockDevice, program: DosFile, offset: number): string[] {
+  const volume = volumeOf(disk);
+  if (!volume) {
+    const message =
+      'The boot disk has no FAT volume on which to put the program. Use "launch": "direct", which needs none.';
+    throw new OracleError("invalid-request", message);
+  }
+  refuseChangesToBoot(volume, files.list, "as-shell");
+  const trapped = Uint8Array.from(program.bytes);
+  trapped[offset] = OPCODE.int3;
+  const shells = nameShell(volume);
+  writeFiles(volume, [...files.list, program, ...shells.map((path) => ({ path, bytes: trapped }))], clock);
+  return shells;
+}
+
+function isEntry({ memory }: Machine, trap: Call, { bytes }: DosFile): boolean {
+  if (isExe(bytes)) return memory.word(linear(trap.registers.ds, 0)) === PSP_SIGNATURE;
+  const expected = bytes.subarray(1, COMPARED_BYTES);
+  return memory.read(returnAddress(trap), expected.length).equals(expected);
+}
+
+/** A program that starts the shell would start a copy of itself. */
+function secondShellCaveat(shells: string[]): Instrument {
+  const names = shells.map((path) => path.replace(/.*\\/, ""));
+  const attach = ({ machine }: Session): Observer => ({
+    onProgramStart({ path, exec }) {
+      if (!exec || !names.includes(path.replace(/.*[\\/:]/, "").toUpperCase())) return;
+      const message = `The program started ${path}, which under "as-shell" is the program itself. It needs a shell.`;
+      machine.processor.noteCaveat({ code: "no-shell", message });
+    },
+  });
+  return { from: "program", attach, report: () => ({}) };
+}

@@ -1,0 +1,169 @@
+import { DEFAULTS } from "../../../contract/limits.js";
+import type { Machine } from "../../../machine/machine.js";
+import { linear } from "../../../machine/registers.js";
+import { decodeOutput } from "../../../support/text.js";
+import { isExec } from "../../call-stack.js";
+import type { Instrument } from "../../events.js";
+import { isDos1, learnKernel } from "../../kernel-facts.js";
+import { Input } from "../../keyboard/input.js";
+import { keysOfText, type InputItem } from "../../keyboard/keys.js";
+import { borrowMemory } from "../../memory-blocks.js";
+import { callDos } from "../../oracle-call.js";
+import { Session, type End } from "../../session.js";
+import { TimeLimit } from "../../time-limit.js";
+import { setClock } from "../../time.js";
+import {
+  ANSWER_THE_BOOT,
+  BOOT_LIMIT_MS,
+  CHECK_THE_BOOT,
+  LAUNCH_WITHOUT_SHELL,
+  MAX_POLLING_MS,
+  SILENCE_MS,
+  bootFailure,
+  noteUnusedKeys,
+  runWhileActive,
+  settingUp,
+} from "../booting.js";
+import { CommandLine, NO_COMMAND, NO_PROMPT } from "./command-line.js";
+import type { ShellFacts } from "./facts.js";
+import { findShellExec } from "./shell-exec.js";
+import { originOf, siteOf } from "./prompt.js";
+
+export interface BootOptions {
+  instruments?: readonly Instrument[];
+  limitMs?: number;
+  keys?: InputItem[];
+}
+
+type Trial = Pick<ShellFacts, "kernel" | "site" | "prompt">;
+
+const MARK = "4711";
+const CALL = { selectDrive: 0x0e00, freeSpace: 0x3600, changeFolder: 0x3b00 };
+/** With no AUTOEXEC.BAT, the shell asks these first. PC DOS 1.00 asks again until it gets a date. */
+const QUESTIONS: [RegExp, string][] = [
+  [/date.*: *$/i, "\n"],
+  [/date.*: *$/i, "1-1-80\n"],
+  [/time.*: *$/i, "\n"],
+];
+
+const UNSEEN_PROMPT = {
+  problem:
+    "The screen shows a prompt, but the console driver drew it there itself, as that of the multitasking MS-DOS 4.0 does, so the output of commands cannot be taken down.",
+  advice: "Use a console driver that prints through INT 29h, or INT 10h AH=0Eh.",
+};
+
+/** Boots a machine that has just been powered on, and leaves it paused at its prompt, in the root, with a clear screen. */
+export function bootToPrompt(
+  machine: Machine,
+  { instruments, limitMs = BOOT_LIMIT_MS, keys = [] }: BootOptions = {},
+): ShellFacts {
+  const session = new Session(machine, { instruments });
+  const began = machine.clock.now;
+  const deadline = began + limitMs;
+  const run = (typist: Input): End =>
+    runWhileActive(session, deadline, SILENCE_MS, { typist, originOf: (_, call) => originOf(machine, call) });
+  const runTyping = (text: string, maxPollingMs: number): End =>
+    run(new Input(session, keysOfText(text, "The answer"), { maxPollingMs }));
+
+  let end = typeUntilPrompt(session, keys, run, deadline);
+  for (const [question, answer] of QUESTIONS) {
+    if (end === "blocked" && question.test(decodeOutput(session.output.bytes())))
+      end = runTyping(answer, MAX_POLLING_MS);
+  }
+  for (let round = 2; end === "blocked" || end === "polling"; round++) {
+    const trial = session.undone(() => tryAsPrompt(session, deadline));
+    const facts = trial && settleIn(session, trial, deadline);
+    if (facts) return facts;
+    if (trial || end === "blocked") break;
+    // It may be a question that answers itself in time.
+    end = runTyping("", round * MAX_POLLING_MS);
+  }
+  const ending = { end, limitMs: machine.clock.now - began };
+  if (hasUnseenPrompt(session)) throw bootFailure(session, ending, UNSEEN_PROMPT.problem, UNSEEN_PROMPT.advice);
+  const advice = [CHECK_THE_BOOT, ...(end === "blocked" ? [ANSWER_THE_BOOT] : []), LAUNCH_WITHOUT_SHELL];
+  throw bootFailure(session, ending, "DOS did not reach its prompt.", advice.join(" "));
+}
+
+function hasUnseenPrompt({ machine, output }: Session): boolean {
+  const { rows, cursor } = machine.display.text();
+  const shown = decodeOutput(rows[cursor.row]?.subarray(0, cursor.column) ?? new Uint8Array()).trim();
+  return /^[A-Z].*>$/.test(shown) && !decodeOutput(output.bytes()).includes(shown);
+}
+
+/** Runs to the first wait that `keys` do not answer. None of them is typed at the prompt. */
+function typeUntilPrompt(session: Session, keys: InputItem[], run: (typist: Input) => End, deadline: number): End {
+  const { machine, waiting } = session;
+  const input = new Input(session, keys, { maxPollingMs: MAX_POLLING_MS, asksFirst: true });
+  const questions = new Set<string>();
+  let end = run(input);
+  for (; input.keysLeft > 0 && (end === "blocked" || end === "polling"); end = run(input)) {
+    const site = JSON.stringify(waiting.reader && siteOf(machine, waiting.reader));
+    if (!questions.has(site) && session.undone(() => tryAsPrompt(session, deadline))) break;
+    questions.add(site);
+    input.allowOne();
+  }
+  noteUnusedKeys(machine, input);
+  return end;
+}
+
+/**
+ * Takes the read that is waiting to be the shell's, and tries that: a prompt runs ECHO and comes back to itself. The
+ * trial must be undone, since what DR DOS's shell prints for some errors depends on the commands that came before.
+ */
+function tryAsPrompt({ machine, waiting, calls }: Session, deadline: number): Trial | undefined {
+  if (!waiting.reader) return undefined;
+  const site = siteOf(machine, waiting.reader);
+  const session = new Session(machine);
+  for (const call of calls.open) if (!isExec(call)) session.calls.push({ ...call, onReturn: [] });
+  const limit = new TimeLimit(session, deadline - machine.clock.now);
+  const shell = new CommandLine(session, { site, prompt: NO_PROMPT }, limit);
+  if (shell.enter(`ECHO ${MARK}`) !== "prompt") return undefined;
+  const { bytes, origins } = session.output.cut(0);
+  const said = decodeOutput(bytes).trim();
+  if (said === "") return undefined;
+  const kernel = learnKernel(session);
+  // DOS 1 has no ECHO, and says so.
+  if (said !== MARK && !isDos1(kernel)) return undefined;
+  const { prompt } = shell;
+  return { kernel, prompt, site: { ...site, needsCaller: origins.some((origin) => origin === prompt.origins[0]) } };
+}
+
+/** Gets from inside the shell's read to the start of its next, where DOS is idle, and sets the machine up there. */
+function settleIn(session: Session, { kernel, site, prompt }: Trial, deadline: number): ShellFacts | undefined {
+  const { machine, output, processes } = session;
+  output.length -= output.sharedEnding(prompt, 0);
+  const bootOutput = decodeOutput(output.bytes());
+  processes.forgetOpen();
+  const shell = new CommandLine(
+    session,
+    { site, prompt: NO_PROMPT },
+    new TimeLimit(session, deadline - machine.clock.now),
+  );
+  return settingUp(session, bootOutput, () => {
+    if (shell.enter(NO_COMMAND) !== "prompt") return undefined;
+    if (!isDos1(kernel)) goToRoot(session, kernel.firstBlock);
+    if (shell.type(NO_COMMAND) !== "echoed") return undefined;
+    const typed = machine.clock.now;
+    if (shell.finish() !== "prompt") return undefined;
+    const lineMs = machine.clock.now - typed;
+    const clock = setClock(session, DEFAULTS.clock);
+    machine.display.clear();
+    machine.processor.takeException();
+    const facts = { kernel, site, prompt: shell.prompt, lineMs, clock, bootOutput };
+    return { ...facts, shellExec: session.undone(() => findShellExec(machine, facts)) };
+  });
+}
+
+function goToRoot(session: Session, firstBlock: number | undefined): void {
+  const { memory, drives } = session.machine;
+  const { bootDrive } = drives.description;
+  const drive = bootDrive.charCodeAt(0) - "A".charCodeAt(0);
+  const root = Buffer.from(`${bootDrive}:\\\0`);
+  callDos(session, { ax: CALL.selectDrive, dx: drive });
+  // DOS counts the free clusters once, which would otherwise be most of the work of every call that writes.
+  callDos(session, { ax: CALL.freeSpace, dx: drive + 1 });
+  borrowMemory(memory, firstBlock, root.length, (ds) => {
+    memory.write(linear(ds, 0), root);
+    callDos(session, { ax: CALL.changeFolder, ds, dx: 0 });
+  });
+}

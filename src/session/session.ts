@@ -1,0 +1,259 @@
+import { BIOS, keyboardService } from "../machine/bios/data-area.js";
+import type { Machine, MachineObserver } from "../machine/machine.js";
+import {
+  CallStack,
+  DOS,
+  FAST_CONSOLE,
+  STAY_RESIDENT,
+  TERMINATE,
+  callAt,
+  callEntering,
+  isExec,
+  type Call,
+} from "./call-stack.js";
+import { Console } from "./console.js";
+import type { Instrument, Observer } from "./events.js";
+import { Handles } from "./handles.js";
+import type { KernelFacts } from "./kernel-facts.js";
+import { IdleWatch } from "./keyboard/idle.js";
+import { WaitDetector, type Typist } from "./keyboard/waiting.js";
+import { Output } from "./output.js";
+import { Processes } from "./processes.js";
+
+/** Why a session is not running. */
+export type End =
+  | Exclude<ReturnType<Machine["run"]>, "paused">
+  | "prompt"
+  | "exited"
+  | "echoed"
+  | "call"
+  | "returned"
+  | "blocked"
+  | "polling"
+  | "output-limit";
+
+/** How one `run` is steered. */
+export interface Control {
+  /** Gives the reason to stop before the handler gets this call. Asked of INT 16h too, outside DOS. */
+  stopBefore?(call: Call): End | undefined;
+  /** Gives the reason to stop at this breakpoint. */
+  stopAt?(address: number): End | undefined;
+  /** Further vectors at whose handlers `stopAt` is to be asked. */
+  vectors?: readonly number[];
+  /** Told of each call of INT 21h that goes ahead. */
+  onCall?(call: Call): void;
+  /** With none, a read of the keyboard ends the run as `blocked`. */
+  typist?: Typist;
+  /** Takes each printed byte, which then reaches neither the output nor the screen. */
+  swallow?(byte: number): void;
+  /** Before a byte of output reaches the screen: gives its origin, which the output keeps beside it. */
+  originOf?(byte: number, call: Call): number;
+  /** Whether the guest runs for the oracle, and not for the request. */
+  isOracleWork?: boolean;
+}
+
+export interface SessionOptions {
+  /** Unknown while DOS boots. */
+  kernel?: KernelFacts;
+  /** The `signature` of the EXEC with which a shell that leaves memory for its programs loads itself again. */
+  shellExec?: string;
+  instruments?: readonly Instrument[];
+}
+
+const DOS_VECTORS = [DOS, FAST_CONSOLE, TERMINATE, STAY_RESIDENT];
+const ALLOCATION_STRATEGY = 0x58;
+
+/** Watches a running DOS from outside, and turns what the machine reports into one stream of events. */
+export class Session implements MachineObserver {
+  readonly machine: Machine;
+  readonly kernel: KernelFacts | undefined;
+  /** Of INT 20h, 21h, 27h and 29h. */
+  readonly calls: CallStack;
+  /** Of the other calls that observers want. They are kept apart, so that looking changes nothing. */
+  readonly otherCalls: CallStack;
+  readonly output = new Output();
+  readonly handles: Handles;
+  readonly processes: Processes;
+  readonly waiting: WaitDetector;
+  readonly idle: IdleWatch;
+  /** When the guest last called the BIOS for the screen, the disk or the keyboard. */
+  lastActivity: number;
+  readonly #console: Console;
+  readonly #observers: Observer[];
+  readonly #otherVectors: number[];
+  #control: Control = {};
+  #end: End | undefined;
+
+  constructor(machine: Machine, { kernel, shellExec, instruments = [] }: SessionOptions = {}) {
+    this.machine = machine;
+    this.kernel = kernel;
+    this.calls = new CallStack(machine);
+    this.otherCalls = new CallStack(machine);
+    this.handles = new Handles(machine, kernel);
+    this.processes = new Processes(this, shellExec);
+    this.waiting = new WaitDetector(machine, this.handles);
+    this.idle = new IdleWatch(this);
+    this.#console = new Console(this);
+    this.lastActivity = machine.clock.now;
+    this.#observers = instruments.map((instrument) => instrument.attach(this));
+    const wanted = new Set(this.#observers.flatMap(({ vectors = [] }) => vectors));
+    this.#otherVectors = [...wanted].filter((vector) => !DOS_VECTORS.includes(vector));
+  }
+
+  run(untilMs: number, control: Control = {}): End {
+    const { machine } = this;
+    this.#control = control;
+    this.#end = undefined;
+    machine.observer = this;
+    machine.processor.watchVectors([...DOS_VECTORS, ...this.#otherVectors, ...(control.vectors ?? [])]);
+    if (control.isOracleWork) this.emit((observer) => observer.onOracleWork?.(true));
+    const entry = this.#observers.length > 0 ? this.kernel?.handlers[DOS] : undefined;
+    if (entry !== undefined) machine.processor.addBreakpoint(entry);
+    const stop = control.typist ? this.#runSampling(untilMs, control.typist) : machine.run(untilMs);
+    if (entry !== undefined) machine.processor.removeBreakpoint(entry);
+    if (control.isOracleWork) this.emit((observer) => observer.onOracleWork?.(false));
+    return stop === "paused" ? (this.#end ?? "call") : stop;
+  }
+
+  /** During a run: ends it. */
+  stop(end: End): void {
+    this.#end = end;
+    this.machine.pause();
+  }
+
+  emit(send: (observer: Observer) => void): void {
+    for (const observer of this.#observers) send(observer);
+  }
+
+  /** Tells the observers of a call. The session does so itself for each call that goes ahead. */
+  announceCall(call: Call): void {
+    if (this.#control.isOracleWork) return;
+    for (const observer of this.#observers) {
+      if (observer.vectors?.includes(call.vector) ?? call.vector === DOS) observer.onCall?.(call);
+    }
+  }
+
+  /** Lets `trial` use the machine, with sessions of its own, and then puts all back as it was. */
+  undone<Result>(trial: () => Result): Result {
+    const snapshot = this.machine.snapshot();
+    this.emit((observer) => observer.onOracleWork?.(true, true));
+    const result = trial();
+    this.machine.restore(snapshot);
+    this.calls.rearm();
+    this.otherCalls.rearm();
+    this.emit((observer) => observer.onOracleWork?.(false, true));
+    return result;
+  }
+
+  onArrival(address: number): void {
+    const { calls, machine } = this;
+    // FreeDOS's shell makes hundreds of these calls around every command. They neither print nor wait.
+    const isStrategy = calls.open.length === 0 && machine.registers.ax >> 8 === ALLOCATION_STRATEGY;
+    const isSkipped = isStrategy && this.#observers.length === 0 && !this.#control.stopAt;
+    if (isSkipped && address === machine.memory.pointer(4 * DOS)) return;
+    calls.leave(address);
+    this.otherCalls.leave(address);
+    const end = this.#end ?? this.#control.stopAt?.(address);
+    if (end) return this.stop(end);
+    const call = this.#dosCallAt(address);
+    if (call) this.#enter(call);
+    else this.#console.onArrival(address, this.#control);
+    this.#announce(address);
+  }
+
+  onBios(vector: number): void {
+    const { registers, clock } = this.machine;
+    const address = registers.linearIp;
+    this.lastActivity = clock.now;
+    if (vector === BIOS.keyboard) this.#lookAtKeyboard(registers.ax >> 8);
+    else if (vector === BIOS.disk) this.waiting.noteProgress();
+    else this.#console.onVideoBios(this.#control);
+    this.#announce(address);
+  }
+
+  #runSampling(untilMs: number, typist: Typist): ReturnType<Machine["run"]> {
+    const { machine, idle } = this;
+    for (;;) {
+      if (idle.nextSample >= untilMs) return machine.run(untilMs);
+      const stop = machine.run(idle.nextSample);
+      if (stop !== "time") return stop;
+      idle.sample();
+      typist.onSample();
+      if (this.#end) return "paused";
+    }
+  }
+
+  #dosCallAt(address: number): Call | undefined {
+    for (const vector of DOS_VECTORS) {
+      const call = callEntering(this.machine, vector, address);
+      if (!call) continue;
+      // The handlers of INT 20h and 27h may jump to that of INT 21h.
+      const outer = this.calls.open.at(-1);
+      const isSameCall = outer?.stack === call.stack && [TERMINATE, STAY_RESIDENT].includes(outer.vector);
+      return isSameCall && vector === DOS ? undefined : call;
+    }
+    return undefined;
+  }
+
+  #enter(call: Call): void {
+    if (this.#stopsBefore(call)) return;
+    if (call.vector === FAST_CONSOLE && !this.#console.onFastConsole(call, this.#control)) return;
+    this.calls.push(call);
+    if (call.vector === DOS) {
+      this.waiting.noteCall(call);
+      this.handles.onCall(call);
+      this.idle.onCall(call);
+      this.#control.onCall?.(call);
+    }
+    if (call.vector !== FAST_CONSOLE) this.processes.onCall(call);
+    this.announceCall(call);
+  }
+
+  #announce(address: number): void {
+    if (this.#observers.length === 0 || this.#end || this.machine.registers.linearIp !== address) return;
+    this.emit((observer) => observer.onArrival?.(address));
+    const call = this.#otherCallAt(address) ?? this.#callPastHook(address);
+    if (!call) return;
+    this.otherCalls.push(call);
+    this.announceCall(call);
+  }
+
+  #otherCallAt(address: number): Call | undefined {
+    for (const vector of this.#otherVectors) {
+      const call = callEntering(this.machine, vector, address);
+      if (call) return call;
+    }
+    return undefined;
+  }
+
+  /** A call of the handler that INT 21h had before it was hooked, unless that is the hook passing one on. */
+  #callPastHook(address: number): Call | undefined {
+    const { machine, kernel, calls } = this;
+    if (address !== kernel?.handlers[DOS] || address === machine.memory.pointer(4 * DOS)) return undefined;
+    const [call, outer] = [callAt(machine, DOS), calls.open.at(-1)];
+    const isPassedOn = outer && (!isExec(outer) || isExec(call) || call.stack === outer.stack);
+    return isPassedOn ? undefined : call;
+  }
+
+  #stopsBefore(call: Call): boolean {
+    const end = this.#control.stopBefore?.(call);
+    if (end) this.stop(end);
+    return end !== undefined;
+  }
+
+  #lookAtKeyboard(service: number): void {
+    const { machine, waiting } = this;
+    const kind = keyboardService(service);
+    if (!kind) return;
+    const call = this.calls.current;
+    const reader = call ?? callAt(machine, BIOS.keyboard);
+    this.idle.onBiosLook(call);
+    if ((!call && this.#stopsBefore(reader)) || !machine.keys.isEmpty) return;
+    const state = waiting.noteEmptyKeyboard(kind, reader);
+    // Polls that are counted must not be skipped as an idle loop.
+    if (waiting.isCounting(call)) machine.noteEffect();
+    const { typist } = this.#control;
+    if (typist) typist.onEmptyKeyboard(state, reader);
+    else if (state === "blocked") this.stop("blocked");
+  }
+}
