@@ -1,6 +1,7 @@
 export { createOracle } from "./oracle/create.js";
 export { OracleError, type Diagnostic, type ErrorCode } from "./contract/errors.js";
 export { DEFAULTS, LIMITS } from "./contract/limits.js";
+export type { Batch, BatchAnswer } from "./contract/batch.js";
 export type { BootDisk } from "./contract/block.js";
 export type { FileContent } from "./contract/content.js";
 export type { Inspection, Table, TableName } from "./contract/inspection.js";

@@ -1,4 +1,4 @@
-import type { CallOptions } from "./oracle.js";
+import { OracleError } from "./errors.js";
 import type { Request } from "./request.js";
 
 /**
@@ -14,12 +14,17 @@ export interface Batch {
 /** Undefined unless the program ended by itself, with exit code 0. Only a request of its own can say what went wrong. */
 export type BatchAnswer = { output: Uint8Array; result: Uint8Array } | undefined;
 
-export type RunBatch = (request: Request, batch: Batch, call: CallOptions) => Promise<BatchAnswer[]>;
+const LIMITS = { programs: 1000, programBytes: 0xff00, offset: 0xfffe };
 
-/** A symbol, since batches are for the fuzzer and no part of the public oracle. */
-export const RUN_BATCH = Symbol.for("dos-oracle.runBatch");
-
-/** Only an oracle whose machines are in this process has one. */
-export function batchRunnerOf(oracle: object): RunBatch | undefined {
-  return (oracle as { [RUN_BATCH]?: RunBatch })[RUN_BATCH];
+export function checkBatch({ program }: Request, { programs, result }: Batch): Batch {
+  const isOffset = (offset: number): boolean => Number.isInteger(offset) && offset >= 0 && offset <= LIMITS.offset;
+  if (!program || !isOffset(result.start) || !isOffset(result.endPointer)) {
+    const message = `A batch needs a request with "program", and offsets in "result" from 0 to ${LIMITS.offset}.`;
+    throw new OracleError("invalid-request", message);
+  }
+  if (programs.length > LIMITS.programs || programs.some(({ length }) => length > LIMITS.programBytes)) {
+    const message = `A batch may have ${LIMITS.programs} programs of ${LIMITS.programBytes} bytes each. Send less.`;
+    throw new OracleError("too-large", message);
+  }
+  return { programs, result };
 }

@@ -1,3 +1,4 @@
+import type { Batch, BatchAnswer } from "./batch.js";
 import type { BootDisk } from "./block.js";
 import type { AssembleRequest, DiffRequest, Request } from "./request.js";
 import type { AssembleResult, DiffResult, ImageInfo, Transcript } from "./transcript.js";
@@ -70,9 +71,14 @@ export interface ImageStore {
   prepare(files: string[], options?: PrepareOptions): Promise<BootDisk>;
 }
 
+/** Runs each program of the batch in place of the request's, and gives their answers in that order. */
+export type RunBatch = (request: Request, batch: Batch, options?: CallOptions) => Promise<BatchAnswer[]>;
+
 /** What every oracle offers, here or over HTTP. */
 export interface Oracle {
   run(request: Request, options?: CallOptions): Promise<Transcript>;
+  /** Only an oracle whose machines are in this process has it. */
+  runBatch?: RunBatch;
   diff(request: DiffRequest, options?: CallOptions): Promise<DiffResult>;
   assemble(request: AssembleRequest, options?: Pick<CallOptions, "signal">): Promise<AssembleResult>;
   readonly images: Pick<ImageStore, "list">;
@@ -87,6 +93,7 @@ export interface PoolStats {
 }
 
 export interface LocalOracle extends Oracle {
+  runBatch: RunBatch;
   readonly images: ImageStore;
   stats(): PoolStats;
 }

@@ -10,7 +10,10 @@ import { search } from "./search.js";
 /** Leaves room in a server's queue for other callers. */
 const SERVED_JOBS = 2;
 
-export function pairOfImages(oracle: Pick<Oracle, "run">, { images, bootFiles, configSys }: FuzzRequest): Pair {
+export function pairOfImages(
+  oracle: Pick<Oracle, "run" | "runBatch">,
+  { images, bootFiles, configSys }: FuzzRequest,
+): Pair {
   const [reference = "", image = ""] = images;
   return {
     oracle,
@@ -22,7 +25,7 @@ export function pairOfImages(oracle: Pick<Oracle, "run">, { images, bootFiles, c
 
 /** A run for a caller on the network: it reads no host file, and always has a time limit. */
 export async function fuzzForCaller(
-  oracle: Pick<Oracle, "run">,
+  oracle: Pick<Oracle, "run" | "runBatch">,
   body: unknown,
   signal?: AbortSignal,
 ): Promise<FuzzReport> {

@@ -1,11 +1,10 @@
-import { RUN_BATCH, batchRunnerOf } from "../contract/batch.js";
 import type { CallOptions, LocalOracle } from "../contract/oracle.js";
 import { markParsed } from "../contract/parse.js";
 import type { Request } from "../contract/request.js";
 import { diffImages } from "../oracle/diff.js";
 import { isHeavy, type Offloader } from "./offload.js";
 
-export type ServedOracle = Pick<LocalOracle, "run" | "diff" | "assemble" | "images" | "stats">;
+export type ServedOracle = Pick<LocalOracle, "run" | "runBatch" | "diff" | "assemble" | "images" | "stats">;
 
 /** An oracle that leaves little to the main thread: large requests are validated, and large answers compared, in others. */
 export function withOffloading(oracle: LocalOracle, offloader: Offloader): ServedOracle {
@@ -23,7 +22,7 @@ export function withOffloading(oracle: LocalOracle, offloader: Offloader): Serve
   const runPartOfDiff = (request: Request, call?: CallOptions) => oracle.run(markParsed(request), call);
 
   return {
-    ...{ [RUN_BATCH]: batchRunnerOf(oracle) },
+    runBatch: oracle.runBatch,
     run: async (request, call) => oracle.run(await parseIfHeavy("parseRun", request, call), call),
     diff: async (request, call) =>
       diffImages(runPartOfDiff, await parseIfHeavy("parseDiff", request, call), call, (pair) =>

@@ -27,7 +27,7 @@ export type McpOptions = {
   /** Offers `path` and suites. Never for a caller on the network. */
   (
     | { readsHost: true; oracle: Oracle }
-    | { readsHost: false; oracle: Pick<Oracle, "run" | "diff" | "assemble" | "images"> }
+    | { readsHost: false; oracle: Pick<Oracle, "run" | "runBatch" | "diff" | "assemble" | "images"> }
   );
 
 export interface Tool {

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { RUN_BATCH, type Batch, type BatchAnswer, type RunBatch } from "../contract/batch.js";
+import { checkBatch, type Batch, type BatchAnswer } from "../contract/batch.js";
 import type { BootDisk } from "../contract/block.js";
 import { OracleError } from "../contract/errors.js";
 import { DEFAULTS } from "../contract/limits.js";
@@ -44,7 +44,7 @@ export async function createLocalOracle(options: OracleOptions): Promise<LocalOr
     const task = {
       run: request,
       disk,
-      batch,
+      batch: batch && checkBatch(request, batch),
       overlay: overlay === undefined ? undefined : await overlays.read(overlay),
       wallClockMs: wallClockMs(request.timeLimitMs ?? DEFAULTS.timeLimitMs),
     };
@@ -53,8 +53,6 @@ export async function createLocalOracle(options: OracleOptions): Promise<LocalOr
 
   const run = (request: Request, call: CallOptions = {}): Promise<Transcript> =>
     perform(request, call) as Promise<Transcript>;
-  const runBatch: RunBatch = (request, batch, call) =>
-    calls.track(() => perform(request, call, batch) as Promise<BatchAnswer[]>);
 
   /** On a machine of its own, so that a list of the images never waits behind a long call. */
   async function runApart(request: Request, disk: BootDisk): Promise<Transcript> {
@@ -63,8 +61,8 @@ export async function createLocalOracle(options: OracleOptions): Promise<LocalOr
   }
 
   return {
-    ...{ [RUN_BATCH]: runBatch },
     run: (request, call) => calls.track(() => run(request, call)),
+    runBatch: (request, batch, call = {}) => calls.track(() => perform(request, call, batch) as Promise<BatchAnswer[]>),
     diff: (request, call) => calls.track(async () => (await import("./diff.js")).diffImages(run, request, call)),
     assemble: (request, call) =>
       calls.track(async () => {

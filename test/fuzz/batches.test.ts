@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from "vitest";
-import { RUN_BATCH, batchRunnerOf, type RunBatch } from "../../src/contract/batch.js";
 import { FUZZ_AREAS } from "../../src/contract/fuzz.js";
+import type { RunBatch } from "../../src/contract/oracle.js";
 import { generateCase } from "../../src/fuzz/generate/generate.js";
 import { pairOfImages } from "../../src/fuzz/images.js";
 import { fuzz } from "../../src/fuzz/index.js";
@@ -13,7 +13,7 @@ import { plantBugs } from "./planted.js";
 
 const oracle = await createOracle({ workers: 1 });
 afterAll(() => oracle.close());
-const runBatch = batchRunnerOf(oracle)!;
+const { runBatch } = oracle;
 
 test("a case gives the same log in a batch as in a request of its own", async () => {
   const sides = await Sides.open(pairOfImages(oracle, { images: ["freedos", "freedos"] }));
@@ -49,7 +49,7 @@ test("an oracle with no batches, as a server's client is, finds the same", async
   const options = { suite, seed: 1, cases: 8, areas: ["handles" as const] };
   let batches = 0;
   const counting: RunBatch = (...args) => (batches++, runBatch(...args));
-  const withBatches = await fuzz({ ...oracle, ...{ [RUN_BATCH]: counting } }, options);
+  const withBatches = await fuzz({ ...oracle, runBatch: counting }, options);
   expect([batches > 0, withBatches.findings.length]).toEqual([true, 1]);
-  expect(await fuzz({ ...oracle, ...{ [RUN_BATCH]: undefined } }, options)).toEqual(withBatches);
+  expect(await fuzz({ ...oracle, runBatch: undefined }, options)).toEqual(withBatches);
 });

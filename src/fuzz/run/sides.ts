@@ -1,4 +1,4 @@
-import { batchRunnerOf, type Batch, type BatchAnswer } from "../../contract/batch.js";
+import type { Batch, BatchAnswer } from "../../contract/batch.js";
 import type { DriveOptions } from "../../contract/drives.js";
 import type { CallOptions, Oracle } from "../../contract/oracle.js";
 import type { Request } from "../../contract/request.js";
@@ -29,7 +29,7 @@ export interface RunOptions {
 }
 
 export interface Pair {
-  oracle: Pick<Oracle, "run">;
+  oracle: Pick<Oracle, "run" | "runBatch">;
   /** The name of an image. */
   reference: string;
   candidate: Candidate;
@@ -168,7 +168,7 @@ export class Sides {
 
   async #askReferenceBatch(request: Request, batch: Batch): Promise<BatchAnswer[]> {
     const { oracle, reference, call } = this.#pair;
-    return (await batchRunnerOf(oracle)?.({ ...request, image: reference }, batch, call)) ?? [];
+    return (await oracle.runBatch?.({ ...request, image: reference }, batch, call)) ?? [];
   }
 }
 

@@ -1,4 +1,3 @@
-import { batchRunnerOf, type RunBatch } from "../../contract/batch.js";
 import type { BootDisk } from "../../contract/block.js";
 import { OracleError } from "../../contract/errors.js";
 import type { CallOptions, LocalOracle } from "../../contract/oracle.js";
@@ -9,20 +8,16 @@ import type { Transcript } from "../../contract/transcript.js";
  * Runs requests on a disk image of this host. A floppy of DOS is installed on a hard disk, like the reference. Whether its
  * boot sector works there shows only by trying, so one that does not is booted in A:.
  */
-export async function openBootDisk(
-  oracle: LocalOracle,
-  path: string,
-): Promise<{ run(request: Request, call: CallOptions): Promise<Transcript>; runBatch: RunBatch | undefined }> {
+export async function openBootDisk(oracle: LocalOracle, path: string): Promise<Pick<LocalOracle, "run" | "runBatch">> {
   const disk = await oracle.images.prepare([path]);
   let asItIs: Promise<BootDisk> | undefined;
   /** For batches, which come after a request: the form of the disk that booted first. */
   let booting: BootDisk | undefined;
-  const runOn = async (on: BootDisk, request: Request, call: CallOptions): Promise<Transcript> => {
+  const runOn = async (on: BootDisk, request: Request, call?: CallOptions): Promise<Transcript> => {
     const transcript = await oracle.run(request, { ...call, disk: on });
     if (transcript.steps.length > 0) booting ??= on;
     return transcript;
   };
-  const runBatch = batchRunnerOf(oracle);
   return {
     async run(request, call) {
       const first = await runOn(disk, request, call);
@@ -35,6 +30,6 @@ export async function openBootDisk(
       });
       return second.steps.length > 0 ? second : first;
     },
-    runBatch: runBatch && ((request, batch, call) => runBatch(request, batch, { ...call, disk: booting ?? disk })),
+    runBatch: (request, batch, call) => oracle.runBatch(request, batch, { ...call, disk: booting ?? disk }),
   };
 }

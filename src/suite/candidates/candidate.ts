@@ -1,6 +1,5 @@
 import type { DetailedAnswer } from "../../compare/answers.js";
-import type { RunBatch } from "../../contract/batch.js";
-import type { CallOptions } from "../../contract/oracle.js";
+import type { CallOptions, RunBatch } from "../../contract/oracle.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
 

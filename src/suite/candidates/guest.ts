@@ -1,9 +1,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { showLine } from "../../report/output-text.js";
-import { batchRunnerOf, type RunBatch } from "../../contract/batch.js";
 import { OracleError } from "../../contract/errors.js";
-import type { CallOptions, LocalOracle, Oracle } from "../../contract/oracle.js";
+import type { LocalOracle, Oracle, RunBatch } from "../../contract/oracle.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
 import { onHost } from "../../host/files.js";
@@ -20,10 +19,7 @@ import { readGuestKeys } from "./guest-keys.js";
 const BOOT_LINES = 5;
 
 /** What runs a guest's requests: an oracle, or one disk on it. */
-interface Target {
-  run(request: Request, call: CallOptions): Promise<Transcript>;
-  runBatch: RunBatch | undefined;
-}
+type Target = Pick<Oracle, "run" | "runBatch">;
 
 /** An image of the store, with the candidate's boot files on it. */
 export function openImageCandidate(oracle: Oracle, folder: string, config: ImageCandidate): Candidate {
@@ -31,14 +27,14 @@ export function openImageCandidate(oracle: Oracle, folder: string, config: Image
   const withKeys = readGuestKeys(folder, config);
   const use = Object.keys(config.bootFiles).length > 0 ? new BootFileUse(boot, config.launch ?? "shell") : undefined;
   const adapt = (request: Request): Request => ({ ...withKeys(withBootFiles(request, boot)), image: config.image });
-  return guestCandidate(targetOf(oracle), adapt, use);
+  return guestCandidate(oracle, adapt, use);
 }
 
 /** The same, with boot files that a caller has sent. */
-export function openBootFilesCandidate(oracle: Pick<Oracle, "run">, boot: BootFiles): Candidate {
+export function openBootFilesCandidate(oracle: Target, boot: BootFiles): Candidate {
   const hasOwn = boot.configSys !== undefined || Object.keys(boot.files).length > 0;
   const adapt = (request: Request): Request => ({ ...withBootFiles(request, boot), image: boot.image });
-  return guestCandidate(targetOf(oracle), adapt, hasOwn ? new BootFileUse(boot, "shell") : undefined);
+  return guestCandidate(oracle, adapt, hasOwn ? new BootFileUse(boot, "shell") : undefined);
 }
 
 /** A disk image of this host. */
@@ -59,13 +55,10 @@ export async function openDiskCandidate(oracle: Oracle, folder: string, config: 
   }
 }
 
-function targetOf(oracle: Pick<Oracle, "run">): Target {
-  return { run: (request, call) => oracle.run(request, call), runBatch: batchRunnerOf(oracle) };
-}
-
 /** `adapt` makes the reference's request the candidate's. `use` is there if the candidate has boot files of its own. */
-function guestCandidate({ run, runBatch }: Target, adapt: (request: Request) => Request, use?: BootFileUse): Candidate {
+function guestCandidate(target: Target, adapt: (request: Request) => Request, use?: BootFileUse): Candidate {
   const warnings = new Set<string>();
+  const runBatch = target.runBatch?.bind(target);
   const afterFirstBoot = createBootGate();
   return {
     canTrace: true,
@@ -73,7 +66,7 @@ function guestCandidate({ run, runBatch }: Target, adapt: (request: Request) => 
       askBatch: withoutRefusals(async (request, batch, call) => runBatch(adapt(request), batch, call)),
     }),
     async ask({ request, call, transcript: reference }) {
-      const transcript = await afterFirstBoot(request, async () => run(adapt(request), call)).catch(asCaseError);
+      const transcript = await afterFirstBoot(request, async () => target.run(adapt(request), call)).catch(asCaseError);
       if (transcript instanceof OracleError) return { status: "cannot-be-asked", reason: transcript.message };
       if (transcript.steps.length > 0) use?.add(transcript, request, reference);
       if (use && !transcript.filesRead) {
