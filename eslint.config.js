@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import js from "@eslint/js";
 import tseslint from "typescript-eslint";
 
@@ -43,7 +44,9 @@ const adapterRule = {
 
 const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => {
   const shared = layer === "contract" ? [] : ["contract", "support"];
-  const forbidden = Object.keys(LAYERS).filter((other) => ![layer, ...allowed, ...shared].includes(other));
+  // A subfolder may have the name of a layer.
+  const own = readdirSync(new URL(`src/${layer}`, import.meta.url));
+  const forbidden = Object.keys(LAYERS).filter((other) => ![layer, ...own, ...allowed, ...shared].includes(other));
   const patterns = [
     {
       regex: `^(\\.\\./)+(${forbidden.join("|")})/`,
