@@ -9,7 +9,7 @@ import { MAIN_FILE, PROBE } from "../contract/sources.js";
 import type { Transcript } from "../contract/transcript.js";
 import { volumeOf } from "../disk/mount.js";
 import type { Instrument } from "../session/events.js";
-import { MAX_COM_BYTES } from "../session/executable.js";
+import { MAX_COM_BYTES } from "../session/launch/executable.js";
 import { launch } from "../session/launch/index.js";
 import type { LaunchContext } from "../session/launch/launcher.js";
 import { Machine, type MachineOptions } from "../machine/machine.js";

@@ -1,5 +1,5 @@
 import { OracleError } from "../contract/errors.js";
-import { identifyDos } from "../session/identify.js";
+import { identifyDos } from "../session/launch/identify.js";
 import type { BuiltImage } from "./build.js";
 import { withImage, type ImportChoices } from "./sources.js";
 import type { StoreFolder } from "./store/store-folder.js";

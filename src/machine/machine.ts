@@ -140,12 +140,14 @@ export class Machine {
       const stop = this.processor.run(untilMs);
       this.processor.stepper?.beforeHost();
       if (stop !== "breakpoint") return stop;
+      if (this.#isPaused) return "paused";
     }
   }
 
-  /** For the observer. The next `run` begins by telling it of the place where the processor then is. */
+  /** Ends the current `run`. The next begins by telling the observer of the place where the processor then is. */
   pause(): void {
     this.#isPaused = true;
+    this.processor.pause();
   }
 
   /** For the observer: the guest has done something that counts, so the loop that it is in must not be skipped. */

@@ -67,6 +67,7 @@ export class Processor {
   readonly #speed: number;
   #timersDue = 0;
   #isReset = false;
+  #isPaused = false;
   #stepper: Stepper | undefined;
   #onInterrupt: InterruptListener | undefined;
 
@@ -152,6 +153,7 @@ export class Processor {
     const { clock, jit, idle } = this;
     const core = this.#core;
     const end = Math.ceil(untilMs * INSTRUCTIONS_PER_MS);
+    this.#isPaused = false;
     for (;;) {
       clock.advance(0);
       const now = clock.instructions;
@@ -160,6 +162,7 @@ export class Processor {
         this.guard();
         this.#timersDue = Math.min(clock.runTimers(), now + LONGEST_SLICE);
       }
+      if (this.#isPaused) return "paused";
       jit.update(core.hasException);
       const sliceEnd = Math.min(end, this.#timersDue);
       const skipped = core.isHalted || !this.#skipsIdling ? 0 : idle.skippable(now, sliceEnd - now);
@@ -178,6 +181,11 @@ export class Processor {
       if (reason === STOP.HALTED && !core.takesInterrupts) return "halted";
       if (reason === STOP.HALTED && !core.isIrqWanted) clock.advance(Math.max(0, sliceEnd - clock.instructions));
     }
+  }
+
+  /** Ends the current `run` before its next slice. */
+  pause(): void {
+    this.#isPaused = true;
   }
 
   /** Breakpoints are counted: each `addBreakpoint` needs its own `removeBreakpoint`. */

@@ -2,7 +2,9 @@ import { LIMITS } from "../contract/limits.js";
 import { BIOS, TELETYPE } from "../machine/bios/data-area.js";
 import type { SavedScreen } from "../machine/display.js";
 import { DOS, FAST_CONSOLE, callAt, isVectorSet, type Call } from "./call-stack.js";
-import type { Control, Session } from "./session.js";
+import type { Control, End } from "./control.js";
+import type { Guest } from "./guest.js";
+import type { Output } from "./output.js";
 
 const WRITE = 0x40;
 const STANDARD_ERROR = 2;
@@ -11,8 +13,14 @@ const VIDEO_WRITES = [0x09, 0x0a, TELETYPE, 0x13];
 /** Room above the limit for a prompt, which is not output. */
 const PROMPT_ROOM = 1024;
 
+interface ConsoleSession extends Guest {
+  readonly output: Output;
+  readonly waiting: { noteProgress(): void };
+  stop(end: End): void;
+}
+
 /** A byte on its way through handlers that a program has put in, and which may change or drop it. */
-interface Passage {
+interface HookedByte {
   call: Call;
   screen: SavedScreen;
   /** Whether the console driver has the byte, and has not yet handed it to a hook of INT 10h. */
@@ -20,7 +28,7 @@ interface Passage {
   byte: number;
   isPrinted: boolean;
   /** That of the hook which made this call, to print something else for its own byte. */
-  outer: Passage | undefined;
+  outer: HookedByte | undefined;
 }
 
 /**
@@ -28,11 +36,11 @@ interface Passage {
  * teletype. Behind a hook of either, it counts only if it comes out again, or changes the screen.
  */
 export class Console {
-  readonly #session: Session;
-  #passage: Passage | undefined;
+  readonly #session: ConsoleSession;
+  #hooked: HookedByte | undefined;
   #watched: number[] = [];
 
-  constructor(session: Session) {
+  constructor(session: ConsoleSession) {
     this.#session = session;
   }
 
@@ -44,25 +52,25 @@ export class Console {
     const isDriver = machine.registers.linearIp === this.#driver();
     if (control.swallow || (isDriver && !this.#videoHook())) return this.#print(byte, call, control);
 
-    const outer = this.#passage && calls.open.includes(this.#passage.call) ? this.#passage : undefined;
-    const passage = { call, screen: machine.display.save(), isWithDriver: isDriver, byte, isPrinted: false, outer };
-    this.#passage = passage;
+    const outer = this.#hooked && calls.open.includes(this.#hooked.call) ? this.#hooked : undefined;
+    const hooked = { call, screen: machine.display.save(), isWithDriver: isDriver, byte, isPrinted: false, outer };
+    this.#hooked = hooked;
     this.#watch([this.#driver(), this.#videoHook()].filter((address) => address !== undefined));
-    call.onReturn.push(() => this.#finish(passage, control));
+    call.onReturn.push(() => this.#finish(hooked, control));
     return true;
   }
 
   /** At a breakpoint that is no DOS call. */
   onArrival(address: number, control: Control): void {
-    const passage = this.#openPassage();
-    if (!passage) return;
+    const hooked = this.#openHookedByte();
+    if (!hooked) return;
     const { ax } = this.#session.machine.registers;
-    if (address === this.#videoHook() && VIDEO_WRITES.includes(ax >> 8)) passage.isWithDriver = false;
+    if (address === this.#videoHook() && VIDEO_WRITES.includes(ax >> 8)) hooked.isWithDriver = false;
     if (address !== this.#driver()) return;
-    passage.byte = ax & 0xff;
-    passage.isWithDriver = true;
+    hooked.byte = ax & 0xff;
+    hooked.isWithDriver = true;
     if (this.#videoHook()) return;
-    this.#print(passage.byte, passage.call, control);
+    this.#print(hooked.byte, hooked.call, control);
   }
 
   /** At the entry of the BIOS's own video service. */
@@ -70,19 +78,19 @@ export class Console {
     const { machine } = this.#session;
     const { ax } = machine.registers;
     if (ax >> 8 !== TELETYPE) return;
-    const passage = this.#openPassage();
+    const hooked = this.#openHookedByte();
     // The console driver calls teletype for a byte that has been counted.
-    if (passage ? passage.isWithDriver : this.#innermostCall()?.vector === FAST_CONSOLE) return;
-    this.#print(ax & 0xff, passage?.call ?? callAt(machine, BIOS.video), control);
+    if (hooked ? hooked.isWithDriver : this.#innermostCall()?.vector === FAST_CONSOLE) return;
+    this.#print(ax & 0xff, hooked?.call ?? callAt(machine, BIOS.video), control);
   }
 
-  #finish(passage: Passage, control: Control): void {
-    this.#passage = passage.outer;
-    if (!passage.outer) this.#watch([]);
-    if (passage.isPrinted) return;
+  #finish(hooked: HookedByte, control: Control): void {
+    this.#hooked = hooked.outer;
+    if (!hooked.outer) this.#watch([]);
+    if (hooked.isPrinted) return;
     const { bytes, cursor } = this.#session.machine.display.save();
-    const hasDrawn = cursor !== passage.screen.cursor || Buffer.compare(bytes, passage.screen.bytes) !== 0;
-    if (hasDrawn || passage.isWithDriver) this.#print(passage.byte, passage.call, control);
+    const hasDrawn = cursor !== hooked.screen.cursor || Buffer.compare(bytes, hooked.screen.bytes) !== 0;
+    if (hasDrawn || hooked.isWithDriver) this.#print(hooked.byte, hooked.call, control);
   }
 
   /** Gives whether the byte goes on to the screen. */
@@ -91,7 +99,7 @@ export class Console {
     const { machine, output } = session;
     machine.noteEffect();
     session.waiting.noteProgress();
-    for (let passage = this.#passage; passage; passage = passage.outer) passage.isPrinted = true;
+    for (let hooked = this.#hooked; hooked; hooked = hooked.outer) hooked.isPrinted = true;
     if (control.swallow) {
       machine.returnFromInterrupt();
       control.swallow(byte);
@@ -117,8 +125,8 @@ export class Console {
     return kernel && handler !== kernel.handlers[BIOS.video] ? handler : undefined;
   }
 
-  #openPassage(): Passage | undefined {
-    return this.#passage && this.#passage.call === this.#innermostCall() ? this.#passage : undefined;
+  #openHookedByte(): HookedByte | undefined {
+    return this.#hooked && this.#hooked.call === this.#innermostCall() ? this.#hooked : undefined;
   }
 
   #innermostCall(): Call | undefined {

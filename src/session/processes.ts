@@ -1,8 +1,8 @@
 import type { Step } from "../contract/transcript.js";
 import { FLAG, linear } from "../machine/registers.js";
 import { DOS, STAY_RESIDENT, TERMINATE, callSite, isExec, pathOf, returnAddress, type Call } from "./call-stack.js";
+import type { Guest } from "./guest.js";
 import { contains, memoryBlocks, type Block } from "./memory-blocks.js";
-import type { Session } from "./session.js";
 
 export type Exit = Pick<Step, "exitCode" | "termination">;
 
@@ -16,6 +16,17 @@ export interface Process {
   /** What was free when it started. Calls from anywhere else are the kernel's, a shell's or a resident program's. */
   memory: Pick<Block, "start" | "end">[];
 }
+
+export interface ProcessObserver {
+  /** Before DOS gets the EXEC, or with no shell, before the program's first instruction. */
+  onProgramStart?(process: Process): void;
+  /** Before DOS gets the call with which a program asks to end. */
+  onProgramExit?(process: Process, exit: Exit): void;
+  /** When its parent has control again, however it ended, and also if it could not be loaded. */
+  onProgramEnd?(process: Process): void;
+}
+
+type Emit = (send: (observer: ProcessObserver) => void) => void;
 
 export const GET_EXIT_CODE = 0x4d00;
 
@@ -43,7 +54,8 @@ export function exitRequestedBy({ vector, service, registers }: Call): Exit | un
 export class Processes {
   /** Of the last program that was started for the current line. */
   exit = NO_EXIT;
-  readonly #session: Session;
+  readonly #guest: Guest;
+  readonly #emit: Emit;
   readonly #shellExec: string | undefined;
   #byExec = new WeakMap<Call, Process>();
   #root: Process | undefined;
@@ -52,14 +64,15 @@ export class Processes {
   #leaving: { process: Process; exit: Exit } | undefined;
   #isExitUnknown = false;
 
-  constructor(session: Session, shellExec: string | undefined) {
-    this.#session = session;
+  constructor(guest: Guest, shellExec: string | undefined, emit: Emit) {
+    this.#guest = guest;
+    this.#emit = emit;
     this.#shellExec = shellExec;
   }
 
   /** Each is the parent of the next. A shell that loads itself again is not among them. */
   get open(): Process[] {
-    const started = this.#session.calls.execs.flatMap((call) => this.#byExec.get(call) ?? []);
+    const started = this.#guest.calls.execs.flatMap((call) => this.#byExec.get(call) ?? []);
     return this.#root ? [this.#root, ...started] : started;
   }
 
@@ -94,7 +107,7 @@ export class Processes {
   /** For a program that no shell has started. */
   startRoot(path: string, memory: Process["memory"]): Process {
     const root = (this.#root = { path, signature: "", memory });
-    this.#session.emit((observer) => observer.onProgramStart?.(root));
+    this.#emit((observer) => observer.onProgramStart?.(root));
     return root;
   }
 
@@ -105,7 +118,7 @@ export class Processes {
 
   /** Whether a call to end comes from that program in the ordinary way, and not from DOS or from a handler. */
   isRootsOwn(call: Call): boolean {
-    return this.#root !== undefined && holds(this.#root, call) && this.#session.calls.open.length === 0;
+    return this.#root !== undefined && holds(this.#root, call) && this.#guest.calls.open.length === 0;
   }
 
   /** With no `exit`, DOS has ended it. */
@@ -113,8 +126,7 @@ export class Processes {
     const root = this.#root;
     this.exit = exit ?? NO_EXIT;
     this.#isExitUnknown = !exit;
-    if (root)
-      this.#session.emit((observer) => (exit ? observer.onProgramExit?.(root, exit) : observer.onProgramEnd?.(root)));
+    if (root) this.#emit((observer) => (exit ? observer.onProgramExit?.(root, exit) : observer.onProgramEnd?.(root)));
   }
 
   onCall(call: Call): void {
@@ -126,7 +138,7 @@ export class Processes {
   }
 
   #noteExec(exec: Call): void {
-    const { machine, kernel } = this.#session;
+    const { machine, kernel } = this.#guest;
     const { memory } = machine;
     const [path, site] = [pathOf(machine, exec), callSite(machine, exec)];
     const tail = memory.pointer(linear(exec.registers.es, exec.registers.bx) + TAIL_POINTER);
@@ -136,8 +148,8 @@ export class Processes {
     const process = { path, exec, signature, memory: free };
     this.#byExec.set(exec, process);
     if (process === this.running) this.#follow(process, exec);
-    this.#session.emit((observer) => observer.onProgramStart?.(process));
-    exec.onReturn.push(() => this.#session.emit((observer) => observer.onProgramEnd?.(process)));
+    this.#emit((observer) => observer.onProgramStart?.(process));
+    exec.onReturn.push(() => this.#emit((observer) => observer.onProgramEnd?.(process)));
   }
 
   #follow(process: Process, exec: Call): void {
@@ -146,7 +158,7 @@ export class Processes {
     exec.onReturn.push(() => {
       this.#depth = Math.min(this.#depth, this.open.length);
       const requested = this.#leaving?.process === process ? this.#leaving.exit : undefined;
-      const isLoaded = requested !== undefined || !(this.#session.machine.registers.flags & FLAG.carry);
+      const isLoaded = requested !== undefined || !(this.#guest.machine.registers.flags & FLAG.carry);
       this.#leaving = undefined;
       this.#isExitUnknown = isLoaded && !requested;
       this.exit = isLoaded ? (requested ?? NO_EXIT) : before;
@@ -154,18 +166,18 @@ export class Processes {
   }
 
   #noteExit(call: Call, exit: Exit): void {
-    const { calls } = this.#session;
+    const { calls } = this.#guest;
     const process = this.open.at(-1);
     if (!process || call.isRestart || !holds(process, call)) return;
     // From inside a handler for Ctrl-C or a critical error, kernels differ in how they say that the program ended.
     const isInsideCall = calls.open.at(-2) !== process.exec;
     if (!isInsideCall && !this.#isHooked(call.vector)) this.#leaving = { process, exit };
-    this.#session.emit((observer) => observer.onProgramExit?.(process, exit));
+    this.#emit((observer) => observer.onProgramExit?.(process, exit));
   }
 
   /** Whether the vector has changed since the boot, or leads to something that was loaded after the kernel. */
   #isHooked(vector: number): boolean {
-    const { machine, kernel } = this.#session;
+    const { machine, kernel } = this.#guest;
     if (!kernel) return false;
     const handler = machine.memory.pointer(4 * vector);
     return handler !== kernel.handlers[vector] || contains(memoryBlocks(machine.memory, kernel.firstBlock), handler);
@@ -174,7 +186,7 @@ export class Processes {
   #readExitCode(call: Call): void {
     this.#isExitUnknown = false;
     call.onReturn.push(() => {
-      const { ax } = this.#session.machine.registers;
+      const { ax } = this.#guest.machine.registers;
       this.exit = { exitCode: ax & 0xff, termination: TERMINATIONS[ax >> 8] ?? "normal" };
     });
   }

@@ -12,7 +12,8 @@ import {
   type Call,
 } from "./call-stack.js";
 import { Console } from "./console.js";
-import type { Instrument, Observer } from "./events.js";
+import type { Control, End } from "./control.js";
+import type { Instrument, Observer, SessionView } from "./events.js";
 import { Handles } from "./handles.js";
 import type { KernelFacts } from "./kernel-facts.js";
 import { IdleWatch } from "./keyboard/idle.js";
@@ -20,40 +21,7 @@ import { WaitDetector, type Typist } from "./keyboard/waiting.js";
 import { Output } from "./output.js";
 import { Processes } from "./processes.js";
 
-/** Why a session is not running. */
-export type End =
-  | Exclude<ReturnType<Machine["run"]>, "paused">
-  | "prompt"
-  | "exited"
-  | "echoed"
-  | "call"
-  | "returned"
-  | "blocked"
-  | "polling"
-  | "output-limit";
-
-/** How one `run` is steered. */
-export interface Control {
-  /** Gives the reason to stop before the handler gets this call. Asked of INT 16h too, outside DOS. */
-  stopBefore?(call: Call): End | undefined;
-  /** Gives the reason to stop at this breakpoint. */
-  stopAt?(address: number): End | undefined;
-  /** Further vectors at whose handlers `stopAt` is to be asked. */
-  vectors?: readonly number[];
-  /** Told of each call of INT 21h that goes ahead. */
-  onCall?(call: Call): void;
-  /** With none, a read of the keyboard ends the run as `blocked`. */
-  typist?: Typist;
-  /** Takes each printed byte, which then reaches neither the output nor the screen. */
-  swallow?(byte: number): void;
-  /** Before a byte of output reaches the screen: gives its origin, which the output keeps beside it. */
-  originOf?(byte: number, call: Call): number;
-  /** Whether the guest runs for the oracle, and not for the request. */
-  isOracleWork?: boolean;
-}
-
 export interface SessionOptions {
-  /** Unknown while DOS boots. */
   kernel?: KernelFacts;
   /** The `signature` of the EXEC with which a shell that leaves memory for its programs loads itself again. */
   shellExec?: string;
@@ -64,12 +32,11 @@ const DOS_VECTORS = [DOS, FAST_CONSOLE, TERMINATE, STAY_RESIDENT];
 const ALLOCATION_STRATEGY = 0x58;
 
 /** Watches a running DOS from outside, and turns what the machine reports into one stream of events. */
-export class Session implements MachineObserver {
+export class Session implements MachineObserver, SessionView {
   readonly machine: Machine;
   readonly kernel: KernelFacts | undefined;
-  /** Of INT 20h, 21h, 27h and 29h. */
   readonly calls: CallStack;
-  /** Of the other calls that observers want. They are kept apart, so that looking changes nothing. */
+  /** The other calls that observers want are kept apart, so that observing changes nothing. */
   readonly otherCalls: CallStack;
   readonly output = new Output();
   readonly handles: Handles;
@@ -83,6 +50,7 @@ export class Session implements MachineObserver {
   readonly #otherVectors: number[];
   #control: Control = {};
   #end: End | undefined;
+  #isAbandoned = false;
 
   constructor(machine: Machine, { kernel, shellExec, instruments = [] }: SessionOptions = {}) {
     this.machine = machine;
@@ -90,9 +58,9 @@ export class Session implements MachineObserver {
     this.calls = new CallStack(machine);
     this.otherCalls = new CallStack(machine);
     this.handles = new Handles(machine, kernel);
-    this.processes = new Processes(this, shellExec);
+    this.processes = new Processes(this, shellExec, (send) => this.emit(send));
     this.waiting = new WaitDetector(machine, this.handles);
-    this.idle = new IdleWatch(this);
+    this.idle = new IdleWatch(this, this.waiting);
     this.#console = new Console(this);
     this.lastActivity = machine.clock.now;
     this.#observers = instruments.map((instrument) => instrument.attach(this));
@@ -102,6 +70,7 @@ export class Session implements MachineObserver {
 
   run(untilMs: number, control: Control = {}): End {
     const { machine } = this;
+    if (this.#isAbandoned) return "abandoned";
     this.#control = control;
     this.#end = undefined;
     machine.observer = this;
@@ -112,13 +81,20 @@ export class Session implements MachineObserver {
     const stop = control.typist ? this.#runSampling(untilMs, control.typist) : machine.run(untilMs);
     if (entry !== undefined) machine.processor.removeBreakpoint(entry);
     if (control.isOracleWork) this.emit((observer) => observer.onOracleWork?.(false));
+    if (this.#isAbandoned) return "abandoned";
     return stop === "paused" ? (this.#end ?? "call") : stop;
   }
 
-  /** During a run: ends it. */
+  /** Ends the current run. */
   stop(end: End): void {
     this.#end = end;
     this.machine.pause();
+  }
+
+  abandon(): void {
+    this.#isAbandoned = true;
+    // A trial has a session of its own, which must come to its end.
+    if (this.machine.observer === this) this.stop("abandoned");
   }
 
   emit(send: (observer: Observer) => void): void {

@@ -3,7 +3,8 @@ import type { Stop } from "../contract/stop.js";
 import type { Outcome } from "../contract/transcript.js";
 import type { ProcessorException } from "../machine/processor.js";
 import { farAddress, hex } from "../support/hex.js";
-import type { End, Session } from "./session.js";
+import type { End } from "./control.js";
+import type { Session } from "./session.js";
 import { PATIENCE_MS } from "./keyboard/waiting.js";
 
 /** How a run that did not complete ended. `what` says where, and `advice` what to try. */

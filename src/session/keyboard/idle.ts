@@ -1,7 +1,8 @@
 import { BIOS, keyboardService } from "../../machine/bios/data-area.js";
 import { callAt, isExec, type Call } from "../call-stack.js";
+import type { Guest } from "../guest.js";
 import { HANDLE } from "../handles.js";
-import type { Session } from "../session.js";
+import type { WaitDetector } from "./waiting.js";
 
 const KEYBOARD_IRQ = 0x09;
 /** The handlers of Ctrl+Break: the BIOS's and DOS's. */
@@ -29,7 +30,8 @@ export class IdleWatch {
   usesBios = false;
   /** When `sample` is due. */
   nextSample: number;
-  readonly #session: Session;
+  readonly #guest: Guest;
+  readonly #waiting: WaitDetector;
   /** The vectors as each running program found them. */
   readonly #vectorsAtExec = new WeakMap<Call, Record<number, number>>();
   readonly #keyboardPort = new PollCount();
@@ -39,13 +41,14 @@ export class IdleWatch {
   #askedIn: Call | undefined;
   #biosRead: { call: Call; reader: Call } | undefined;
 
-  constructor(session: Session) {
-    this.#session = session;
-    this.nextSample = session.machine.clock.now + SAMPLING.loosely.least;
+  constructor(guest: Guest, waiting: WaitDetector) {
+    this.#guest = guest;
+    this.#waiting = waiting;
+    this.nextSample = guest.machine.clock.now + SAMPLING.loosely.least;
   }
 
   get isIdle(): boolean {
-    return this.#samples.since === this.#session.waiting.lastProgress && this.#samples.repeats >= IDLE_REPEATS;
+    return this.#samples.since === this.#waiting.lastProgress && this.#samples.repeats >= IDLE_REPEATS;
   }
 
   /** Whether the program takes keys from the hardware itself. */
@@ -59,7 +62,7 @@ export class IdleWatch {
 
   /** A read that will not call INT 16h again: the BIOS's own, or one of a DOS that has its own keyboard driver. */
   get sleepingRead(): Call | undefined {
-    const { calls, handles, machine } = this.#session;
+    const { calls, handles, machine } = this.#guest;
     const read = this.#biosRead;
     if (read && calls.open.includes(read.call)) return machine.keys.isEmpty ? read.reader : undefined;
     const call = this.#inputRead;
@@ -68,12 +71,12 @@ export class IdleWatch {
 
   /** A read of standard input, where that is COM1 and has nothing more. */
   get starvedRead(): Call | undefined {
-    return this.pollsSerial && this.#session.handles.isSerial(HANDLE.input) ? this.#inputRead : undefined;
+    return this.pollsSerial && this.#guest.handles.isSerial(HANDLE.input) ? this.#inputRead : undefined;
   }
 
   /** Whether the read that waits is of COM1, though DOS looks at the keyboard in it, for Ctrl-C. */
   get readsSerial(): boolean {
-    const { calls, handles } = this.#session;
+    const { calls, handles } = this.#guest;
     const call = calls.current;
     if (this.starvedRead) return true;
     return this.pollsSerial && call?.service === READ && !handles.isConsole(call.registers.bx);
@@ -81,7 +84,7 @@ export class IdleWatch {
 
   /** Whether the running program has changed INT 9, or one of `BREAK_VECTORS`. */
   hasHooked(vector: number): boolean {
-    const { calls, kernel, machine } = this.#session;
+    const { calls, kernel, machine } = this.#guest;
     const exec = calls.open.findLast(isExec);
     const before = (exec && this.#vectorsAtExec.get(exec)) ?? kernel?.handlers;
     return kernel !== undefined && machine.memory.pointer(4 * vector) !== before?.[vector];
@@ -89,7 +92,7 @@ export class IdleWatch {
 
   onCall(call: Call): void {
     if (!isExec(call)) return;
-    const { memory } = this.#session.machine;
+    const { memory } = this.#guest.machine;
     const handlers = [KEYBOARD_IRQ, ...BREAK_VECTORS].map((vector) => [vector, memory.pointer(4 * vector)] as const);
     this.#vectorsAtExec.set(call, Object.fromEntries(handlers));
     this.usesBios = false;
@@ -104,7 +107,7 @@ export class IdleWatch {
 
   /** At the entry of INT 16h. If the BIOS is about to wait, the key that it is sent may never reach its buffer. */
   followBiosRead(reader: Call): void {
-    const { calls, machine } = this.#session;
+    const { calls, machine } = this.#guest;
     if (keyboardService(machine.registers.ax >> 8) !== "read") return;
     const call = reader.vector === BIOS.keyboard ? reader : callAt(machine, BIOS.keyboard);
     calls.push(call);
@@ -112,7 +115,8 @@ export class IdleWatch {
   }
 
   sample(): void {
-    const { machine, waiting } = this.#session;
+    const { machine } = this.#guest;
+    const waiting = this.#waiting;
     const { keyboard, serial } = machine.chipset;
     waiting.noteTraffic();
     this.#keyboardPort.update(keyboard.state.emptyReads, machine.clock.now);
@@ -131,7 +135,7 @@ export class IdleWatch {
   }
 
   get #inputRead(): Call | undefined {
-    const call = this.#session.calls.current;
+    const call = this.#guest.calls.current;
     const isRead = call && STANDARD_INPUT_READS.includes(call.service);
     return isRead && (call.service !== READ || call.registers.bx === HANDLE.input) ? call : undefined;
   }

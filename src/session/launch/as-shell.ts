@@ -7,13 +7,14 @@ import { linear } from "../../machine/registers.js";
 import { sha256 } from "../../support/hash.js";
 import { decodeOutput } from "../../support/text.js";
 import { BREAKPOINT, FRAME_BYTES, OPCODE, callEntering, returnAddress, type Call } from "../call-stack.js";
-import type { Instrument, Observer } from "../events.js";
-import { entryOffset, isExe } from "../executable.js";
-import { learnKernel } from "../kernel-facts.js";
+import type { Instrument, Observer, SessionView } from "../events.js";
+import { entryOffset, isExe } from "./executable.js";
+import { learnKernel } from "../setup/learn-kernel.js";
 import { Input } from "../keyboard/input.js";
 import { keysOfInput } from "../keyboard/keys.js";
 import { PSP, PSP_SIGNATURE, writeArguments } from "../psp.js";
-import { Session, type End } from "../session.js";
+import type { End } from "../control.js";
+import { Session } from "../session.js";
 import { BOOT_LIMIT_MS, SILENCE_MS, bootFailure, noteUnusedKeys, runWhileActive } from "./booting.js";
 import { watching, type LaunchContext, type Run } from "./launcher.js";
 import { refuseChangesToBoot, writeFiles } from "./preload.js";
@@ -104,7 +105,7 @@ function isEntry({ memory }: Machine, trap: Call, { bytes }: DosFile): boolean {
 /** A program that starts the shell would start a copy of itself. */
 function secondShellCaveat(shells: string[]): Instrument {
   const names = shells.map((path) => path.replace(/.*\\/, ""));
-  const attach = ({ machine }: Session): Observer => ({
+  const attach = ({ machine }: SessionView): Observer => ({
     onProgramStart({ path, exec }) {
       if (!exec || !names.includes(path.replace(/.*[\\/:]/, "").toUpperCase())) return;
       const message = `The program started ${path}, which under "as-shell" is the program itself. It needs a shell.`;

@@ -1,8 +1,9 @@
 import type { Machine } from "../../machine/machine.js";
 import { decodeOutput } from "../../support/text.js";
 import type { Input } from "../keyboard/input.js";
-import { KernelFault } from "../oracle-call.js";
-import type { Control, End, Session } from "../session.js";
+import { KernelFault } from "../setup/dos-calls.js";
+import type { Control, End } from "../control.js";
+import type { Session } from "../session.js";
 import { describeException, verdictOf, type Verdict } from "../verdict.js";
 
 export const BOOT_LIMIT_MS = 60_000;

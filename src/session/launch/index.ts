@@ -1,5 +1,6 @@
 import type { Launch } from "../../contract/keys/launch.js";
-import { replyOf, type Reply } from "../reply.js";
+import type { Reply } from "../reply.js";
+import { replyOf } from "../results/reply.js";
 import { launchAsShell } from "./as-shell.js";
 import { BootFailure } from "./booting.js";
 import { launchDirect } from "./direct.js";

@@ -2,7 +2,7 @@ import type { BlockDevice, DosFile } from "../../contract/block.js";
 import type { CheckedRequest } from "../../contract/request.js";
 import type { Machine } from "../../machine/machine.js";
 import type { Instrument } from "../events.js";
-import type { Steps } from "../steps.js";
+import type { Steps } from "./steps.js";
 
 /** One way of getting a request's program to run. It throws a `BootFailure` if DOS never gets that far. */
 export type Launcher = (context: LaunchContext) => Run;

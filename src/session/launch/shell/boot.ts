@@ -4,14 +4,16 @@ import { linear } from "../../../machine/registers.js";
 import { decodeOutput } from "../../../support/text.js";
 import { isExec } from "../../call-stack.js";
 import type { Instrument } from "../../events.js";
-import { isDos1, learnKernel } from "../../kernel-facts.js";
+import { isDos1 } from "../../kernel-facts.js";
+import { learnKernel } from "../../setup/learn-kernel.js";
 import { Input } from "../../keyboard/input.js";
 import { keysOfText, type InputItem } from "../../keyboard/keys.js";
 import { borrowMemory } from "../../memory-blocks.js";
-import { callDos } from "../../oracle-call.js";
-import { Session, type End } from "../../session.js";
-import { TimeLimit } from "../../time-limit.js";
-import { setClock } from "../../time.js";
+import { callDos } from "../../setup/dos-calls.js";
+import type { End } from "../../control.js";
+import { Session } from "../../session.js";
+import { TimeLimit } from "../time-limit.js";
+import { setClock } from "../../setup/clock.js";
 import {
   ANSWER_THE_BOOT,
   BOOT_LIMIT_MS,

@@ -4,8 +4,9 @@ import { HANDLE } from "../../handles.js";
 import { keysOfText } from "../../keyboard/keys.js";
 import { Line } from "../../keyboard/line.js";
 import type { Printed } from "../../output.js";
-import type { Control, End, Session } from "../../session.js";
-import type { TimeLimit } from "../../time-limit.js";
+import type { Control, End } from "../../control.js";
+import type { Session } from "../../session.js";
+import type { TimeLimit } from "../time-limit.js";
 import { isPrompt, originOf, type PromptSite } from "./prompt.js";
 import { SerialConsole } from "./serial-console.js";
 

@@ -6,7 +6,7 @@ import { volumeOf } from "../../../disk/mount.js";
 import type { Machine } from "../../../machine/machine.js";
 import { hex } from "../../../support/hex.js";
 import type { KernelFacts } from "../../kernel-facts.js";
-import type { DosResult } from "../../oracle-call.js";
+import type { DosResult } from "../../setup/dos-calls.js";
 import { LAUNCH_WITHOUT_SHELL } from "../booting.js";
 
 /** AX of a call that failed, and what it gave. */

@@ -2,9 +2,9 @@ import type { DosFile } from "../../../contract/block.js";
 import { linear } from "../../../machine/registers.js";
 import { encodeCp437 } from "../../../support/text.js";
 import { borrowMemory } from "../../memory-blocks.js";
-import { callDos, type DosResult } from "../../oracle-call.js";
+import { callDos, type DosResult } from "../../setup/dos-calls.js";
 import type { Session } from "../../session.js";
-import { packedTime, rewindClock } from "../../time.js";
+import { packedTime, rewindClock } from "../../setup/clock.js";
 import { noMemory, notCreated, notWritten } from "./create-errors.js";
 import type { ShellFacts } from "./facts.js";
 

@@ -1,8 +1,9 @@
 import type { DosFile } from "../../../contract/block.js";
 import { DOS, isExec, pathOf, type Call } from "../../call-stack.js";
-import { unlessKernelFault } from "../../oracle-call.js";
-import type { End, Session } from "../../session.js";
-import { TimeLimit } from "../../time-limit.js";
+import { unlessKernelFault } from "../../setup/dos-calls.js";
+import type { End } from "../../control.js";
+import type { Session } from "../../session.js";
+import { TimeLimit } from "../time-limit.js";
 import { CommandLine } from "./command-line.js";
 import { createFiles } from "./create-files.js";
 import type { ShellFacts } from "./facts.js";

@@ -3,7 +3,7 @@ import type { Instrument } from "../../events.js";
 import type { KernelFacts } from "../../kernel-facts.js";
 import type { Printed } from "../../output.js";
 import { Session } from "../../session.js";
-import type { StartTime } from "../../time.js";
+import type { StartTime } from "../../setup/clock.js";
 import type { PromptSite } from "./prompt.js";
 
 /** What the oracle learns of a DOS and its shell as they boot. Plain data, stored with the snapshot. */

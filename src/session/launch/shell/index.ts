@@ -1,11 +1,11 @@
 import { OracleError } from "../../../contract/errors.js";
 import { Input } from "../../keyboard/input.js";
 import { keysOfInput } from "../../keyboard/keys.js";
-import { callDos } from "../../oracle-call.js";
-import { sendSerialInput } from "../../serial-input.js";
-import { runSteps } from "../../steps.js";
-import { TimeLimit } from "../../time-limit.js";
-import { rewindClock } from "../../time.js";
+import { callDos } from "../../setup/dos-calls.js";
+import { sendSerialInput } from "../serial-input.js";
+import { runSteps } from "../steps.js";
+import { TimeLimit } from "../time-limit.js";
+import { rewindClock } from "../../setup/clock.js";
 import { settingUp } from "../booting.js";
 import type { LaunchContext, Run } from "../launcher.js";
 import { CommandLine } from "./command-line.js";

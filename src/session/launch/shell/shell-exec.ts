@@ -1,8 +1,8 @@
 import { OracleError } from "../../../contract/errors.js";
 import type { Machine } from "../../../machine/machine.js";
 import { isDos1 } from "../../kernel-facts.js";
-import { unlessKernelFault } from "../../oracle-call.js";
-import { TimeLimit } from "../../time-limit.js";
+import { unlessKernelFault } from "../../setup/dos-calls.js";
+import { TimeLimit } from "../time-limit.js";
 import { CommandLine } from "./command-line.js";
 import { createFiles } from "./create-files.js";
 import { PLACEHOLDER } from "./exec-point.js";

@@ -5,7 +5,7 @@ import { mountVolume } from "../../../disk/mount.js";
 import { sha256 } from "../../../support/hash.js";
 import { isDos1 } from "../../kernel-facts.js";
 import { keysOfInput } from "../../keyboard/keys.js";
-import { setClock } from "../../time.js";
+import { setClock } from "../../setup/clock.js";
 import { BootFailure, noBootSector, settingUp } from "../booting.js";
 import { watching, type DiskEdit, type LaunchContext } from "../launcher.js";
 import { isWorthPreloading, preloadFiles, writeFiles } from "../preload.js";

@@ -1,6 +1,6 @@
-import type { Request } from "../contract/request.js";
-import type { Machine } from "../machine/machine.js";
-import { contentBytes } from "../support/text.js";
+import type { Request } from "../../contract/request.js";
+import type { Machine } from "../../machine/machine.js";
+import { contentBytes } from "../../support/text.js";
 
 /** Just before the first step. */
 export function sendSerialInput({ chipset }: Machine, { serialInput }: Pick<Request, "serialInput">): void {

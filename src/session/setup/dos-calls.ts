@@ -1,8 +1,9 @@
-import { FLAG, type RegisterValues } from "../machine/registers.js";
-import { decodeOutput } from "../support/text.js";
-import { DOS, FRAME_BYTES } from "./call-stack.js";
-import { hex } from "../support/hex.js";
-import type { End, Session } from "./session.js";
+import { FLAG, type RegisterValues } from "../../machine/registers.js";
+import { decodeOutput } from "../../support/text.js";
+import { DOS, FRAME_BYTES } from "../call-stack.js";
+import { hex } from "../../support/hex.js";
+import type { End } from "../control.js";
+import type { Session } from "../session.js";
 
 const CALL_LIMIT_MS = 60_000;
 

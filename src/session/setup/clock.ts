@@ -1,8 +1,8 @@
-import { BDA } from "../machine/bios/data-area.js";
-import type { Machine } from "../machine/machine.js";
-import { pushFrame } from "./call-stack.js";
-import { callDos } from "./oracle-call.js";
-import { Session } from "./session.js";
+import { BDA } from "../../machine/bios/data-area.js";
+import type { Machine } from "../../machine/machine.js";
+import { pushFrame } from "../call-stack.js";
+import { callDos } from "./dos-calls.js";
+import { Session } from "../session.js";
 
 /** The date and time at which commands start, and the BIOS's tick count that DOS reads as that time. */
 export interface StartTime {

@@ -1,5 +1,6 @@
-import { Input } from "./keyboard/input.js";
-import type { Control, End, Session } from "./session.js";
+import { Input } from "../keyboard/input.js";
+import type { Control, End } from "../control.js";
+import type { Session } from "../session.js";
 
 /** The least that a run goes on by when its deadline has moved. */
 const SHORTEST_EXTENSION_MS = 10;

@@ -1,5 +1,5 @@
-import type { Machine } from "../machine/machine.js";
-import { asBuffer } from "../support/text.js";
+import type { Machine } from "../../machine/machine.js";
+import { asBuffer } from "../../support/text.js";
 import { decodeScreenRow } from "./screen-text.js";
 
 const SPACE = 0x20;

@@ -1,4 +1,4 @@
-import { decodeCp437 } from "../support/text.js";
+import { decodeCp437 } from "../../support/text.js";
 
 /** On the screen, control codes are pictures. */
 const PICTURES = " ☺☻♥♦♣♠•◘○◙♂♀♪♫☼►◄↕‼¶§▬↨↑↓→←∟↔▲▼";

@@ -1,6 +1,6 @@
-import type { DosFile } from "../contract/block.js";
-import { OracleError } from "../contract/errors.js";
-import { asBuffer } from "../support/text.js";
+import type { DosFile } from "../../contract/block.js";
+import { OracleError } from "../../contract/errors.js";
+import { asBuffer } from "../../support/text.js";
 
 /** A segment, less the PSP and the stack's first word. */
 export const MAX_COM_BYTES = 0xfefe;

@@ -1,11 +1,12 @@
-import { LIMITS } from "../contract/limits.js";
-import type { Step } from "../contract/transcript.js";
-import { decodeOutput } from "../support/text.js";
-import { callDos, unlessKernelFault } from "./oracle-call.js";
-import { GET_EXIT_CODE } from "./processes.js";
-import type { End, Session } from "./session.js";
+import { LIMITS } from "../../contract/limits.js";
+import type { Step } from "../../contract/transcript.js";
+import { decodeOutput } from "../../support/text.js";
+import { callDos, unlessKernelFault } from "../setup/dos-calls.js";
+import { GET_EXIT_CODE } from "../processes.js";
+import type { End } from "../control.js";
+import type { Session } from "../session.js";
 import type { TimeLimit } from "./time-limit.js";
-import { describeException, verdictOf, type Verdict } from "./verdict.js";
+import { describeException, verdictOf, type Verdict } from "../verdict.js";
 
 /** What a launcher did. With no verdict, it completed. */
 export interface Steps {

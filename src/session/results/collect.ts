@@ -1,13 +1,13 @@
-import type { BlockDevice } from "../contract/block.js";
-import { OracleError } from "../contract/errors.js";
-import { LIMITS } from "../contract/limits.js";
-import type { Caveat, Transcript } from "../contract/transcript.js";
-import { mountVolume } from "../disk/mount.js";
-import { WildcardSet } from "../disk/wildcards.js";
-import type { DriveName } from "../machine/description.js";
-import { DEVICE_CAVEATS } from "../machine/devices/caveats.js";
-import type { Machine } from "../machine/machine.js";
-import { asBuffer } from "../support/text.js";
+import type { BlockDevice } from "../../contract/block.js";
+import { OracleError } from "../../contract/errors.js";
+import { LIMITS } from "../../contract/limits.js";
+import type { Caveat, Transcript } from "../../contract/transcript.js";
+import { mountVolume } from "../../disk/mount.js";
+import { WildcardSet } from "../../disk/wildcards.js";
+import type { DriveName } from "../../machine/description.js";
+import { DEVICE_CAVEATS } from "../../machine/devices/caveats.js";
+import type { Machine } from "../../machine/machine.js";
+import { asBuffer } from "../../support/text.js";
 
 export interface Collected {
   files: Transcript["files"];

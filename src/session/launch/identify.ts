@@ -1,15 +1,15 @@
-import type { BlockSource, Geometry } from "../contract/block.js";
-import { DEFAULTS } from "../contract/limits.js";
-import { standardPc } from "../machine/description.js";
-import { Machine } from "../machine/machine.js";
-import { decodeOutput } from "../support/text.js";
-import { BootFailure, noBootSector } from "./launch/booting.js";
-import { bootToPrompt } from "./launch/shell/boot.js";
-import { CommandLine } from "./launch/shell/command-line.js";
-import { sessionAtPrompt } from "./launch/shell/facts.js";
-import { screenOf } from "./reply.js";
+import type { BlockSource, Geometry } from "../../contract/block.js";
+import { DEFAULTS } from "../../contract/limits.js";
+import { standardPc } from "../../machine/description.js";
+import { Machine } from "../../machine/machine.js";
+import { decodeOutput } from "../../support/text.js";
+import { BootFailure, noBootSector } from "./booting.js";
+import { bootToPrompt } from "./shell/boot.js";
+import { CommandLine } from "./shell/command-line.js";
+import { sessionAtPrompt } from "./shell/facts.js";
+import { screenOf } from "../results/reply.js";
 import { TimeLimit } from "./time-limit.js";
-import { verdictOf } from "./verdict.js";
+import { verdictOf } from "../verdict.js";
 
 /** `cause` is one or two sentences, with no advice. */
 export type Identity = { booted: true; version: string } | { booted: false; cause: string; screen: string[] };

@@ -1,0 +1,53 @@
+import type { CheckedRequest } from "../../contract/request.js";
+import type { Screen } from "../../contract/transcript.js";
+import type { Machine } from "../../machine/machine.js";
+import { screenshot } from "../../machine/screenshot.js";
+import { asBuffer, decodeOutput } from "../../support/text.js";
+import { collectFiles, type Collected } from "./collect.js";
+import type { Instrument } from "../events.js";
+import type { Run } from "../launch/launcher.js";
+import { unlessKernelFault } from "../setup/dos-calls.js";
+import type { Reply } from "../reply.js";
+import { screenOnlyRows } from "./screen-only.js";
+import { decodeScreenRow } from "./screen-text.js";
+
+/** Says what happened, while the machine still is where the run left it. */
+export function replyOf(run: Run, request: CheckedRequest, instruments: readonly Instrument[]): Reply {
+  const { machine, verdict, steps, bootOutput } = run;
+  const bytes = asBuffer(run.output);
+  const printed = { output: decodeOutput(bytes), outputBase64: bytes.toString("base64") };
+  const reports = instruments.map((instrument) => instrument.report());
+  const showsScreen = request.screen || request.screenshot;
+  const screenOnly = showsScreen || steps.length === 0 ? undefined : screenOnlyRows(machine, bytes);
+  const views = {
+    ...reports.reduce((all, report) => ({ ...all, ...report }), {}),
+    ...(request.screen && { screen: screenOf(machine) }),
+    ...(screenOnly && { screenOnly }),
+    ...(request.screenshot && { screenshot: { base64: screenshot(machine.display).toString("base64") } }),
+  };
+  const caveats = [...machine.processor.caveats(), ...reports.flatMap((report) => report.caveats ?? [])];
+  const { files, caveats: damage } = collect(run, request.collect);
+  return {
+    outcome: verdict?.outcome ?? "completed",
+    ...(verdict && { detail: `${verdict.what}. ${verdict.advice}` }),
+    ...printed,
+    exitCode: steps.at(-1)?.exitCode ?? null,
+    steps,
+    bootOutput,
+    files,
+    ...views,
+    caveats: [...caveats, ...damage],
+  };
+}
+
+export function screenOf({ display }: Machine): Screen {
+  const { rows, cursor } = display.text();
+  return { lines: rows.map(decodeScreenRow), cursor };
+}
+
+function collect({ machine, verdict, flush }: Run, patterns: string[]): Collected {
+  if (patterns.length === 0) return { files: {}, caveats: [] };
+  // A DOS that the guest has damaged cannot flush. What it had written is still on the disk.
+  if (!verdict && flush) unlessKernelFault(flush);
+  return collectFiles(machine, patterns);
+}
