@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { applyBootFiles } from "../../disk/boot-files.js";
-import { BootFailure } from "../../session/launch/booting.js";
+import { isBootFailure } from "../../session/launch/booting.js";
 import type { DiskEdit, ResumeOptions } from "../../session/launch/launcher.js";
 import type { Machine } from "../../machine/machine.js";
 import type { MachineSnapshot, SnapshotStore } from "../../machine/snapshot.js";
@@ -76,48 +76,36 @@ export class Snapshots {
     return true;
   }
 
-  resume<Facts>(name: string, goThere: () => Facts, { keep, isWatched }: ResumeOptions = {}): Facts {
+  resume<Facts>(name: string, make: () => Facts, { keep, isWatched }: ResumeOptions = {}): Facts {
     const key = `${this.#key} ${name}`;
-    const make = (): Facts => {
-      const facts = goThere();
-      // The first stage of every launcher is the boot.
-      this.fileReads?.endBoot();
-      return facts;
-    };
-    if (isWatched || (keep === "if-asked-again" && this.#cache.warm.isFirstUse(key))) {
+    const machine = this.#machine;
+    const isKept = !isWatched && !(keep === "if-asked-again" && this.#cache.warm.isFirstUse(key));
+    let snapshot = isKept ? this.#find(key, keep === "stored") : undefined;
+    if (!snapshot) {
       const facts = make();
-      this.#machine.settle();
-      return facts;
+      // The first stage of every launcher is the boot.
+      if (!isBootFailure(facts)) this.fileReads?.endBoot();
+      if (machine.processor.isBroken) return facts;
+      if (!isKept) {
+        if (!isBootFailure(facts)) machine.settle();
+        return facts;
+      }
+      snapshot = { facts, machine: machine.snapshot(), fileReads: this.fileReads?.save() };
+      if (keep === "stored") this.#pc.keep(this.#cache.stored, key, snapshot);
+      snapshot = this.#pc.keep(this.#cache.warm, key, snapshot);
     }
-    const snapshot = this.#findOrTake(key, make, keep === "stored");
-    // Also straight after `make`, so that a cold call and a warm one take the same path.
-    this.#machine.restore(snapshot.machine, this.#pc.description);
+    // A new snapshot is restored too, so that a cold call and a warm one take the same path.
+    machine.restore(snapshot.machine, this.#pc.description);
     if (snapshot.fileReads) this.fileReads?.restore(snapshot.fileReads);
-    this.failure = snapshot.failure?.verdict;
-    if (snapshot.failure) throw new BootFailure(snapshot.failure.verdict, snapshot.failure.bootOutput);
+    this.failure = isBootFailure(snapshot.facts) ? snapshot.facts : undefined;
     return snapshot.facts as Facts;
   }
 
-  #findOrTake(key: string, make: () => unknown, isStored: boolean): Snapshot {
+  #find(key: string, isStored: boolean): Snapshot | undefined {
     const pc = this.#pc;
     const { warm, stored } = this.#cache;
     const known = pc.find(warm, key);
-    if (known) return known;
-    const found = isStored ? pc.find(stored, key) : undefined;
-    const snapshot = found ?? this.#take(make);
-    if (isStored && !found) pc.keep(stored, key, snapshot);
-    return pc.keep(warm, key, snapshot);
-  }
-
-  /** A boot that fails is kept too: it would fail in the same way for every case of a suite. */
-  #take(make: () => unknown): Snapshot {
-    let result: Pick<Snapshot, "facts" | "failure">;
-    try {
-      result = { facts: make() };
-    } catch (error) {
-      if (!(error instanceof BootFailure) || this.#machine.processor.isBroken) throw error;
-      result = { failure: { verdict: error.verdict, bootOutput: error.bootOutput } };
-    }
-    return { ...result, machine: this.#machine.snapshot(), fileReads: this.fileReads?.save() };
+    const found = !known && isStored ? pc.find(stored, key) : undefined;
+    return found ? pc.keep(warm, key, found) : known;
   }
 }

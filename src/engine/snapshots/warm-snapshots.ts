@@ -1,13 +1,11 @@
-import type { Verdict } from "../../session/verdict.js";
 import { piecesOf, type MachineSnapshot } from "../../machine/snapshot.js";
 import type { FileReadsState } from "./file-reads.js";
 
 /** A machine at a place that a launcher has named, or where its boot failed on the way. */
 export interface Snapshot {
   machine: MachineSnapshot;
-  /** What the launcher keeps with it. */
+  /** What the launcher keeps with it, which may be a `BootFailure`. */
   facts?: unknown;
-  failure?: { verdict: Verdict; bootOutput: string };
   fileReads?: FileReadsState;
   disksUsed?: string;
 }

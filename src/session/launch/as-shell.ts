@@ -15,7 +15,16 @@ import { keysOfInput } from "../keyboard/keys.js";
 import { PSP, PSP_SIGNATURE, writeArguments } from "../psp.js";
 import type { End } from "../control.js";
 import { Session } from "../session.js";
-import { BOOT_LIMIT_MS, SILENCE_MS, bootFailure, noteUnusedKeys, runWhileActive } from "./booting.js";
+import {
+  BOOT_LIMIT_MS,
+  SILENCE_MS,
+  bootFailure,
+  isBootFailure,
+  noBootSector,
+  noteUnusedKeys,
+  runWhileActive,
+  type BootFailure,
+} from "./booting.js";
 import { watching, type LaunchContext, type Run } from "./launcher.js";
 import { refuseChangesToBoot, writeFiles } from "./preload.js";
 import {
@@ -27,6 +36,8 @@ import {
   type ProgramEntry,
 } from "./shell-less.js";
 
+type ShellEntry = ProgramEntry & { shells: string[]; hasPsp: boolean };
+
 /** A .COM's first bytes tell its entry from any other INT 3. In an .EXE they may have been relocated. */
 const COMPARED_BYTES = 16;
 
@@ -34,22 +45,24 @@ const COMPARED_BYTES = 16;
  * Puts the program on the disk under the shell's name, so that the kernel starts it. That copy has INT 3 for its first
  * byte, which shows where and when, and the real byte is put back before it runs.
  */
-export function launchAsShell(context: LaunchContext): Run {
+export function launchAsShell(context: LaunchContext): Run | BootFailure {
   const { machine, request, files, clock } = context;
   const program = programOf(context);
   const key = JSON.stringify(["as-shell", clock, files.sha256, program.path, sha256(program.bytes)]);
   const isWatched = watching(context, "boot").length > 0;
-  const { shells, ...entry } = context.resume(key, () => bootToProgram(context, program), { isWatched });
+  const entry = context.resume(key, () => bootToProgram(context, program), { isWatched });
+  if (isBootFailure(entry)) return entry;
   if (entry.hasPsp) writeArguments(machine.memory, entry.psp, request.args ?? "");
-  return runProgram({ ...context, instruments: [...context.instruments, secondShellCaveat(shells)] }, entry);
+  return runProgram({ ...context, instruments: [...context.instruments, secondShellCaveat(entry.shells)] }, entry);
 }
 
-function bootToProgram(context: LaunchContext, program: DosFile): ProgramEntry & { shells: string[]; hasPsp: boolean } {
+function bootToProgram(context: LaunchContext, program: DosFile): ShellEntry | BootFailure {
   const { machine } = context;
   const { memory, registers, clock } = machine;
   const offset = entryOffset(program);
   let shells: string[] = [];
-  powerOnThatDay(context, (disk) => (shells = replaceShell(context, disk, program, offset)));
+  if (!powerOnThatDay(context, (disk) => (shells = replaceShell(context, disk, program, offset))))
+    return noBootSector();
 
   const session = new Session(machine, { instruments: watching(context, "boot") });
   const began = clock.now;
@@ -64,7 +77,7 @@ function bootToProgram(context: LaunchContext, program: DosFile): ProgramEntry &
   if (end !== "call" || !trap) {
     const problem = `The kernel did not start the program, which was on its disk as ${shells.join(" and ")}.`;
     const advice = 'See bootOutput. A kernel that cannot load a program yet is asked with "launch": "direct".';
-    throw bootFailure(session, { end, limitMs: clock.now - began }, problem, advice);
+    return bootFailure(session, { end, limitMs: clock.now - began }, problem, advice);
   }
 
   const kernel = session.undone(() => learnKernel(new Session(machine)));

@@ -7,19 +7,12 @@ import { asBuffer } from "../../support/text.js";
 import { returnAddress, type Call } from "../call-stack.js";
 import type { Instrument } from "../events.js";
 import { PSP } from "../psp.js";
-import { launch } from "./index.js";
+import { runLauncher } from "./index.js";
 import type { LaunchContext } from "./launcher.js";
 import { programOf, runProgram, terminateAddressOf, type ProgramEntry } from "./shell-less.js";
 
 /** So much code before a call's return address tells the program's own call from the shell's. */
 const COMPARED_BYTES = 16;
-
-/** Leaves a launch at the program's first DOS call, or with no entry, after a run that never got there. */
-class LaunchLeft extends Error {
-  constructor(readonly entry?: ProgramEntry) {
-    super("The launch of a batch has ended.");
-  }
-}
 
 /** Starts the request's program in the way that it asks for, once, and runs each of the batch's in its place. */
 export function launchBatch(context: LaunchContext, { programs, result }: Batch): BatchAnswer[] {
@@ -29,6 +22,7 @@ export function launchBatch(context: LaunchContext, { programs, result }: Batch)
   const key = JSON.stringify(["first call", clock, files.sha256, start]);
   const answer = (bytes: Uint8Array): BatchAnswer => {
     const entry = context.resume(key, () => runToFirstCall(context, program));
+    if (!entry) return undefined;
     machine.memory.write(linear(entry.psp, PSP.bytes), bytes);
     const { verdict, steps, output } = runProgram(context, entry);
     const [step] = steps;
@@ -38,35 +32,29 @@ export function launchBatch(context: LaunchContext, { programs, result }: Batch)
     // A copy of its own, as a message to another thread takes the whole buffer behind a view.
     return { output: Uint8Array.from(output), result: machine.memory.read(linear(entry.psp, result.start), length) };
   };
-  try {
-    return programs.map(answer);
-  } catch (error) {
-    if (error instanceof LaunchLeft) return programs.map(() => undefined);
-    throw error;
-  }
+  return programs.map(answer);
 }
 
-function runToFirstCall(context: LaunchContext, program: DosFile): ProgramEntry {
+/** Gives nothing if the run never gets there. */
+function runToFirstCall(context: LaunchContext, program: DosFile): ProgramEntry | undefined {
   const { machine, request } = context;
-  const leave: Instrument = {
+  let entry: ProgramEntry | undefined;
+  const untilFirstCall: Instrument = {
     from: "program",
-    attach: ({ kernel }) => ({
+    attach: (session) => ({
       onCall(call) {
+        const { kernel } = session;
         if (!kernel || !isMadeBy(machine, call, program)) return;
         const psp = call.caller.cs;
         const terminateAddress = request.launch === "direct" ? undefined : terminateAddressOf(machine, psp);
-        throw new LaunchLeft({ kernel, psp, terminateAddress, bootOutput: "" });
+        entry = { kernel, psp, terminateAddress, bootOutput: "" };
+        session.abandon();
       },
     }),
     report: () => ({}),
   };
-  try {
-    launch({ ...context, instruments: [leave] });
-  } catch (error) {
-    if (error instanceof LaunchLeft && error.entry) return error.entry;
-    throw error;
-  }
-  throw new LaunchLeft();
+  runLauncher({ ...context, instruments: [untilFirstCall] });
+  return entry;
 }
 
 function isMadeBy({ memory }: Machine, call: Call, { bytes }: DosFile): boolean {

@@ -1,7 +1,7 @@
 import type { Machine } from "../../machine/machine.js";
 import { decodeOutput } from "../../support/text.js";
 import type { Input } from "../keyboard/input.js";
-import { KernelFault } from "../setup/dos-calls.js";
+import type { DosCalls } from "../setup/dos-calls.js";
 import type { Control, End } from "../control.js";
 import type { Session } from "../session.js";
 import { describeException, verdictOf, type Verdict } from "../verdict.js";
@@ -20,20 +20,23 @@ const NO_BOOT_KEYS =
   'Older kernels have no F5 and F8, and SWITCHES=/N turns them off. FreeDOS images have that line: give another "configSys".';
 
 /** DOS never got as far as the first step. That is its answer, not an error of the oracle. */
-export class BootFailure extends Error {
-  readonly verdict: Verdict;
-  readonly bootOutput: string;
+export interface BootFailure {
+  isBootFailure: true;
+  verdict: Verdict;
+  bootOutput: string;
+}
 
-  constructor(verdict: Verdict, bootOutput = "") {
-    super(verdict.what);
-    this.verdict = verdict;
-    this.bootOutput = bootOutput;
-  }
+export function isBootFailure(result: unknown): result is BootFailure {
+  return (result as BootFailure | undefined)?.isBootFailure === true;
+}
+
+export function failedBoot(verdict: Verdict, bootOutput = ""): BootFailure {
+  return { isBootFailure: true, verdict, bootOutput };
 }
 
 export function noBootSector(): BootFailure {
   const what = "The BIOS found no boot sector on the disk";
-  return new BootFailure({ outcome: "halted", what, advice: "Use a disk that boots DOS." });
+  return failedBoot({ outcome: "halted", what, advice: "Use a disk that boots DOS." });
 }
 
 /** `problem` is a sentence that says how far the boot did not get. */
@@ -45,18 +48,13 @@ export function bootFailure(
 ): BootFailure {
   const exception = describeException(session.machine.processor.takeException());
   const { outcome, what } = verdictOf(session, { end, limitMs: Math.round(limitMs), exception });
-  return new BootFailure({ outcome, what: `${problem} ${what}`, advice }, decodeOutput(session.output.bytes()));
+  return failedBoot({ outcome, what: `${problem} ${what}`, advice }, decodeOutput(session.output.bytes()));
 }
 
-/** Runs the oracle's own calls at a prompt. A DOS that does not come back from one has failed to boot. */
-export function settingUp<Result>(session: Session, bootOutput: string, calls: () => Result): Result {
-  try {
-    return calls();
-  } catch (error) {
-    if (!(error instanceof KernelFault)) throw error;
-    const advice = `Check the kernel and the drivers. ${LAUNCH_WITHOUT_SHELL}`;
-    throw new BootFailure(bootFailure(session, error, error.message, advice).verdict, bootOutput);
-  }
+/** A DOS that has not come back from one of the oracle's own calls at its prompt has failed to boot. */
+export function setupFailure({ session, fault }: DosCalls, bootOutput: string): BootFailure | undefined {
+  const advice = `Check the kernel and the drivers. ${LAUNCH_WITHOUT_SHELL}`;
+  return fault && { ...bootFailure(session, fault, fault.message, advice), bootOutput };
 }
 
 export function noteUnusedKeys({ processor }: Machine, { keysLeft, hasBootKey }: Input): void {

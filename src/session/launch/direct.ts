@@ -15,7 +15,16 @@ import { keysOfInput } from "../keyboard/keys.js";
 import { writeArguments, writePsp, PSP } from "../psp.js";
 import type { End } from "../control.js";
 import { Session } from "../session.js";
-import { BOOT_LIMIT_MS, MAX_POLLING_MS, bootFailure, noteUnusedKeys, runWhileActive } from "./booting.js";
+import {
+  BOOT_LIMIT_MS,
+  MAX_POLLING_MS,
+  bootFailure,
+  isBootFailure,
+  noBootSector,
+  noteUnusedKeys,
+  runWhileActive,
+  type BootFailure,
+} from "./booting.js";
 import { watching, type LaunchContext, type Run } from "./launcher.js";
 import { refuseChangesToBoot, writeFiles } from "./preload.js";
 import { SEGMENT_BYTES, jumpWithFlags, powerOnThatDay, programOf, runProgram } from "./shell-less.js";
@@ -28,13 +37,14 @@ const STACK_TOP = 0xfffe;
 const RESTING: End[] = ["halted", "blocked", "polling", "time"];
 
 /** When the boot has come to rest, loads the program as DOS would have, and jumps to it. */
-export function launchDirect(context: LaunchContext): Run {
+export function launchDirect(context: LaunchContext): Run | BootFailure {
   const { machine, request, files, clock } = context;
   const program = checkedCom(programOf(context));
   const isWatched = watching(context, "boot").length > 0;
   const onDisk = context.hasVolume() && [files.sha256, program.path, sha256(program.bytes)];
   const key = JSON.stringify(["direct", clock, onDisk]);
   const bootOutput = context.resume(key, () => bootToRest(context, program), { isWatched });
+  if (isBootFailure(bootOutput)) return bootOutput;
   if (!onDisk && files.list.length > 0) {
     const message = 'The boot disk has no FAT volume, so "files" were not put on it.';
     machine.processor.noteCaveat({ code: "no-volume", message });
@@ -54,7 +64,7 @@ function checkedCom(program: DosFile): DosFile {
 }
 
 /** Gives what the boot printed. */
-function bootToRest(context: LaunchContext, program: DosFile): string {
+function bootToRest(context: LaunchContext, program: DosFile): string | BootFailure {
   const { machine, files } = context;
   const { clock, registers } = machine;
   const putFiles = (disk: BlockDevice): void => {
@@ -63,7 +73,7 @@ function bootToRest(context: LaunchContext, program: DosFile): string {
     refuseChangesToBoot(volume, files.list, "direct");
     writeFiles(volume, [...files.list, program], context.clock);
   };
-  powerOnThatDay(context, putFiles);
+  if (!powerOnThatDay(context, putFiles)) return noBootSector();
   const session = new Session(machine, { instruments: watching(context, "boot") });
   const began = clock.now;
   const deadline = began + BOOT_LIMIT_MS;
@@ -76,13 +86,13 @@ function bootToRest(context: LaunchContext, program: DosFile): string {
     clock.restartTick();
     end = session.run(clock.now + INTERRUPT_MS);
   }
-  const fail = (problem: string, advice: string): Error =>
+  const fail = (problem: string, advice: string): BootFailure =>
     bootFailure(session, { end, limitMs: clock.now - began }, problem, `See bootOutput. ${advice}`);
   if (!isResting || !RESTING.includes(end) || !registers.isRealMode) {
-    throw fail("The boot did not come to rest.", "It must halt, spin or wait for a key, in real mode.");
+    return fail("The boot did not come to rest.", "It must halt, spin or wait for a key, in real mode.");
   }
   if (!isVectorSet(machine, DOS)) {
-    throw fail("The boot came to rest without setting INT 21h.", "The kernel must set that vector, at 0000:0084.");
+    return fail("The boot came to rest without setting INT 21h.", "The kernel must set that vector, at 0000:0084.");
   }
   return decodeOutput(session.output.bytes());
 }

@@ -3,13 +3,13 @@ import { DEFAULTS } from "../../contract/limits.js";
 import { standardPc } from "../../machine/description.js";
 import { Machine } from "../../machine/machine.js";
 import { decodeOutput } from "../../support/text.js";
-import { BootFailure, noBootSector } from "./booting.js";
+import { isBootFailure, noBootSector } from "./booting.js";
 import { bootToPrompt } from "./shell/boot.js";
 import { CommandLine } from "./shell/command-line.js";
 import { sessionAtPrompt } from "./shell/facts.js";
 import { screenOf } from "../results/reply.js";
 import { TimeLimit } from "./time-limit.js";
-import { verdictOf } from "../verdict.js";
+import { verdictOf, type Verdict } from "../verdict.js";
 
 /** `cause` is one or two sentences, with no advice. */
 export type Identity = { booted: true; version: string } | { booted: false; cause: string; screen: string[] };
@@ -19,15 +19,15 @@ let spare: Machine | undefined;
 /** Boots a hard disk, without changing it, and asks it its version. */
 export function identifyDos(disk: BlockSource, geometry: Geometry, limitMs?: number): Identity {
   const machine = (spare ??= new Machine());
-  try {
-    if (!machine.powerOn(standardPc(disk, geometry))) throw noBootSector();
-    const facts = bootToPrompt(machine, { limitMs });
-    const session = sessionAtPrompt(machine, facts, []);
-    const end = new CommandLine(session, facts, new TimeLimit(session, DEFAULTS.timeLimitMs)).enter("VER");
-    if (end !== "prompt") throw new BootFailure(verdictOf(session, { end, limitMs: DEFAULTS.timeLimitMs }));
-    return { booted: true, version: decodeOutput(session.output.bytes()).trim().split("\n")[0]?.trim() ?? "" };
-  } catch (error) {
-    if (!(error instanceof BootFailure)) throw error;
-    return { booted: false, cause: `${error.verdict.what}.`, screen: screenOf(machine).lines };
-  }
+  const failed = ({ what }: Verdict): Identity => ({
+    booted: false,
+    cause: `${what}.`,
+    screen: screenOf(machine).lines,
+  });
+  const facts = machine.powerOn(standardPc(disk, geometry)) ? bootToPrompt(machine, { limitMs }) : noBootSector();
+  if (isBootFailure(facts)) return failed(facts.verdict);
+  const session = sessionAtPrompt(machine, facts, []);
+  const end = new CommandLine(session, facts, new TimeLimit(session, DEFAULTS.timeLimitMs)).enter("VER");
+  if (end !== "prompt") return failed(verdictOf(session, { end, limitMs: DEFAULTS.timeLimitMs }));
+  return { booted: true, version: decodeOutput(session.output.bytes()).trim().split("\n")[0]?.trim() ?? "" };
 }

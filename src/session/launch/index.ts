@@ -2,7 +2,7 @@ import type { Launch } from "../../contract/keys/launch.js";
 import type { Reply } from "../reply.js";
 import { replyOf } from "../results/reply.js";
 import { launchAsShell } from "./as-shell.js";
-import { BootFailure } from "./booting.js";
+import { isBootFailure } from "./booting.js";
 import { launchDirect } from "./direct.js";
 import type { LaunchContext, Launcher, Run } from "./launcher.js";
 import { launchAtShell } from "./shell/index.js";
@@ -11,15 +11,10 @@ const LAUNCHERS: Record<Launch, Launcher> = { shell: launchAtShell, "as-shell": 
 
 /** Runs a request in the way that it asks for, and says what happened. */
 export function launch(context: LaunchContext): Reply {
-  return replyOf(runOrFail(context), context.request, context.instruments);
+  return replyOf(runLauncher(context), context.request, context.instruments);
 }
 
-function runOrFail(context: LaunchContext): Run {
-  try {
-    return LAUNCHERS[context.request.launch ?? "shell"](context);
-  } catch (error) {
-    if (!(error instanceof BootFailure)) throw error;
-    const { verdict, bootOutput } = error;
-    return { machine: context.machine, output: new Uint8Array(), steps: [], verdict, bootOutput };
-  }
+export function runLauncher(context: LaunchContext): Run {
+  const run = LAUNCHERS[context.request.launch ?? "shell"](context);
+  return isBootFailure(run) ? { ...run, machine: context.machine, output: new Uint8Array(), steps: [] } : run;
 }

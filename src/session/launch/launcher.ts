@@ -2,10 +2,11 @@ import type { BlockDevice, DosFile } from "../../contract/block.js";
 import type { CheckedRequest } from "../../contract/request.js";
 import type { Machine } from "../../machine/machine.js";
 import type { Instrument } from "../events.js";
+import type { BootFailure } from "./booting.js";
 import type { Steps } from "./steps.js";
 
-/** One way of getting a request's program to run. It throws a `BootFailure` if DOS never gets that far. */
-export type Launcher = (context: LaunchContext) => Run;
+/** One way of getting a request's program to run. */
+export type Launcher = (context: LaunchContext) => Run | BootFailure;
 
 export interface LaunchContext {
   machine: Machine;
@@ -23,7 +24,8 @@ export interface LaunchContext {
   powerOn(edit?: DiskEdit): boolean;
   /**
    * Restores the snapshot that is kept under `key` for this PC and its boot files, and gives the facts kept with it. If
-   * there is none, `make` first takes the machine there. It may call `resume` for an earlier stage.
+   * there is none, `make` first takes the machine there. It may call `resume` for an earlier stage. A `BootFailure`
+   * is kept like any facts, since the boot would fail in the same way for every case of a suite.
    */
   resume<Facts>(key: string, make: () => Facts, options?: ResumeOptions): Facts;
 }
@@ -34,7 +36,7 @@ export type DiskEdit = (disk: BlockDevice) => string[] | void;
 export interface ResumeOptions {
   /** `stored`: other processes find it too. `if-asked-again`: no snapshot is taken the first time. Default: in memory. */
   keep?: "stored" | "if-asked-again";
-  /** Whether `make` must run in any case, because something watches it. */
+  /** Whether an instrument watches `make`. Then it runs in any case, and is not kept, since it may be abandoned. */
   isWatched?: boolean;
 }
 

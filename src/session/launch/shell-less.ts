@@ -6,7 +6,7 @@ import { isExec, pushFrame, type Call } from "../call-stack.js";
 import type { KernelFacts } from "../kernel-facts.js";
 import { Input } from "../keyboard/input.js";
 import { keysOfInput } from "../keyboard/keys.js";
-import { callDos } from "../setup/dos-calls.js";
+import { DosCalls } from "../setup/dos-calls.js";
 import { sendSerialInput } from "./serial-input.js";
 import { exitRequestedBy } from "../processes.js";
 import { PSP, PSP_SIGNATURE } from "../psp.js";
@@ -15,7 +15,6 @@ import { Session } from "../session.js";
 import { runSteps } from "./steps.js";
 import { TimeLimit } from "./time-limit.js";
 import { rewindClock, setBiosDate, startTimeOf } from "../setup/clock.js";
-import { noBootSector } from "./booting.js";
 import type { DiskEdit, LaunchContext, Run } from "./launcher.js";
 
 /** A machine that is about to run a program's first instruction. */
@@ -40,11 +39,15 @@ export function programOf({ request }: LaunchContext): DosFile {
   return request.program;
 }
 
-/** A kernel takes its date from the BIOS as it boots. At noon, since some take 00:00:00 to mean that there is no clock. */
-export function powerOnThatDay(context: LaunchContext, edit?: DiskEdit): void {
-  if (!context.powerOn(edit)) throw noBootSector();
+/**
+ * Like `powerOn`, on the request's day, since a kernel takes its date from the BIOS as it boots. The time is noon, as
+ * some kernels take 00:00:00 to mean that there is no clock.
+ */
+export function powerOnThatDay(context: LaunchContext, edit?: DiskEdit): boolean {
+  if (!context.powerOn(edit)) return false;
   setBiosDate(context.machine, context.clock);
   rewindClock(context.machine, startTimeOf(context.clock.replace(/T.*/, "T12:00:00")));
+  return true;
 }
 
 /** Goes on at CS:IP through an IRET, which also sets the flags. */
@@ -76,10 +79,10 @@ export function runProgram(context: LaunchContext, entry: ProgramEntry): Run {
     return limit.run(untilExit(session, entry));
   });
   const flush = (): void => {
-    // As DOS would have done had it ended the program.
-    for (let bx = OWN_HANDLES.first; bx <= OWN_HANDLES.last; bx++)
-      callDos(session, { ax: CALL.close, bx }, FLUSH_LIMIT_MS);
-    callDos(session, { ax: CALL.flush }, FLUSH_LIMIT_MS);
+    const dos = new DosCalls(session, FLUSH_LIMIT_MS);
+    // DOS would have closed them, had it ended the program.
+    for (let bx = OWN_HANDLES.first; bx <= OWN_HANDLES.last; bx++) dos.call({ ax: CALL.close, bx });
+    dos.call({ ax: CALL.flush });
   };
   return { ...steps, machine, output: session.output.bytes(), bootOutput: entry.bootOutput, flush };
 }

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../contract/limits.js";
 import type { Step } from "../../contract/transcript.js";
 import { decodeOutput } from "../../support/text.js";
-import { callDos, unlessKernelFault } from "../setup/dos-calls.js";
+import { DosCalls } from "../setup/dos-calls.js";
 import { GET_EXIT_CODE } from "../processes.js";
 import type { End } from "../control.js";
 import type { Session } from "../session.js";
@@ -31,7 +31,7 @@ export function runSteps(
     if (output.length > LIMITS.outputBytes) [end, output.length] = ["output-limit", LIMITS.outputBytes];
     const isOver = end === "prompt" || end === "exited";
     const exception = describeException(machine.processor.takeException());
-    if (isOver && processes.isExitUnknown) unlessKernelFault(() => callDos(session, { ax: GET_EXIT_CODE }));
+    if (isOver && processes.isExitUnknown) new DosCalls(session).call({ ax: GET_EXIT_CODE });
     const { stdout, stderr } = output.streams(start);
     steps.push({
       command,

@@ -6,7 +6,6 @@ import { asBuffer, decodeOutput } from "../../support/text.js";
 import { collectFiles, type Collected } from "./collect.js";
 import type { Instrument } from "../events.js";
 import type { Run } from "../launch/launcher.js";
-import { unlessKernelFault } from "../setup/dos-calls.js";
 import type { Reply } from "../reply.js";
 import { screenOnlyRows } from "./screen-only.js";
 import { decodeScreenRow } from "./screen-text.js";
@@ -48,6 +47,6 @@ export function screenOf({ display }: Machine): Screen {
 function collect({ machine, verdict, flush }: Run, patterns: string[]): Collected {
   if (patterns.length === 0) return { files: {}, caveats: [] };
   // A DOS that the guest has damaged cannot flush. What it had written is still on the disk.
-  if (!verdict && flush) unlessKernelFault(flush);
+  if (!verdict) flush?.();
   return collectFiles(machine, patterns);
 }

@@ -1,7 +1,7 @@
 import { BDA } from "../../machine/bios/data-area.js";
 import type { Machine } from "../../machine/machine.js";
 import { pushFrame } from "../call-stack.js";
-import { callDos } from "./dos-calls.js";
+import type { DosCalls } from "./dos-calls.js";
 import { Session } from "../session.js";
 
 /** The date and time at which commands start, and the BIOS's tick count that DOS reads as that time. */
@@ -17,17 +17,18 @@ const CALL = { setDate: 0x2b00, getTime: 0x2c00, setTime: 0x2d00 };
 const MAX_ROUNDING_TICKS = 4;
 
 /** Sets DOS's date and time through DOS, and finds the tick at which it reads that very second. */
-export function setClock(session: Session, text: string): StartTime {
-  const { machine } = session;
+export function setClock(dos: DosCalls, text: string): StartTime {
+  const { machine } = dos.session;
   const { year, month, day, hour, minute, second } = partsOf(text);
   machine.clock.restartTick();
-  callDos(session, { ax: CALL.setTime, cx: (hour << 8) | minute, dx: second << 8 });
-  callDos(session, { ax: CALL.setDate, cx: year, dx: (month << 8) | day });
+  dos.call({ ax: CALL.setTime, cx: (hour << 8) | minute, dx: second << 8 });
+  dos.call({ ax: CALL.setDate, cx: year, dx: (month << 8) | day });
   // A tick is 55 ms, and DOS rounds down both ways.
   const first = machine.memory.read(BDA.ticks, 4).readUInt32LE();
-  for (let ticks = first; ticks <= first + MAX_ROUNDING_TICKS; ticks++) {
+  for (let ticks = first; ticks <= first + MAX_ROUNDING_TICKS && !dos.fault; ticks++) {
     rewindClock(machine, { text, ticks });
-    if (callDos(session, { ax: CALL.getTime }).dx >> 8 === second) return { text, ticks };
+    const time = dos.call({ ax: CALL.getTime });
+    if (time && time.dx >> 8 === second) return { text, ticks };
   }
   return { text, ticks: first };
 }

@@ -4,7 +4,7 @@ import { FAST_CONSOLE } from "../call-stack.js";
 import { HANDLE, fileOfHandle } from "../handles.js";
 import { isDos1, visibleFacts, type KernelFacts } from "../kernel-facts.js";
 import { contains, memoryBlocks } from "../memory-blocks.js";
-import { callDos, unlessKernelFault, type DosResult } from "./dos-calls.js";
+import { DosCalls, type DosResult } from "./dos-calls.js";
 import type { Session } from "../session.js";
 
 const CALL = { setDta: 0x1a00, getDta: 0x2f00, version: 0x3000, setPsp: 0x5000, getPsp: 0x5100, listOfLists: 0x5200 };
@@ -18,35 +18,36 @@ const DEVICE = { name: 10, nameBytes: 8, lastOffset: 0xffff };
 const LIST_BYTES = 0x40;
 const MAX_DEVICES = 256;
 
-/** Asks the kernel about itself, where `callDos` can. That leaves it unfit for use, so do it in `Session.undone`. */
+/** Asks the kernel about itself. That leaves it unfit for use, so do it in `Session.undone`. */
 export function learnKernel(session: Session): KernelFacts {
   const { memory } = session.machine;
   const facts = visibleFacts(session.machine);
-  const ask = (ax: number, bx = 0): DosResult => callDos(session, { ax, bx, es: 0 }, CALL_LIMIT_MS);
-  unlessKernelFault(() => {
-    const { ax } = ask(CALL.version);
-    facts.version = { major: ax & 0xff, minor: ax >> 8 };
-    if (isDos1(facts)) return;
-    const { es: segment, bx: offset } = ask(CALL.listOfLists);
-    const firstBlock = memory.word(linear(segment, offset) - 2);
-    if (linear(segment, offset) > 0 && memoryBlocks(memory, firstBlock).length > 0) {
-      Object.assign(facts, { listOfLists: { segment, offset }, firstBlock });
-      if (isHooked(memory, linear(segment, offset), firstBlock)) delete facts.consoleHandler;
-    }
-    const psp = ask(CALL.getPsp).bx;
-    const files = Object.values(HANDLE).map((handle) => fileOfHandle(memory, psp, handle));
-    if (!files.every((file) => file !== undefined)) return;
-    facts.consoleFiles = files;
-    facts.pspVariable = findVariable(memory, { set: (mark) => ask(CALL.setPsp, mark), get: () => ask(CALL.getPsp).bx });
-    facts.transferAreaVariable = findTransferAreaVariable(session);
-  });
+  const dos = new DosCalls(session, CALL_LIMIT_MS);
+  const ask = (ax: number, bx = 0): DosResult | undefined => dos.call({ ax, bx, es: 0 });
+  const version = ask(CALL.version);
+  if (version) facts.version = { major: version.ax & 0xff, minor: version.ax >> 8 };
+  const list = isDos1(facts) ? undefined : ask(CALL.listOfLists);
+  if (!list) return facts;
+  const { es: segment, bx: offset } = list;
+  const firstBlock = memory.word(linear(segment, offset) - 2);
+  if (linear(segment, offset) > 0 && memoryBlocks(memory, firstBlock).length > 0) {
+    Object.assign(facts, { listOfLists: { segment, offset }, firstBlock });
+    if (isHooked(memory, linear(segment, offset), firstBlock)) delete facts.consoleHandler;
+  }
+  const psp = ask(CALL.getPsp)?.bx;
+  if (psp === undefined) return facts;
+  const files = Object.values(HANDLE).map((handle) => fileOfHandle(memory, psp, handle));
+  if (!files.every((file) => file !== undefined)) return facts;
+  facts.consoleFiles = files;
+  facts.pspVariable = findVariable(memory, { set: (mark) => ask(CALL.setPsp, mark), get: () => ask(CALL.getPsp)?.bx });
+  facts.transferAreaVariable = findTransferAreaVariable(dos);
   return facts;
 }
 
 /** Has DOS store a mark there, and tries each place that then holds it: DOS must give back what we put in its stead. */
 function findVariable(
   memory: GuestMemory,
-  { set, get }: { set(mark: number): void; get(): number },
+  { set, get }: { set(mark: number): void; get(): number | undefined },
 ): number | undefined {
   const [stored, planted] = MARKS;
   const before = memory.read(0, REAL_MODE_BYTES);
@@ -61,12 +62,12 @@ function findVariable(
   return undefined;
 }
 
-function findTransferAreaVariable(session: Session): number | undefined {
-  const { memory } = session.machine;
+function findTransferAreaVariable(dos: DosCalls): number | undefined {
+  const { memory } = dos.session.machine;
   const ds = MARKS[0] - 1;
   const found = findVariable(memory, {
-    set: (dx) => callDos(session, { ax: CALL.setDta, ds, dx }, CALL_LIMIT_MS),
-    get: () => callDos(session, { ax: CALL.getDta, bx: 0 }, CALL_LIMIT_MS).bx,
+    set: (dx) => dos.call({ ax: CALL.setDta, ds, dx }),
+    get: () => dos.call({ ax: CALL.getDta, bx: 0 })?.bx,
   });
   return found !== undefined && memory.word(found + 2) === ds ? found : undefined;
 }

@@ -9,7 +9,7 @@ import { learnKernel } from "../../setup/learn-kernel.js";
 import { Input } from "../../keyboard/input.js";
 import { keysOfText, type InputItem } from "../../keyboard/keys.js";
 import { borrowMemory } from "../../memory-blocks.js";
-import { callDos } from "../../setup/dos-calls.js";
+import { DosCalls } from "../../setup/dos-calls.js";
 import type { End } from "../../control.js";
 import { Session } from "../../session.js";
 import { TimeLimit } from "../time-limit.js";
@@ -24,7 +24,8 @@ import {
   bootFailure,
   noteUnusedKeys,
   runWhileActive,
-  settingUp,
+  setupFailure,
+  type BootFailure,
 } from "../booting.js";
 import { CommandLine, NO_COMMAND, NO_PROMPT } from "./command-line.js";
 import type { ShellFacts } from "./facts.js";
@@ -58,7 +59,7 @@ const UNSEEN_PROMPT = {
 export function bootToPrompt(
   machine: Machine,
   { instruments, limitMs = BOOT_LIMIT_MS, keys = [] }: BootOptions = {},
-): ShellFacts {
+): ShellFacts | BootFailure {
   const session = new Session(machine, { instruments });
   const began = machine.clock.now;
   const deadline = began + limitMs;
@@ -74,16 +75,16 @@ export function bootToPrompt(
   }
   for (let round = 2; end === "blocked" || end === "polling"; round++) {
     const trial = session.undone(() => tryAsPrompt(session, deadline));
-    const facts = trial && settleIn(session, trial, deadline);
-    if (facts) return facts;
+    const settled = trial && settleIn(session, trial, deadline);
+    if (settled) return settled;
     if (trial || end === "blocked") break;
     // It may be a question that answers itself in time.
     end = runTyping("", round * MAX_POLLING_MS);
   }
   const ending = { end, limitMs: machine.clock.now - began };
-  if (hasUnseenPrompt(session)) throw bootFailure(session, ending, UNSEEN_PROMPT.problem, UNSEEN_PROMPT.advice);
+  if (hasUnseenPrompt(session)) return bootFailure(session, ending, UNSEEN_PROMPT.problem, UNSEEN_PROMPT.advice);
   const advice = [CHECK_THE_BOOT, ...(end === "blocked" ? [ANSWER_THE_BOOT] : []), LAUNCH_WITHOUT_SHELL];
-  throw bootFailure(session, ending, "DOS did not reach its prompt.", advice.join(" "));
+  return bootFailure(session, ending, "DOS did not reach its prompt.", advice.join(" "));
 }
 
 function hasUnseenPrompt({ machine, output }: Session): boolean {
@@ -131,7 +132,11 @@ function tryAsPrompt({ machine, waiting, calls }: Session, deadline: number): Tr
 }
 
 /** Gets from inside the shell's read to the start of its next, where DOS is idle, and sets the machine up there. */
-function settleIn(session: Session, { kernel, site, prompt }: Trial, deadline: number): ShellFacts | undefined {
+function settleIn(
+  session: Session,
+  { kernel, site, prompt }: Trial,
+  deadline: number,
+): ShellFacts | BootFailure | undefined {
   const { machine, output, processes } = session;
   output.length -= output.sharedEnding(prompt, 0);
   const bootOutput = decodeOutput(output.bytes());
@@ -141,31 +146,32 @@ function settleIn(session: Session, { kernel, site, prompt }: Trial, deadline: n
     { site, prompt: NO_PROMPT },
     new TimeLimit(session, deadline - machine.clock.now),
   );
-  return settingUp(session, bootOutput, () => {
-    if (shell.enter(NO_COMMAND) !== "prompt") return undefined;
-    if (!isDos1(kernel)) goToRoot(session, kernel.firstBlock);
-    if (shell.type(NO_COMMAND) !== "echoed") return undefined;
-    const typed = machine.clock.now;
-    if (shell.finish() !== "prompt") return undefined;
-    const lineMs = machine.clock.now - typed;
-    const clock = setClock(session, DEFAULTS.clock);
-    machine.display.clear();
-    machine.processor.takeException();
-    const facts = { kernel, site, prompt: shell.prompt, lineMs, clock, bootOutput };
-    return { ...facts, shellExec: session.undone(() => findShellExec(machine, facts)) };
-  });
+  const dos = new DosCalls(session);
+  if (shell.enter(NO_COMMAND) !== "prompt") return undefined;
+  if (!isDos1(kernel)) goToRoot(dos, kernel.firstBlock);
+  if (dos.fault) return setupFailure(dos, bootOutput);
+  if (shell.type(NO_COMMAND) !== "echoed") return undefined;
+  const typed = machine.clock.now;
+  if (shell.finish() !== "prompt") return undefined;
+  const lineMs = machine.clock.now - typed;
+  const clock = setClock(dos, DEFAULTS.clock);
+  if (dos.fault) return setupFailure(dos, bootOutput);
+  machine.display.clear();
+  machine.processor.takeException();
+  const facts = { kernel, site, prompt: shell.prompt, lineMs, clock, bootOutput };
+  return { ...facts, shellExec: session.undone(() => findShellExec(machine, facts)) };
 }
 
-function goToRoot(session: Session, firstBlock: number | undefined): void {
-  const { memory, drives } = session.machine;
+function goToRoot(dos: DosCalls, firstBlock: number | undefined): void {
+  const { memory, drives } = dos.session.machine;
   const { bootDrive } = drives.description;
   const drive = bootDrive.charCodeAt(0) - "A".charCodeAt(0);
   const root = Buffer.from(`${bootDrive}:\\\0`);
-  callDos(session, { ax: CALL.selectDrive, dx: drive });
+  dos.call({ ax: CALL.selectDrive, dx: drive });
   // DOS counts the free clusters once, which would otherwise be most of the work of every call that writes.
-  callDos(session, { ax: CALL.freeSpace, dx: drive + 1 });
+  dos.call({ ax: CALL.freeSpace, dx: drive + 1 });
   borrowMemory(memory, firstBlock, root.length, (ds) => {
     memory.write(linear(ds, 0), root);
-    callDos(session, { ax: CALL.changeFolder, ds, dx: 0 });
+    dos.call({ ax: CALL.changeFolder, ds, dx: 0 });
   });
 }

@@ -1,6 +1,6 @@
 import type { DosFile } from "../../../contract/block.js";
 import { DOS, isExec, pathOf, type Call } from "../../call-stack.js";
-import { unlessKernelFault } from "../../setup/dos-calls.js";
+import { DosCalls } from "../../setup/dos-calls.js";
 import type { End } from "../../control.js";
 import type { Session } from "../../session.js";
 import { TimeLimit } from "../time-limit.js";
@@ -20,11 +20,9 @@ export function hasExecPoint({ path, bytes }: DosFile, line: string): boolean {
 
 /** Gives false if DOS does not come back from that. */
 export function createPlaceholder(session: Session, facts: ShellFacts, path: string): boolean {
-  const isPlaced = unlessKernelFault(() => {
-    createFiles(session, facts, [{ path, bytes: PLACEHOLDER }]);
-    return true;
-  });
-  return isPlaced ?? false;
+  const dos = new DosCalls(session);
+  createFiles(dos, facts, [{ path, bytes: PLACEHOLDER }]);
+  return !dos.fault;
 }
 
 /**

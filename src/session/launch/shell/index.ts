@@ -1,12 +1,12 @@
 import { OracleError } from "../../../contract/errors.js";
 import { Input } from "../../keyboard/input.js";
 import { keysOfInput } from "../../keyboard/keys.js";
-import { callDos } from "../../setup/dos-calls.js";
+import { DosCalls } from "../../setup/dos-calls.js";
 import { sendSerialInput } from "../serial-input.js";
 import { runSteps } from "../steps.js";
 import { TimeLimit } from "../time-limit.js";
 import { rewindClock } from "../../setup/clock.js";
-import { settingUp } from "../booting.js";
+import { isBootFailure, setupFailure, type BootFailure } from "../booting.js";
 import type { LaunchContext, Run } from "../launcher.js";
 import { CommandLine } from "./command-line.js";
 import { createFiles } from "./create-files.js";
@@ -17,13 +17,17 @@ import { startOf } from "./start.js";
 const FLUSH = 0x0d00;
 
 /** Types each line at the shell's own prompt. */
-export function launchAtShell(context: LaunchContext): Run {
+export function launchAtShell(context: LaunchContext): Run | BootFailure {
   const { machine, request, instruments } = context;
-  const { facts, at, program } = startOf(context);
+  const start = startOf(context);
+  if (isBootFailure(start)) return start;
+  const { facts, at, program } = start;
   refuseTabs(facts, request.lines);
   const session = sessionAtPrompt(machine, facts, instruments);
-  const how = at === "exec" ? "open" : "create";
-  if (program) settingUp(session, facts.bootOutput, () => createFiles(session, facts, [program], how));
+  const dos = new DosCalls(session);
+  if (program) createFiles(dos, facts, [program], at === "exec" ? "open" : "create");
+  const failure = setupFailure(dos, facts.bootOutput);
+  if (failure) return failure;
   rewindClock(machine, facts.clock);
   sendSerialInput(machine, request);
 
@@ -35,7 +39,7 @@ export function launchAtShell(context: LaunchContext): Run {
     else limit.extend(facts.lineMs);
     return typed === "echoed" ? shell.finish() : typed;
   });
-  const flush = (): void => void callDos(session, { ax: FLUSH });
+  const flush = (): void => void dos.call({ ax: FLUSH });
   return { ...steps, machine, output: session.output.bytes(), bootOutput: facts.bootOutput, flush };
 }
 

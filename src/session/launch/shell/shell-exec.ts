@@ -1,7 +1,7 @@
 import { OracleError } from "../../../contract/errors.js";
 import type { Machine } from "../../../machine/machine.js";
 import { isDos1 } from "../../kernel-facts.js";
-import { unlessKernelFault } from "../../setup/dos-calls.js";
+import { DosCalls } from "../../setup/dos-calls.js";
 import { TimeLimit } from "../time-limit.js";
 import { CommandLine } from "./command-line.js";
 import { createFiles } from "./create-files.js";
@@ -18,12 +18,12 @@ const LIMIT_MS = 2000;
 export function findShellExec(machine: Machine, facts: ShellFacts): string | undefined {
   if (isDos1(facts.kernel)) return undefined;
   const session = sessionAtPrompt(machine, facts, []);
+  const dos = new DosCalls(session);
   try {
-    return unlessKernelFault(() => {
-      createFiles(session, facts, [{ path: PROGRAM, bytes: PLACEHOLDER }]);
-      const end = new CommandLine(session, facts, new TimeLimit(session, LIMIT_MS)).enter(PROGRAM);
-      return end === "prompt" ? session.processes.open[0]?.signature : undefined;
-    });
+    createFiles(dos, facts, [{ path: PROGRAM, bytes: PLACEHOLDER }]);
+    if (dos.fault) return undefined;
+    const end = new CommandLine(session, facts, new TimeLimit(session, LIMIT_MS)).enter(PROGRAM);
+    return end === "prompt" ? session.processes.open[0]?.signature : undefined;
   } catch (error) {
     // A DOS that cannot create files can still answer commands.
     if (error instanceof OracleError && error.code !== "aborted") return undefined;

@@ -5,8 +5,9 @@ import { mountVolume } from "../../../disk/mount.js";
 import { sha256 } from "../../../support/hash.js";
 import { isDos1 } from "../../kernel-facts.js";
 import { keysOfInput } from "../../keyboard/keys.js";
+import { DosCalls } from "../../setup/dos-calls.js";
 import { setClock } from "../../setup/clock.js";
-import { BootFailure, noBootSector, settingUp } from "../booting.js";
+import { failedBoot, isBootFailure, noBootSector, setupFailure, type BootFailure } from "../booting.js";
 import { watching, type DiskEdit, type LaunchContext } from "../launcher.js";
 import { isWorthPreloading, preloadFiles, writeFiles } from "../preload.js";
 import { bootToPrompt } from "./boot.js";
@@ -21,49 +22,54 @@ export interface Start {
   program?: DosFile;
 }
 
-/** Takes the machine there through snapshots, each made from the one before: booted, with files, with a placeholder for the program, at the EXEC. */
-export function startOf(context: LaunchContext): Start {
+type Booted = ShellFacts | BootFailure;
+
+const ABANDONED = failedBoot({ outcome: "timeout", what: "The run was abandoned", advice: "" });
+
+/**
+ * Takes the machine there through snapshots, each made from the one before: booted, with files, with a placeholder for
+ * the program, and at the EXEC.
+ */
+export function startOf(context: LaunchContext): Start | BootFailure {
   const { machine, request, files, clock } = context;
   const { program, lines } = request;
   const [line = ""] = lines;
-  const atPrompt = (): Start => {
-    const facts = resumeWithFiles(context);
-    if (!program || !isDos1(facts.kernel)) return { facts, at: "prompt", program };
-    const list = [...files.list, program];
-    const withProgram = { list, sha256: `${files.sha256} ${program.path} ${sha256(program.bytes)}` };
-    return { facts: resumeWithFiles({ ...context, files: withProgram }), at: "prompt" };
-  };
-  if (!program || lines.length > 1 || !hasExecPoint(program, line)) return atPrompt();
+  if (!program || lines.length > 1 || !hasExecPoint(program, line)) return startAtPrompt(context);
 
   const key = JSON.stringify(["exec", clock, files.sha256, line]);
-  const toExec = (watched: LaunchContext): ShellFacts | undefined => {
+  const toExec = (watched: LaunchContext): Booted | undefined => {
     const facts = resumeWithPlaceholder(watched, program.path);
-    const session = facts && sessionAtPrompt(machine, facts, watching(watched, "shell"));
-    return session && runToExec(session, facts, program.path, line) ? facts : undefined;
+    if (!facts || isBootFailure(facts)) return facts;
+    const session = sessionAtPrompt(machine, facts, watching(watched, "shell"));
+    return runToExec(session, facts, program.path, line) ? facts : undefined;
   };
   // Most probes start from one snapshot, which is worth a file. Many other lines are never seen again.
   const keep = line === PROBE && files.list.length === 0 && clock === DEFAULTS.clock ? "stored" : "if-asked-again";
   const isWatched = watching(context, "shell").length > 0;
+  let facts = context.resume(key, () => toExec({ ...context, instruments: [] }), { keep });
   // Only an attempt that is known to succeed is watched, so that instruments see the boot and the shell once.
-  const unwatched = (): unknown => context.resume(key, () => toExec({ ...context, instruments: [] }), { keep });
-  const isReachable = !isWatched || succeeds(unwatched);
-  const facts = isReachable ? context.resume(key, () => toExec(context), { keep, isWatched }) : undefined;
-  return facts ? { facts, at: "exec", program } : atPrompt();
+  if (!facts || (isWatched && isBootFailure(facts))) return startAtPrompt(context);
+  if (isWatched) facts = context.resume(key, () => toExec(context), { isWatched }) ?? ABANDONED;
+  return isBootFailure(facts) ? facts : { facts, at: "exec", program };
 }
 
-function succeeds(attempt: () => unknown): boolean {
-  try {
-    return attempt() !== undefined;
-  } catch (error) {
-    if (error instanceof BootFailure) return false;
-    throw error;
+function startAtPrompt(context: LaunchContext): Start | BootFailure {
+  const { files, request } = context;
+  let { program } = request;
+  let facts = resumeWithFiles(context);
+  if (program && !isBootFailure(facts) && isDos1(facts.kernel)) {
+    const key = `${files.sha256} ${program.path} ${sha256(program.bytes)}`;
+    facts = resumeWithFiles({ ...context, files: { list: [...files.list, program], sha256: key } });
+    program = undefined;
   }
+  return isBootFailure(facts) ? facts : { facts, at: "prompt", program };
 }
 
-function resumeWithPlaceholder(context: LaunchContext, path: string): ShellFacts | undefined {
+function resumeWithPlaceholder(context: LaunchContext, path: string): Booted | undefined {
   const { machine, files, clock } = context;
-  const make = (): ShellFacts | undefined => {
+  const make = (): Booted | undefined => {
     const facts = resumeWithFiles(context);
+    if (isBootFailure(facts)) return facts;
     const session = sessionAtPrompt(machine, facts, watching(context, "boot"));
     return !isDos1(facts.kernel) && createPlaceholder(session, facts, path) ? facts : undefined;
   };
@@ -71,42 +77,41 @@ function resumeWithPlaceholder(context: LaunchContext, path: string): ShellFacts
   return context.resume(key, make, { keep: "if-asked-again", isWatched: watching(context, "boot").length > 0 });
 }
 
-/** At the prompt, with the request's clock and files. */
-function resumeWithFiles(context: LaunchContext): ShellFacts {
+/** Takes the machine to the prompt, with the request's clock and files. */
+function resumeWithFiles(context: LaunchContext): Booted {
   const { machine, files, clock } = context;
   if (files.list.length === 0 && clock === DEFAULTS.clock) return resumeBooted(context);
-  const make = (): ShellFacts => {
-    const { facts: booted, left } = bootForFiles(context);
-    const session = sessionAtPrompt(machine, booted, watching(context, "boot"));
-    return settingUp(session, booted.bootOutput, () => {
-      const facts = clock === booted.clock.text ? booted : { ...booted, clock: setClock(session, clock) };
-      createFiles(session, facts, left);
-      return facts;
-    });
+  const make = (): Booted => {
+    const { booted, left } = bootForFiles(context);
+    if (isBootFailure(booted)) return booted;
+    const dos = new DosCalls(sessionAtPrompt(machine, booted, watching(context, "boot")));
+    const facts = clock === booted.clock.text ? booted : { ...booted, clock: setClock(dos, clock) };
+    if (!dos.fault) createFiles(dos, facts, left);
+    return setupFailure(dos, booted.bootOutput) ?? facts;
   };
   const isWatched = watching(context, "boot").length > 0;
   return context.resume(JSON.stringify(["files", clock, files.sha256]), make, { isWatched });
 }
 
 /** Boots, with those of the files on the disk that are better put there from outside. */
-function bootForFiles(context: LaunchContext): { facts: ShellFacts; left: DosFile[] } {
+function bootForFiles(context: LaunchContext): { booted: Booted; left: DosFile[] } {
   const { files, clock } = context;
   let left = files.list;
-  const facts = isWorthPreloading(left)
+  const booted = isWorthPreloading(left)
     ? boot(context, (disk) => void (left = preloadFiles(disk, left, clock)))
     : resumeBooted(context);
-  if (!isDos1(facts.kernel) || left.length === 0) return { facts, left };
+  if (isBootFailure(booted) || !isDos1(booted.kernel) || left.length === 0) return { booted, left };
   // DOS 1 has no handles.
-  return { facts: boot(context, (disk) => writeFiles(mountVolume(disk), files.list, clock)), left: [] };
+  return { booted: boot(context, (disk) => writeFiles(mountVolume(disk), files.list, clock)), left: [] };
 }
 
-function resumeBooted(context: LaunchContext): ShellFacts {
+function resumeBooted(context: LaunchContext): Booted {
   const isWatched = watching(context, "boot").length > 0;
   return context.resume("prompt", () => boot(context), { keep: "stored", isWatched });
 }
 
-function boot(context: LaunchContext, edit?: DiskEdit): ShellFacts {
-  if (!context.powerOn(edit)) throw noBootSector();
+function boot(context: LaunchContext, edit?: DiskEdit): Booted {
+  if (!context.powerOn(edit)) return noBootSector();
   const keys = keysOfInput(context.request.bootInput);
   return bootToPrompt(context.machine, { instruments: watching(context, "boot"), keys });
 }
