@@ -25,7 +25,6 @@ await build({
     index: "src/index.ts",
     cli: "src/cli/start.ts",
     worker: "src/start-worker.ts",
-    "offload-thread": "src/http/offload-thread.ts",
   },
   outdir: "dist",
   splitting: true,

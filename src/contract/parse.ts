@@ -7,24 +7,16 @@ import type { AssembleRequest, DiffRequest, Request } from "./request.js";
 
 const MAX_KEY_SHOWN = 80;
 
-const parsedElsewhere = new WeakSet<object>();
-
 export function parseRequest(value: unknown): Request {
-  return isParsed<Request>(value) ? value : checkKeys(parseWith(requestSchema, value));
+  return checkKeys(parseWith(requestSchema, value));
 }
 
 export function parseDiffRequest(value: unknown): DiffRequest {
-  return isParsed<DiffRequest>(value) ? value : checkKeys(parseWith(diffRequestSchema, value));
+  return checkKeys(parseWith(diffRequestSchema, value));
 }
 
 export function parseAssembleRequest(value: unknown): AssembleRequest {
-  return isParsed<AssembleRequest>(value) ? value : parseWith(assembleRequestSchema, value);
-}
-
-/** Spares a request that has been parsed, as in another thread, a second parse. Nothing may change it afterwards. */
-export function markParsed<Parsed extends object>(request: Parsed): Parsed {
-  parsedElsewhere.add(request);
-  return request;
+  return parseWith(assembleRequestSchema, value);
 }
 
 /** Validates against any schema, and words the first fault as an `invalid-request`. `file` is where the value was. */
@@ -37,10 +29,6 @@ export function parseWith<Schema extends z.ZodObject>(schema: Schema, value: unk
   if (issue?.code !== "unrecognized_keys") throw invalid(`${where}: ${issue?.message}.`);
   const known = issue.path.length ? "" : ` The keys are: ${Object.keys(schema.shape).join(", ")}.`;
   throw invalid(`${where} has the unknown key "${issue.keys[0]?.slice(0, MAX_KEY_SHOWN)}". Remove it.${known}`);
-}
-
-function isParsed<Parsed>(value: unknown): value is Parsed {
-  return typeof value === "object" && value !== null && parsedElsewhere.has(value);
 }
 
 function checkKeys<Parsed extends Omit<Request, "image">>(request: Parsed): Parsed {

@@ -12,8 +12,10 @@ const POOL_GAUGES: Record<keyof PoolStats, string> = {
 };
 
 export interface Metrics {
-  /** The oracle, counting its calls: HTTP and MCP both ask through it. */
+  /** The oracle, counting the runs that the fuzzer asks of it. */
   oracle: ServedOracle;
+  /** Counts a call that a worker answers. */
+  timed<Answer extends { result: string }>(call: string, pending: Promise<Answer>): Promise<Answer>;
   registry: Registry;
   countRequest(route: string, status: number): void;
 }
@@ -57,9 +59,8 @@ export function createMetrics(oracle: ServedOracle): Metrics {
     oracle: {
       ...oracle,
       run: (...args) => timed("run", oracle.run(...args), ({ outcome }) => outcome),
-      diff: (...args) => timed("diff", oracle.diff(...args), ({ agree }) => (agree ? "agree" : "differ")),
-      assemble: (...args) => timed("assemble", oracle.assemble(...args), () => "assembled"),
     },
+    timed: (call, pending) => timed(call, pending, ({ result }) => result),
     registry,
     countRequest: (route, status) => requests.inc({ route, status }),
   };

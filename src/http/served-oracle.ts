@@ -1,35 +1,32 @@
-import type { CallOptions, LocalOracle } from "../contract/oracle.js";
-import { markParsed } from "../contract/parse.js";
-import type { Request } from "../contract/request.js";
-import { diffImages } from "../oracle/diff.js";
-import { isHeavy, type Offloader } from "./offload.js";
+import { availableParallelism } from "node:os";
+import type { LocalOracle, OracleOptions } from "../contract/oracle.js";
+import { oracleOn, wallClockMs } from "../oracle/local.js";
+import { userDirectories } from "../support/paths.js";
+import { Pool } from "../workers/pool.js";
+import type { PostedCall, WorkerCalls } from "./worker-calls.js";
 
-export type ServedOracle = Pick<LocalOracle, "run" | "runBatch" | "diff" | "assemble" | "images" | "stats">;
+/** Has a worker do one of `WorkerCalls`. It waits for its turn like any call. The bytes of `input` move to the worker. */
+export type InWorker = <Name extends keyof WorkerCalls>(
+  name: Name,
+  input: Parameters<WorkerCalls[Name]>[0],
+  signal: AbortSignal | undefined,
+) => Promise<Awaited<ReturnType<WorkerCalls[Name]>>>;
 
-/** An oracle that leaves little to the main thread: large requests are validated, and large answers compared, in others. */
-export function withOffloading(oracle: LocalOracle, offloader: Offloader): ServedOracle {
-  async function parseIfHeavy<Given extends object>(
-    name: `parse${"Run" | "Diff" | "Assemble"}`,
-    given: Given,
-    call?: CallOptions,
-  ): Promise<Given> {
-    if (!isHeavy(given)) return given;
-    const changed = (await offloader.run(name, [given], call?.signal)) as Given | undefined;
-    return markParsed(changed ?? given);
-  }
+export interface ServedOracle extends LocalOracle {
+  inWorker: InWorker;
+}
 
-  /** A diff has parsed its question already, and adds only the name of an image. */
-  const runPartOfDiff = (request: Request, call?: CallOptions) => oracle.run(markParsed(request), call);
-
+/** An oracle whose workers also read requests and write answers, so that a server's main thread handles only bytes. */
+export function createServedOracle(given: OracleOptions): ServedOracle {
+  const options = { ...given, sandboxOnly: true };
+  const { workers = availableParallelism(), maxQueue, sandboxOnly, jit } = options;
+  const directories = userDirectories(options.home);
+  const pool = new Pool({ cache: directories.cache, sandboxOnly, jit }, workers, maxQueue);
   return {
-    runBatch: oracle.runBatch,
-    run: async (request, call) => oracle.run(await parseIfHeavy("parseRun", request, call), call),
-    diff: async (request, call) =>
-      diffImages(runPartOfDiff, await parseIfHeavy("parseDiff", request, call), call, (pair) =>
-        offloader.run("patchOf", [pair], call?.signal),
-      ),
-    assemble: async (request, call) => oracle.assemble(await parseIfHeavy("parseAssemble", request, call), call),
-    images: oracle.images,
-    stats: () => oracle.stats(),
+    ...oracleOn(pool, options, directories),
+    inWorker(name, input, signal) {
+      const served: PostedCall = { name, input, options, directories };
+      return pool.post({ served, wallClockMs: wallClockMs({}, 0) }, signal);
+    },
   };
 }

@@ -5,14 +5,12 @@ import Fastify, { LogController } from "fastify";
 import type { FastifyInstance } from "fastify";
 import { DEFAULTS, LIMITS } from "../contract/limits.js";
 import { OracleError, messageOf } from "../contract/errors.js";
-import type { LocalOracle } from "../contract/oracle.js";
 import { acceptForms, acceptJson } from "./bodies.js";
 import { answerError, answerUnknownUrl } from "./errors.js";
 import { guardRequests, requireTokenOffLoopback } from "./guard.js";
 import { createMetrics } from "./metrics.js";
-import { Offloader } from "./offload.js";
 import { routeEndpoints } from "./routes.js";
-import { withOffloading } from "./served-oracle.js";
+import type { ServedOracle } from "./served-oracle.js";
 import { watchTraffic } from "./traffic.js";
 
 /** For a request to arrive, not for its answer. */
@@ -37,8 +35,7 @@ export interface Server {
   close(): Promise<void>;
 }
 
-/** Serves an oracle, which must have been made with `sandboxOnly`: its sources come from others. */
-export async function startServer(oracle: LocalOracle, options: ServerOptions): Promise<Server> {
+export async function startServer(oracle: ServedOracle, options: ServerOptions): Promise<Server> {
   const address = await resolveHost(options.host);
   requireTokenOffLoopback(address, options.token);
 
@@ -51,19 +48,18 @@ export async function startServer(oracle: LocalOracle, options: ServerOptions): 
     bodyLimit: LIMITS.bodyBytes,
     requestTimeout: UPLOAD_TIMEOUT_MS,
   });
-  const offloader = new Offloader();
-  const metrics = createMetrics(withOffloading(oracle, offloader));
+  const metrics = createMetrics(oracle);
   const traffic = watchTraffic(app, metrics);
   guardRequests(app, { address, token: options.token, allowedHosts: options.allowedHosts ?? [] });
   app.removeAllContentTypeParsers();
-  acceptJson(app, offloader);
+  acceptJson(app);
   app.setErrorHandler(answerError).setNotFoundHandler(answerUnknownUrl);
   // In a scope of their own, since only these take forms.
   app.register(async (scope) => {
-    acceptForms(scope, offloader);
-    routeEndpoints(scope, metrics, offloader);
+    acceptForms(scope);
+    routeEndpoints(scope, metrics);
   });
-  routeMcp(app, { oracle: metrics.oracle, image: options.image ?? DEFAULTS.image }, offloader);
+  routeMcp(app, metrics, options.image ?? DEFAULTS.image);
 
   return {
     url: await listen(app, address, options.port),
@@ -72,7 +68,6 @@ export async function startServer(oracle: LocalOracle, options: ServerOptions): 
       app.server.close();
       await traffic.drain();
       app.server.closeAllConnections();
-      await offloader.close();
       app.log.info("stopped");
     },
   };

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Oracle } from "../contract/oracle.js";
 import { checkSuite, formatCheck, loadSuite } from "../suite/index.js";
 import { jsonResult, textResult } from "./results.js";
-import type { Tool } from "./tools.js";
+import type { Tool } from "./tool.js";
 import { fitSections, splitView, viewShape, type ViewArguments } from "./view.js";
 
 /** Of failures that differ from each other. The rest are named. */

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { fuzzRequestSchema, type FuzzReport, type FuzzRequest } from "../contract/fuzz.js";
 import { formatFuzz, fuzz } from "../fuzz/index.js";
 import { jsonResult, textResult } from "./results.js";
-import type { McpOptions, Tool } from "./tools.js";
+import type { McpOptions, Tool } from "./tool.js";
 import { fitSections, splitView, viewShape, type ViewArguments } from "./view.js";
 
 /** The rest are named. */

@@ -3,7 +3,7 @@
  * share a schema between tools. So an argument that several tools take is spelled out in one, and outlined in the others.
  */
 import * as z from "zod";
-import type { Tool } from "./tools.js";
+import type { Tool } from "./tool.js";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 

@@ -19,16 +19,6 @@ export interface ResultContext {
   notes?: string[];
 }
 
-export interface Presenter {
-  transcript(transcript: Transcript, context: ResultContext, signal: AbortSignal): Promise<CallToolResult>;
-  diff(result: DiffResult, context: ResultContext, signal: AbortSignal): Promise<CallToolResult>;
-}
-
-export const PRESENTER: Presenter = {
-  transcript: async (transcript, context) => transcriptResult(transcript, context),
-  diff: async (result, context) => diffResult(result, context),
-};
-
 // Results are text alone: a client that finds structured content may show the model that instead, or both.
 
 export function transcriptResult(transcript: Transcript, context: ResultContext): CallToolResult {

@@ -10,7 +10,7 @@ import { INSTRUCTIONS, PAGES, SUITE_INSTRUCTIONS, methodPrompt } from "./guidanc
 import { listedSchema } from "./listing.js";
 import { errorResult } from "./results.js";
 import { createTools } from "./tools.js";
-import type { McpOptions } from "./tools.js";
+import type { McpOptions, Tool } from "./tool.js";
 
 const ANNOTATIONS = {
   /** A call gets a clean machine with no network, and nothing of it outlives the call. */
@@ -24,21 +24,27 @@ const methodArguments = z.object({
   question: z.string().optional().describe("What you want to know about DOS."),
 });
 
+/** Takes the place of a tool's own `call`. */
+export type CallTool = (tool: Tool, input: object, signal: AbortSignal) => Promise<CallToolResult>;
+
 /** The SDK wants a server for each connection, and over HTTP for each request: all of them share one oracle. */
-export function createServerFactory(options: McpOptions): () => McpServer {
+export function createServerFactory(options: McpOptions): (callTool?: CallTool) => McpServer {
   const identity = { name: "dos-oracle", version: packageVersion() };
   const instructions = options.readsHost ? `${INSTRUCTIONS} ${SUITE_INSTRUCTIONS}` : INSTRUCTIONS;
   const tools = createTools(options).map((tool, _, all) => ({
     ...tool,
     inputSchema: sdkSchema(tool.shape, listedSchema(tool, all)),
   }));
-  return () => {
+  return (callTool = (tool, input, signal) => tool.call(input, signal)) => {
     const capabilities = { tools: FIXED, resources: FIXED, prompts: FIXED };
     const server = new McpServer(identity, { instructions, capabilities });
-    for (const { name, call, shape, runsHostProgram, ...tool } of tools) {
+    for (const tool of tools) {
+      const { name, title, description, inputSchema, runsHostProgram } = tool;
       const annotations = runsHostProgram ? ANNOTATIONS.onHost : ANNOTATIONS.inMachine;
-      server.registerTool(name, { ...tool, annotations }, (input, { mcpReq }) =>
-        call(input as object, mcpReq.signal).catch((thrown): CallToolResult => errorResult(OracleError.from(thrown))),
+      server.registerTool(name, { title, description, inputSchema, annotations }, (input, { mcpReq }) =>
+        callTool(tool, input as object, mcpReq.signal).catch((thrown): CallToolResult =>
+          errorResult(OracleError.from(thrown)),
+        ),
       );
     }
     registerGuidance(server);

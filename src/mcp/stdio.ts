@@ -9,7 +9,8 @@ export async function serveOnStdio(options: { oracle: Oracle; image: string }): 
   // Standard output is the protocol's: a stray console.log in any library would break it.
   globalThis.console = new Console(process.stderr);
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: LIMITS.bodyBytes });
-  serveStdio(createServerFactory({ ...options, readsHost: true }), {
+  const createServer = createServerFactory({ ...options, readsHost: true });
+  serveStdio(() => createServer(), {
     transport,
     onerror: ({ message }) => console.error(`dos-oracle: ${message}`),
   });

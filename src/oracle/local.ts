@@ -7,10 +7,11 @@ import type { CallOptions, LocalOracle, OracleOptions } from "../contract/oracle
 import { parseAssembleRequest, parseRequest } from "../contract/parse.js";
 import type { Request } from "../contract/request.js";
 import type { AssembleResult, Transcript } from "../contract/transcript.js";
-import type { TaskResult } from "../workers/task.js";
+import type { Runner, TaskResult } from "../workers/task.js";
+import { withDecodedDrives } from "../engine/job/disk-image.js";
 import { createOverlayReader } from "../host/overlay.js";
 import { openStore } from "../images/store.js";
-import { userDirectories } from "../support/paths.js";
+import { userDirectories, type Directories } from "../support/paths.js";
 import { CallsInFlight } from "./calls-in-flight.js";
 import { withImageDetails } from "./image-details.js";
 
@@ -29,24 +30,29 @@ export async function createLocalOracle(options: OracleOptions): Promise<LocalOr
     workers === 0
       ? (await import("../workers/this-thread.js")).onThisThread(engine, options.oneShot)
       : new (await import("../workers/pool.js")).Pool(engine, workers, maxQueue);
+  return oracleOn(runner, options, directories);
+}
+
+export function wallClockMs(options: OracleOptions, timeLimitMs: number): number {
+  return options.wallClockMs ?? WALL_CLOCK.baseMs + WALL_CLOCK.perEmulatedMs * timeLimitMs;
+}
+
+/** An oracle that checks each request, and gives it to `runner` as a task. */
+export function oracleOn(runner: Runner, options: OracleOptions, directories: Directories): LocalOracle {
   const images = openStore(directories);
   const overlays = createOverlayReader();
   const calls = new CallsInFlight();
-
-  function wallClockMs(timeLimitMs: number): number {
-    return options.wallClockMs ?? WALL_CLOCK.baseMs + WALL_CLOCK.perEmulatedMs * timeLimitMs;
-  }
 
   async function perform(given: Request, call: CallOptions, batch?: Batch): Promise<TaskResult> {
     const request = parseRequest(given);
     const disk = call.disk ?? images.resolve(request.image ?? options.image ?? DEFAULTS.image);
     const overlay = call.overlay ?? options.overlay;
     const task = {
-      run: request,
+      run: withDecodedDrives(request),
       disk,
       batch: batch && checkBatch(request, batch),
       overlay: overlay === undefined ? undefined : await overlays.read(overlay),
-      wallClockMs: wallClockMs(request.timeLimitMs ?? DEFAULTS.timeLimitMs),
+      wallClockMs: wallClockMs(options, request.timeLimitMs ?? DEFAULTS.timeLimitMs),
     };
     return runner.perform(task, call.signal);
   }
@@ -56,7 +62,7 @@ export async function createLocalOracle(options: OracleOptions): Promise<LocalOr
 
   /** On a machine of its own, so that a list of the images never waits behind a long call. */
   async function runApart(request: Request, disk: BootDisk): Promise<Transcript> {
-    const apart = await createLocalOracle({ home: options.home, workers: Math.min(workers, 1) });
+    const apart = await createLocalOracle({ home: options.home, workers: Math.min(options.workers ?? 1, 1) });
     return apart.run(request, { disk }).finally(() => apart.close());
   }
 
@@ -66,11 +72,11 @@ export async function createLocalOracle(options: OracleOptions): Promise<LocalOr
     diff: (request, call) => calls.track(async () => (await import("./diff.js")).diffImages(run, request, call)),
     assemble: (request, call) =>
       calls.track(async () => {
-        const task = { assemble: parseAssembleRequest(request), wallClockMs: wallClockMs(0) };
+        const task = { assemble: parseAssembleRequest(request), wallClockMs: wallClockMs(options, 0) };
         return (await runner.perform(task, call?.signal)) as AssembleResult;
       }),
     images: withImageDetails(images, directories.cache, runApart),
-    stats: () => runner.stats(),
-    close: () => calls.close(() => runner.close()),
+    stats: () => runner.stats?.() ?? { workers: 0, running: 0, queued: 0 },
+    close: () => calls.close(() => runner.close?.()),
   };
 }

@@ -1,7 +1,7 @@
 import { OracleError } from "../contract/errors.js";
 import type { PoolStats } from "../contract/oracle.js";
-import { readReply, type ThreadReply } from "./thread-reply.js";
 import type { EngineOptions } from "../engine/engine.js";
+import type { Work } from "./messages.js";
 import { cancelled, type Runner, type Task, type TaskResult } from "./task.js";
 import { WorkerThread } from "./worker-thread.js";
 
@@ -26,19 +26,21 @@ export class Pool implements Runner {
     return (this.#threads = this.#threads.filter(({ isAlive }) => isAlive));
   }
 
-  async perform(task: Task, signal?: AbortSignal): Promise<TaskResult> {
+  perform(task: Task, signal?: AbortSignal): Promise<TaskResult> {
+    return this.post(task, signal);
+  }
+
+  async post<Result>(work: Work, signal?: AbortSignal): Promise<Result> {
     await this.#takeTurn(signal);
     let thread: WorkerThread | undefined;
-    let reply: ThreadReply<TaskResult>;
     try {
       thread = this.#idleThread();
       this.#busy.add(thread);
-      reply = await thread.perform(task, signal);
+      return (await thread.post(work, signal)) as Result;
     } finally {
       if (thread) this.#busy.delete(thread);
       this.#passTurn();
     }
-    return readReply(reply);
   }
 
   stats(): PoolStats {

@@ -16,17 +16,20 @@ export type Task = { wallClockMs: number } & (
 );
 export type TaskResult = Transcript | AssembleResult | BatchAnswer[];
 
+export type Perform = (task: Task, signal?: AbortSignal) => Promise<TaskResult>;
+
+/** One that has no threads of its own needs only `perform`. */
 export interface Runner {
-  perform(task: Task, signal?: AbortSignal): Promise<TaskResult>;
-  stats(): PoolStats;
-  close(): Promise<void>;
+  perform: Perform;
+  stats?(): PoolStats;
+  close?(): Promise<void>;
 }
 
 export async function perform(engine: Engine, task: Task, isCancelled: () => boolean): Promise<TaskResult> {
   const deadline = performance.now() + task.wallClockMs;
   const guard = (): void => {
     if (isCancelled()) throw cancelled();
-    if (performance.now() > deadline) throw overdue(task);
+    if (performance.now() > deadline) throw overdue(task.wallClockMs);
   };
   guard();
   if ("run" in task) {
@@ -47,7 +50,7 @@ export function cancelled(): OracleError {
   return new OracleError("aborted", "The call was cancelled before it had an answer. Ask again.");
 }
 
-export function overdue({ wallClockMs }: Task): OracleError {
+export function overdue(wallClockMs: number): OracleError {
   const message = `The host gave up after ${wallClockMs} ms of real time, which says nothing of the guest. Ask again when it is less busy, or lower "timeLimitMs".`;
   return new OracleError("aborted", message);
 }

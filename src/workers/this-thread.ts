@@ -30,9 +30,5 @@ export function onThisThread(options: EngineOptions, isOneShot = false): Runner 
     }
     return signal?.aborted ?? false;
   };
-  return {
-    perform: (task, signal) => perform(engine, task, () => poll(signal)),
-    stats: () => ({ workers: 0, running: 0, queued: 0 }),
-    close: async () => {},
-  };
+  return { perform: (task, signal) => perform(engine, task, () => poll(signal)) };
 }

@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { createProgram } from "../../src/cli/program.js";
+import { createServedOracle } from "../../src/http/served-oracle.js";
 import { startServer } from "../../src/http/server.js";
 import * as library from "../../src/index.js";
 import { CLIENTS, overHttp, overStdio, type Target } from "../mcp/clients.js";
 
 /** All that this build offers to programs, one fact a line, so that a release's list must be a part of it. */
 export async function listSurface(): Promise<string[]> {
-  const oracle = await library.createOracle({ workers: 1 });
+  const oracle = createServedOracle({ workers: 1 });
   const server = await startServer(oracle, { host: "127.0.0.1", port: 0 });
   try {
     const { paths, components } = await (await fetch(new URL("/openapi.json", server.url))).json();

@@ -2,7 +2,7 @@ import { afterAll, expect, test } from "vitest";
 import { LIMITS } from "../../src/contract/limits.js";
 import { createOracle } from "../../src/oracle/create.js";
 import { CLIENTS, overHttp } from "../mcp/clients.js";
-import { refusalOf, send, serve } from "./serving.js";
+import { ENDLESS, holdWorker, refusalOf, send, serve, untilPool } from "./serving.js";
 
 const { url, oracle, close } = await serve();
 afterAll(close);
@@ -63,9 +63,40 @@ test.each(["current", 2025] as const)("a %s MCP client gets a large result whole
   await client.close();
 });
 
-test("a large answer is written as it is sent, and a small one has its length", async () => {
-  const type = { "content-type": "application/json; charset=utf-8" };
-  expect((await send(`${url}/v1/run`, LARGE)).headers).toMatchObject({ ...type, "transfer-encoding": "chunked" });
-  const { headers, body } = await send(`${url}/v1/run`, { commands });
-  expect(headers).toMatchObject({ ...type, "content-length": String(Buffer.byteLength(body)) });
+test.each([
+  ["/v1/run", { commands }],
+  ["/v1/run", LARGE],
+  ["/v1/diff", { ...LARGE, images: ["freedos", "freedos"] }],
+])("answer %# has its type and its length", async (path, request) => {
+  const { headers, body } = await send(url + path, request);
+  expect(headers).toMatchObject({
+    "content-type": "application/json; charset=utf-8",
+    "content-length": String(Buffer.byteLength(body)),
+  });
+});
+
+test("a 2025 MCP client can cancel a large call that no worker has read yet", async () => {
+  const headers = { accept: "application/json, text/event-stream", "mcp-session-id": "one" };
+  const post = (message: object) => send(`${url}/mcp`, { jsonrpc: "2.0", ...message }, headers);
+  const drop = await holdWorker(url);
+  const call = post({
+    id: 7,
+    method: "tools/call",
+    params: { name: "run_probe", arguments: { ...ENDLESS, files: { BIG } } },
+  });
+  await untilPool(url, { queued: 1 });
+  expect((await post({ method: "notifications/cancelled", params: { requestId: 7 } })).status).toBe(202);
+  drop();
+  expect((await call).status).toBe(499);
+  await untilPool(url, { running: 0, queued: 0 });
+});
+
+test("boot files over the fuzzer's limit are an error of the MCP tool", async () => {
+  const client = await CLIENTS.current(overHttp(url));
+  const { text } = await client.call("find_differences", {
+    images: ["freedos", "freedos"],
+    bootFiles: { A: BIG, B: BIG },
+  });
+  expect(text).toMatch(/^too-large: The boot files are over the limit/);
+  await client.close();
 });

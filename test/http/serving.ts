@@ -2,10 +2,10 @@ import { request } from "node:http";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import { expect } from "vitest";
-import type { LocalOracle, OracleOptions, PoolStats } from "../../src/contract/oracle.js";
+import type { OracleOptions, PoolStats } from "../../src/contract/oracle.js";
+import { createServedOracle, type ServedOracle } from "../../src/http/served-oracle.js";
 import { startServer } from "../../src/http/server.js";
 import type { ServerOptions } from "../../src/http/server.js";
-import { createOracle } from "../../src/oracle/create.js";
 
 /** Holds a worker until it is cancelled. */
 export const ENDLESS = { source: "org 100h\nl: inc dword [200h]\nrol ebx, 1\njmp l\n", timeLimitMs: 3_600_000 };
@@ -14,7 +14,7 @@ export const PATIENTLY = { timeout: 60_000, interval: 10 };
 
 export interface Served {
   url: string;
-  oracle: LocalOracle;
+  oracle: ServedOracle;
   close(): Promise<void>;
 }
 
@@ -25,7 +25,7 @@ export interface Answer {
 }
 
 export async function serve(own: OracleOptions = {}, options: Partial<ServerOptions> = {}): Promise<Served> {
-  const oracle = await createOracle({ workers: 1, sandboxOnly: true, ...own });
+  const oracle = createServedOracle({ workers: 1, ...own });
   const server = await startServer(oracle, { host: "127.0.0.1", port: 0, ...options });
   return { url: server.url, oracle, close: () => server.close().then(() => oracle.close()) };
 }

@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import type { Oracle } from "../../src/contract/oracle.js";
-import { startServer } from "../../src/http/server.js";
+import { serve } from "../http/serving.js";
 import { createOracle } from "../../src/oracle/create.js";
 import { checkSuite, formatCheck, formatJunit, loadSuite, readRecording } from "../../src/suite/index.js";
 import { breakCandidate, check, cli, commit, configure, driver, edit, enterProject } from "./support/project.js";
@@ -226,9 +226,8 @@ describe("a run", () => {
     write({ "suite/data/A.TXT": "a\n", "suite/hello.bat": "@TYPE A.TXT" });
     await record();
     await breakCandidate();
-    const served = await createOracle({ workers: 0, sandboxOnly: true });
-    const server = await startServer(served, { host: "127.0.0.1", port: 0 });
-    onTestFinished(() => server.close().then(() => served.close()));
+    const server = await serve();
+    onTestFinished(server.close);
     const { exitCode, stdout } = await cli(["check", "suite", "--json", "--server", server.url]);
     expect([exitCode, JSON.parse(stdout)]).toEqual([1, await check()]);
     configure({ candidate: { disk: "disk.img" } });

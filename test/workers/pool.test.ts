@@ -93,16 +93,29 @@ test("a script that forgets to close still gets its answer and ends", async () =
   expect([stdout, stderr]).toEqual(["hi", ""]);
 });
 
-test("a large request reaches its worker whole, in slices that the caller's thread copies one at a time", async () => {
+test("a large request reaches its worker whole", async () => {
   const oracle = await pooled({ workers: 1 });
   const files = Object.fromEntries(
     [1, 2, 3, 4].map((fill) => [`F${fill}`, { base64: btoa(`${fill}`.repeat(600_000)) }]),
   );
   const request = { ...QUICK, files, collect: ["F?"] };
+  expect(await oracle.run(request)).toEqual(await here.run(request));
+});
+
+test("a floppy image reaches its worker as shared bytes, and another image is another request", async () => {
+  const oracle = await pooled({ workers: 1 });
   const posts = vi.spyOn(Worker.prototype, "postMessage");
   onTestFinished(() => posts.mockRestore());
-  expect(await oracle.run(request)).toEqual(await here.run(request));
-  const [[message, transferred]] = posts.mock.calls;
-  expect(transferred.length).toBeGreaterThan(1);
-  expect(JSON.stringify(message).length).toBeLessThan(10_000);
+  const hashes = new Set<string>();
+  for (const text of ["one", "two", "one"]) {
+    const made = await here.run({ ...QUICK, drives: { A: { size: "360K", files: { F: text } } }, collect: ["A:"] });
+    const drives = { A: made.files["A:"] };
+    const { output, provenance } = await oracle.run({ commands: ["TYPE A:F"], drives });
+    expect(output.trim()).toBe(text);
+    hashes.add(provenance.requestSha256);
+  }
+  expect(hashes.size).toBe(2);
+  const [first, , third] = posts.mock.calls.map(([{ run }]) => run.drives.A);
+  expect([first.base64, first.decoded.bytes.buffer]).toEqual([undefined, expect.any(SharedArrayBuffer)]);
+  expect(third.decoded).toBe(first.decoded);
 });

@@ -45,11 +45,11 @@ export async function warmUp(oracle: Oracle): Promise<string> {
 }
 
 async function serve({ workers, maxQueue, overlay, allowHost, ...options }: ServeFlags): Promise<void> {
-  const [{ createOracle }, { startServer }] = await Promise.all([
-    import("../../oracle/create.js"),
+  const [{ createServedOracle }, { startServer }] = await Promise.all([
+    import("../../http/served-oracle.js"),
     import("../../http/server.js"),
   ]);
-  const oracle = await createOracle({ workers, maxQueue, overlay, image: options.image, sandboxOnly: true });
+  const oracle = createServedOracle({ workers, maxQueue, overlay, image: options.image });
   try {
     const image = await warmUp(oracle);
     const token = process.env.DOS_ORACLE_TOKEN;

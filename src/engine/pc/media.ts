@@ -7,6 +7,7 @@ import { formatDisk } from "../../disk/new-disk.js";
 import type { Medium } from "../../machine/description.js";
 import { sha256OfJson } from "../../support/hash.js";
 import { Recent } from "../../support/recent.js";
+import { imageOf } from "../job/disk-image.js";
 import { driveFileBytes, hashDrive } from "../job/request-hash-drive.js";
 
 const MAX_KEPT_BYTES = 48 * 1024 * 1024;
@@ -15,7 +16,7 @@ const NEW_DISK_BYTES = 256 * 1024;
 /** The volume serial number of a new disk: 1992-000A in A:, 1992-1001 for the first of `input`. */
 const SERIALS = { A: 0x1992000a, B: 0x1992000b, D: 0x1992000d, inserted: 0x19921000 };
 
-/** No call writes to an image, so calls share them. */
+/** Disks as they were unpacked or formatted, which can take many times as long as a call. No call writes to one. */
 const images = new Recent<DriveImage>(MAX_KEPT_BYTES);
 
 export interface NamedMedium extends Medium {
@@ -49,10 +50,12 @@ export async function loadMedia(
   return media;
 }
 
-async function makeImage(label: DiskLabel, { base64, size = "", files }: Drive, modified: string): Promise<DriveImage> {
-  if (base64 !== undefined) {
+async function makeImage(label: DiskLabel, drive: Drive, modified: string): Promise<DriveImage> {
+  const { size = "", files } = drive;
+  const image = imageOf(drive);
+  if (image) {
     const { openFloppyImage, openHardDiskImage } = await import("../../disk/drive-image.js");
-    return (label === "D" ? openHardDiskImage : openFloppyImage)(Buffer.from(base64, "base64"), nameOf(label));
+    return (label === "D" ? openHardDiskImage : openFloppyImage)(Buffer.from(image.bytes), nameOf(label));
   }
   const list = filesOf(label, files);
   const fileBytes = list.reduce((sum, { bytes }) => sum + bytes.length, 0);

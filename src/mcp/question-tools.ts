@@ -1,0 +1,138 @@
+import * as z from "zod";
+import type { Subject } from "../contract/keys/define.js";
+import { diffRequestSchema, requestShape } from "../contract/request.js";
+import type { DiffRequest, Request } from "../contract/request.js";
+import { programFromFile, questionFromFile, sourceFromFile } from "../host/question.js";
+import { withHostFile } from "../host/source-names.js";
+import { sourceWarnings } from "../host/source-warnings.js";
+import { SUBJECTS, otherArguments, required } from "./arguments.js";
+import { askedImages, askedSuite } from "./asked.js";
+import { CLEAN_MACHINE, KIT_SUMMARY } from "./guidance.js";
+import { diffResult, transcriptResult } from "./results.js";
+import { resolvePath, type ReadSubject } from "./subject.js";
+import type { McpOptions, Tool } from "./tool.js";
+import { splitView } from "./view.js";
+import type { ViewArguments } from "./view.js";
+
+type Input = Request & ViewArguments & { path?: string; suite?: string };
+
+const suiteArgument = z
+  .string()
+  .min(1)
+  .optional()
+  .describe("In place of image: the folder of an oracle.json, to ask its candidate as last built.");
+const commandsFirst = requestShape.commands.describe("Command lines to run first, such as SHARE or SUBST.");
+
+/** The tools that put one question to DOS. */
+export function questionTools(options: McpOptions): Tool[] {
+  const { oracle, image: defaultImage, readsHost } = options;
+  const host = options.readsHost ? options.oracle : undefined;
+  const { commands, program, source } = requestShape;
+  const image = requestShape.image.describe(`The DOS to ask, by its name in list_images. Default "${defaultImage}".`);
+
+  const dos: z.ZodRawShape = { image, ...(host && { suite: suiteArgument }) };
+  const { images } = diffRequestSchema.shape;
+
+  /** `path` in place of `key` where host files can be read; elsewhere `key` is required. */
+  function keyOrPath(key: "program" | "source", what: string): z.ZodRawShape {
+    const schema = requestShape[key];
+    return readsHost ? { [key]: schema, path: pathSchema(what) } : { [key]: required(schema) };
+  }
+
+  /** A call's arguments, parted into whom it asks, what it asks and how the answer is shown. */
+  async function prepare(
+    { suite, ...input }: Input,
+    read: ReadSubject,
+    subjects: readonly Subject[],
+    signal: AbortSignal,
+  ) {
+    const [view, given] = splitView(input);
+    const asked = host && suite !== undefined ? await askedSuite(host, suite, given, view) : askedImages(oracle);
+    const readFile = async (path: string) => (await asked.requestOfFile(path)) ?? read(path);
+    const request = await resolvePath(given, readFile, subjects);
+    const warnings = view.json ? [] : await sourceWarnings(oracle, request, { signal });
+    return { asked, context: { request, view, warnings } };
+  }
+
+  function runWith(read: ReadSubject, subject: Subject): Tool["call"] {
+    return async (input: Input, signal) => {
+      const { asked, context } = await prepare(input, read, [subject], signal);
+      const { transcript, notes } = await asked.run(context.request, signal);
+      return transcriptResult(withHostFile(transcript, input.path), { ...context, notes });
+    };
+  }
+
+  return [
+    {
+      name: "run_commands",
+      title: "Run DOS commands",
+      description:
+        "Types command lines at the prompt of a real DOS, and gives what each printed and its exit code. SET and CD " +
+        "carry on to the next line. This asks the shell; to ask the kernel (INT 21h), use run_probe. " +
+        CLEAN_MACHINE,
+      shape: { commands: required(commands), ...dos, ...otherArguments("commands") },
+      asks: "run",
+      call: runWith(questionFromFile, "commands"),
+    },
+    {
+      name: "run_program",
+      title: "Run a DOS program",
+      description: "Runs a .COM, .EXE or .BAT on a clean machine with a real DOS, and gives its output and exit code.",
+      shape: {
+        ...keyOrPath("program", "a .com, .exe or .bat"),
+        commands: commandsFirst,
+        ...dos,
+        ...otherArguments("program"),
+      },
+      asks: "run",
+      call: runWith(programFromFile, "program"),
+    },
+    {
+      name: "run_probe",
+      title: "Assemble and run a probe",
+      description:
+        "Assembles NASM source to a .COM, runs it on a real DOS, and gives its output and exit code. Use it to " +
+        `measure what a DOS call does instead of recalling it. ${CLEAN_MACHINE}\n\n${KIT_SUMMARY}`,
+      shape: {
+        ...keyOrPath("source", "an .asm, whose includes are found beside it"),
+        commands: commandsFirst,
+        ...dos,
+        ...otherArguments("source"),
+      },
+      asks: "run",
+      call: runWith(sourceFromFile, "source"),
+    },
+    {
+      name: "compare",
+      title: "Compare images",
+      description:
+        "Puts one question (commands, a program, or source as for run_probe) to two or more images, and shows the " +
+        "lines that differ, or the answer that they agree on. With trace it also shows the first DOS call whose " +
+        "result differs.",
+      shape: {
+        ...(host
+          ? {
+              images: images.optional().describe(images.description ?? ""),
+              suite: suiteArgument.describe("In place of images: compare this suite's reference and candidate."),
+            }
+          : { images }),
+        commands: commandsFirst.describe("Alone, or to run first."),
+        program,
+        source,
+        ...(readsHost && { path: pathSchema("an .asm, .com, .exe or .bat") }),
+        ...otherArguments(...SUBJECTS),
+      },
+      asks: "diff",
+      async call(input: Input, signal) {
+        const { asked, context } = await prepare(input, questionFromFile, SUBJECTS, signal);
+        const { result, notes } = await asked.diff(context.request as DiffRequest, signal);
+        const transcripts = result.transcripts.map((each) => withHostFile(each, input.path));
+        return diffResult({ ...result, transcripts }, { ...context, notes });
+      },
+    },
+  ];
+}
+
+function pathSchema(what: string): z.ZodType {
+  return z.string().min(1).optional().describe(`Or the path on this host of ${what}. Best given absolute.`);
+}

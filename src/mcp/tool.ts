@@ -1,0 +1,27 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import type * as z from "zod";
+import type { Oracle } from "../contract/oracle.js";
+
+export type McpOptions = {
+  /** The oracle's default image. */
+  image: string;
+} &
+  /** Offers `path` and suites. Never for a caller on the network. */
+  (
+    | { readsHost: true; oracle: Oracle }
+    | { readsHost: false; oracle: Pick<Oracle, "run" | "runBatch" | "diff" | "assemble" | "images"> }
+  );
+
+export interface Tool {
+  name: string;
+  title: string;
+  description: string;
+  /** Its arguments. */
+  shape: z.ZodRawShape;
+  /** The call of the oracle that it makes, if it puts one question. */
+  asks?: "run" | "diff";
+  /** It may start a suite's candidate that is a command, so a client must not take it for read-only. */
+  runsHostProgram?: boolean;
+  /** `input` has no unknown key, but the values of its request keys are unchecked. */
+  call(input: object, signal: AbortSignal): Promise<CallToolResult>;
+}
