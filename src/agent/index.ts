@@ -5,7 +5,8 @@ export type { GateOptions, GateReport } from "./gate/gate.js";
 export type { Goal } from "./gate/goal.js";
 export { formatGate } from "./gate/report.js";
 export type { InitOptions, InitStep } from "./init/init.js";
-export type { LoopOptions, LoopReport } from "./loop/loop.js";
+export type { LoopReport } from "./loop/loop.js";
+export type { LoopOptions } from "./loop/options.js";
 export { formatLoop } from "./loop/report.js";
 
 /** Runs the build, the check and the `after` commands, and compares the protected paths. */

@@ -3,7 +3,13 @@ import { DEFAULTS } from "../contract/limits.js";
 import type { Oracle } from "../contract/oracle.js";
 import { openStore } from "../images/store.js";
 import { userDirectories } from "../support/paths.js";
-import type { Diagnosis } from "./examine.js";
+
+export interface Diagnosis {
+  name: string;
+  /** What is `missing` leaves the rest working. What is `broken` should work and does not. */
+  status: "ok" | "missing" | "broken";
+  detail: string;
+}
 
 /** Boots each image and asks it its version. Those of a local store are hashed first, and none is passed over. */
 export async function examineImages(oracle: Oracle, isLocal: boolean): Promise<Diagnosis[]> {

@@ -4,15 +4,8 @@ import { describeAssembler } from "../assembler/index.js";
 import { messageOf } from "../contract/errors.js";
 import { sha256 } from "../support/hash.js";
 import { packagePath, userDirectories } from "../support/paths.js";
-import { examineImages } from "./examine-images.js";
+import { examineImages, type Diagnosis } from "./examine-images.js";
 import { withOracle } from "./with-oracle.js";
-
-export interface Diagnosis {
-  name: string;
-  /** What is `missing` leaves the rest working. What is `broken` should work and does not. */
-  status: "ok" | "missing" | "broken";
-  detail: string;
-}
 
 const FIRMWARE = ["seabios.bin", "vgabios.bin"];
 const REINSTALL = 'Reinstall dos-oracle, or in a checkout run "npm run build".';

@@ -2,6 +2,15 @@ import { SECTOR_BYTES, type BlockSource, type Geometry } from "../contract/block
 import type { DiskChange, FloppyDriveType, FloppyLabel, FloppyName } from "../contract/drives.js";
 import { sha256 } from "../support/hash.js";
 
+/** For each type of drive: its number in the CMOS and in INT 13h AH=08h, and the densities that it can format. */
+export const DRIVE_TYPES: Record<FloppyDriveType, { code: number; formats: FloppyDriveType[] }> = {
+  "360K": { code: 1, formats: ["360K"] },
+  "1.2M": { code: 2, formats: ["1.2M", "360K"] },
+  "720K": { code: 3, formats: ["720K"] },
+  "1.44M": { code: 4, formats: ["1.44M", "720K"] },
+  "2.88M": { code: 5, formats: ["2.88M", "1.44M", "720K"] },
+};
+
 export type { DiskChange, FloppyLabel, FloppyName };
 export type HardDiskName = "C" | "D";
 export type DriveName = FloppyName | HardDiskName;

@@ -7,7 +7,7 @@ import { checkRecording } from "./check-recording.js";
 import { badCase, EMPTY_SUITE, orphanFailure, type Failure } from "./failure.js";
 import { CONFIG_FILE, displayPath } from "./layout.js";
 import type { Suite, SuiteCase } from "./load.js";
-import { countFirstCalls, scoreByFolder, type FirstCall, type FolderScore } from "./progress.js";
+import { countFirstCalls, scoreByFolder, type CaseResult, type FirstCall, type FolderScore } from "./progress.js";
 
 export interface CheckOptions extends AskOptions {
   /** Asks the cases in the order that this seed gives. */
@@ -16,12 +16,6 @@ export interface CheckOptions extends AskOptions {
   trace?: boolean;
   /** The suite whose candidate is asked. Default: the one being checked. */
   candidateOf?: CandidateOwner;
-}
-
-export interface CaseResult {
-  /** Relative to the suite's folder. */
-  file: string;
-  failure?: Failure;
 }
 
 export interface CheckReport {

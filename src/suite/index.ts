@@ -1,13 +1,13 @@
 import { onUse } from "../support/on-use.js";
 
 export type { AskOptions } from "./ask-reference.js";
-export type { CaseResult, CheckOptions, CheckReport } from "./check.js";
+export type { CheckOptions, CheckReport } from "./check.js";
 export type { CaseOptions, SuiteConfig } from "./config.js";
 export type { CandidateDiff } from "./diff-candidate.js";
 export type { Failure, FailureKind } from "./failure.js";
 export { formatJunit } from "./junit.js";
 export { loadSuite, type Suite, type SuiteCase } from "./load.js";
-export type { FirstCall, FolderScore, Progress } from "./progress.js";
+export type { CaseResult, FirstCall, FolderScore, Progress } from "./progress.js";
 export type { RecordOptions, RecordReport, RecordResult } from "./record.js";
 export { formatRecording, parseRecording, readRecording, type Recording } from "./recording.js";
 export { formatCheck, formatRecord } from "./report.js";

@@ -1,4 +1,5 @@
-import type { CaseResult, CheckReport } from "./check.js";
+import type { CheckReport } from "./check.js";
+import type { CaseResult } from "./progress.js";
 
 const NOT_XML = /[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 

@@ -1,5 +1,11 @@
 import { posix } from "node:path";
-import type { CaseResult } from "./check.js";
+import type { Failure } from "./failure.js";
+
+export interface CaseResult {
+  /** Relative to the suite's folder. */
+  file: string;
+  failure?: Failure;
+}
 
 export interface FolderScore {
   /** Relative to the suite's folder, which is ".". */

@@ -1,7 +1,7 @@
 import { shellQuote } from "../support/shell.js";
-import type { CaseResult, CheckReport } from "./check.js";
+import type { CheckReport } from "./check.js";
 import { orphanFailure } from "./failure.js";
-import type { Progress } from "./progress.js";
+import type { CaseResult, Progress } from "./progress.js";
 import type { RecordReport, RecordResult } from "./record.js";
 
 const NAMES_SHOWN = 10;

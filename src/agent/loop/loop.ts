@@ -5,34 +5,15 @@ import { CONFIG_FILE, isWithin } from "../../suite/layout.js";
 import { loadSuite, type Suite } from "../../suite/load.js";
 import { compareProgress, passingCases, type Progress } from "../../suite/progress.js";
 import { findBase, realPath, shortCommit } from "../gate/base.js";
-import type { GateOptions, GateReport } from "../gate/gate.js";
+import type { GateReport } from "../gate/gate.js";
 import { formatGate } from "../gate/report.js";
 import { describeUnprotected, keepSoundCases } from "./added-cases.js";
 import { findTasks } from "./fuzz-tasks.js";
 import { grade, loadHeldOut, type Grade } from "./held-out.js";
 import { openJournal } from "./journal.js";
+import type { LoopOptions } from "./options.js";
 import { DEFAULT_TASK, readTasks, singleTask, type LoopTask } from "./tasks.js";
 import { workOnTask, type LoopTaskResult } from "./work.js";
-
-export interface LoopOptions extends Omit<GateOptions, "base" | "passedBefore"> {
-  /** The agent's program and its arguments. */
-  agent: string[];
-  /** The text of the one task. Default: to make the gate pass. */
-  task?: string;
-  /** A folder of task files, in place of `task`. */
-  tasks?: string;
-  /** The folder of a suite that grades the result. */
-  heldOut?: string;
-  /** For each task. */
-  maxAttempts?: number;
-  /** A Git revision. Default: the HEAD at which the loop first started. */
-  base?: string;
-  /** Once the tasks are done, fuzz for this long and make each finding a task, until a round finds none. */
-  fuzzSeconds?: number;
-  /** Forget where an earlier loop was. */
-  restart?: boolean;
-  onMessage?: (message: string) => void;
-}
 
 export interface LoopReport {
   format: 1;

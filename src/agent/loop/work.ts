@@ -10,7 +10,7 @@ import { formatGate, formatHelp } from "../gate/report.js";
 import { findWrittenFiles, hashWorkTree } from "../gate/work-tree-files.js";
 import { runAgent, writePrompt } from "./agent.js";
 import type { Journal } from "./journal.js";
-import type { LoopOptions } from "./loop.js";
+import type { LoopOptions } from "./options.js";
 import { DEFAULT_TASK, type LoopTask } from "./tasks.js";
 
 export interface Loop {

@@ -4,8 +4,7 @@ import type { PlannedCall, PlannedStep } from "../run/plan.js";
 import { Context } from "./context.js";
 import { OK, hasFailed, isQuery, outcomeOf } from "./conventions.js";
 import { EXTENDED_READERS, HANDLER_READERS, keptReaders, memoryReaders, resultReaders } from "./fields.js";
-import { setsExtendedError, type Field, type Reader } from "./fields.js";
-import { inputReaders } from "./inputs.js";
+import { inputReaders, setsExtendedError, type Field, type Reader } from "./fields.js";
 
 export interface Difference {
   /** Of the step. */

@@ -185,3 +185,12 @@ function byteAt(offset: number): Reader[1] {
 function readersOf(group: "handler" | "extended", byName: Record<string, Reader[1]>): Reader[] {
   return Object.entries(byName).map(([name, read]) => [{ group, name }, read]);
 }
+
+/** As with a register, only whether each has changed, and also after a call that failed. */
+export function inputReaders(looks: Look[]): Reader[] {
+  return looks.flatMap(({ input }, index): Reader[] => {
+    if (!input) return [];
+    const read: Reader[1] = ({ memory }) => (memory[index]!.toString("latin1") === input.content ? "kept" : "changed");
+    return [[{ group: "kept", name: `input_at_${input.register}`, inputAt: input.register }, read]];
+  });
+}

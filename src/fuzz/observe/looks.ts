@@ -1,8 +1,13 @@
-import type { WordRegister } from "../../calls/table/types.js";
+import type { Register, WordRegister } from "../../calls/table/types.js";
 import { DEFAULT_DTA, EMPTY, isBlock, specOf, type FuzzCall, type Value } from "../case.js";
-import type { Input } from "./inputs.js";
 import * as structures from "./structures.js";
 import { fcbStart, shifted, type StructureField } from "./structures.js";
+
+/** Memory that a call is only to read: a path, or the start of the data to write. */
+interface Input {
+  register: Register;
+  content: string;
+}
 
 /** Memory to compare after a call: its results if it did not fail, or an input. */
 export interface Look {

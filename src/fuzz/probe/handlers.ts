@@ -1,6 +1,7 @@
 import { REPLY } from "../case.js";
+import type { Difference } from "../observe/compare.js";
 import { RECORD } from "../run/layout.js";
-import type { Script } from "./body.js";
+import type { CaseRun } from "../run/sides.js";
 import type { ProbeData } from "./data.js";
 import { handlerVariable } from "./show.js";
 
@@ -12,7 +13,10 @@ const NOTE: Record<string, string> = {
 };
 
 /** The handlers of INT 24h and INT 23h, for a probe in which either side calls them. */
-export function handlerLines({ run, shown }: Script, data: ProbeData): { setUp: string[]; routines: string[] } {
+export function handlerLines(
+  { run, shown }: { run: CaseRun; shown: Difference[] },
+  data: ProbeData,
+): { setUp: string[]; routines: string[] } {
   const isCalled = (count: number): boolean =>
     run.logs.some(({ calls }) => [...calls.values()].some((call) => call.byte(count) > 0));
   const variables = [...new Set(shown.map(handlerVariable))].filter((name) => name !== undefined);

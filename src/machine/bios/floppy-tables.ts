@@ -1,4 +1,5 @@
 import type { FloppyDriveType } from "../../contract/drives.js";
+import { DRIVE_TYPES } from "../description.js";
 import type { GuestMemory } from "../memory.js";
 import { linear } from "../registers.js";
 
@@ -17,15 +18,6 @@ export const DENSITIES: Record<FloppyDriveType, Density> = {
   "720K": { cylinders: 80, sectors: 9, gaps: [0x2a, 0x50], rate: 0x80 },
   "1.44M": { cylinders: 80, sectors: 18, gaps: [0x1b, 0x6c], rate: 0x00 },
   "2.88M": { cylinders: 80, sectors: 36, gaps: [0x1b, 0x53], rate: 0xc0 },
-};
-
-/** For each type of drive: its number in the CMOS and in INT 13h AH=08h, and the densities that it can format. */
-export const DRIVE_TYPES: Record<FloppyDriveType, { code: number; formats: FloppyDriveType[] }> = {
-  "360K": { code: 1, formats: ["360K"] },
-  "1.2M": { code: 2, formats: ["1.2M", "360K"] },
-  "720K": { code: 3, formats: ["720K"] },
-  "1.44M": { code: 4, formats: ["1.44M", "720K"] },
-  "2.88M": { code: 5, formats: ["2.88M", "1.44M", "720K"] },
 };
 
 /** Offsets in a diskette parameter table. */

@@ -1,8 +1,8 @@
-import type { FloppyDriveDescription } from "../description.js";
+import { DRIVE_TYPES, type FloppyDriveDescription } from "../description.js";
 import { FLAG } from "../registers.js";
 import { CALL_INSTRUCTIONS, setReturnFlag, type BiosCall, type Served } from "./call.js";
 import { DISK_STATUS, SECTOR_INSTRUCTIONS } from "./disk-status.js";
-import { DENSITIES, DRIVE_TYPES, parameterTable } from "./floppy-tables.js";
+import { DENSITIES, parameterTable } from "./floppy-tables.js";
 import { checkDisk, formatTrack, transferSectors, type FloppyResult } from "./floppy-transfer.js";
 
 type Service = (call: BiosCall, drive: FloppyDriveDescription) => FloppyResult;

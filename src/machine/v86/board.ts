@@ -1,6 +1,6 @@
 import { DeviceGraph, type DeviceState } from "./device-state.js";
 import { HOOK } from "./layout.js";
-import type { Emulator } from "./load.js";
+import type { Emulator } from "./types.js";
 import { MemoryKeeper, type MemoryState } from "./memory-state.js";
 
 export interface BoardState {

@@ -1,5 +1,5 @@
 import { FLAG, HOOK, INTERRUPT_ACKNOWLEDGE, V86 } from "./layout.js";
-import type { Emulator } from "./load.js";
+import type { Emulator } from "./types.js";
 
 export type Width = 1 | 2 | 4;
 

@@ -1,5 +1,5 @@
 import { TABLE } from "./layout.js";
-import type { Emulator } from "./load.js";
+import type { Emulator } from "./types.js";
 
 /** The arguments of v86's `codegen_finalize`: the module's slot, what it was compiled for, and where its bytes are. */
 export type CompiledModule = [slot: number, start: number, flags: number, pointer: number, length: number];

@@ -1,5 +1,5 @@
 import { BREAKPOINTS, FLAG, GAP, HOOK, HOST_CALL, LOW_BYTES, RAM_BYTES, STOP, TRANSIENT, V86 } from "./layout.js";
-import type { Emulator } from "./load.js";
+import type { Emulator } from "./types.js";
 
 /** The gaps that the hooks detect by themselves. */
 export type HookGap = keyof typeof GAP;

@@ -1,8 +1,7 @@
 import { SECTOR_BYTES, type BlockDevice } from "../../contract/block.js";
-import { DRIVE_TYPES } from "../bios/floppy-tables.js";
-import { isFloppyDrive, type FloppyName, type HardDiskName } from "../description.js";
+import { DRIVE_TYPES, isFloppyDrive, type FloppyName, type HardDiskName } from "../description.js";
 import type { Drives } from "../drives/drives.js";
-import type { Emulator } from "./load.js";
+import type { Emulator } from "./types.js";
 
 /** v86's own names. */
 interface Controllers {

@@ -1,5 +1,5 @@
 import type { GuestMemory } from "./guest-memory.js";
-import type { Emulator } from "./load.js";
+import type { Emulator } from "./types.js";
 
 const VIDEO = { start: 0xa0000, end: 0xc0000 };
 

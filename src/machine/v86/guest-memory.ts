@@ -1,5 +1,5 @@
 import { HOOK, LOW_BYTES, RAM_BYTES, V86 } from "./layout.js";
-import type { Emulator } from "./load.js";
+import type { Emulator } from "./types.js";
 
 const PAGE_BYTES = 0x1000;
 const LARGE_PAGE = 0x80;

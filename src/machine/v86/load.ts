@@ -4,7 +4,7 @@ import { packagePath } from "../../support/paths.js";
 import { portImports, type Ports } from "./bus.js";
 import type { CompiledModule } from "./compiler.js";
 import { RAM_BYTES, TABLE } from "./layout.js";
-import type { Cpu, Exports, Io } from "./types.js";
+import type { Cpu, Emulator, Exports, Io } from "./types.js";
 import { fixReadBack } from "./vga-registers.js";
 import { fixRetrace } from "./video-card.js";
 
@@ -40,13 +40,6 @@ export interface Surroundings {
   onDiscarded(slot: number): void;
   /** Before each access to video memory, or to an address with no RAM. */
   onMappedAccess(): void;
-}
-
-/** Only this folder looks inside it. */
-export interface Emulator {
-  cpu: Cpu;
-  exports: Exports;
-  wasmTable: WebAssembly.Table;
 }
 
 /** A v86 of its own, with no global patched: its script gets its own `Date`, `performance`, `crypto` and `console`. */

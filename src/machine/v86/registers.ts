@@ -1,6 +1,5 @@
 import { FLAG, SEGMENT, V86 } from "./layout.js";
-import type { Emulator } from "./load.js";
-import type { Exports } from "./types.js";
+import type { Emulator, Exports } from "./types.js";
 
 const at = (index: number): number => V86.REGISTERS + 4 * index;
 /** Where each is in v86's memory. */

@@ -1,3 +1,10 @@
+/** Only this folder looks inside it. */
+export interface Emulator {
+  cpu: Cpu;
+  exports: Exports;
+  wasmTable: WebAssembly.Table;
+}
+
 /** The parts of v86 that the adapter reaches into, under v86's own names. */
 export interface Cpu {
   devices: { rtc: V86Rtc; vga: Vga; pci: Pci; ide: { primary: { master: V86Drive } } };

@@ -1,6 +1,5 @@
-import type { Emulator } from "./load.js";
 import { pictureOf, type Picture } from "./picture.js";
-import type { Io, Vga } from "./types.js";
+import type { Emulator, Io, Vga } from "./types.js";
 
 export type { Picture };
 

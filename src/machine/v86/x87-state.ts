@@ -1,7 +1,6 @@
 import { readExtended, writeExtended, type Extended } from "../x87/numbers.js";
 import { ARITHMETIC_FLAGS, CR0, DECODED, FLAG, HOOK, TRANSIENT, V86 } from "./layout.js";
-import type { Emulator } from "./load.js";
-import type { Exports } from "./types.js";
+import type { Emulator, Exports } from "./types.js";
 
 /** Where the last instruction and its operand were. */
 export interface Pointers {

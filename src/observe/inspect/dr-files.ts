@@ -1,6 +1,5 @@
 import type { TableEntry } from "../../contract/inspection.js";
-import { REAL_MODE_BYTES, rawOf, type Readable } from "./memory-image.js";
-import type { OpenFile } from "./sft.js";
+import { REAL_MODE_BYTES, rawOf, type Far, type Readable } from "./memory-image.js";
 
 // DR DOS 6.0's own records, as measured: one for each open, linked by offsets in a segment that nothing points to.
 const HANDLE = { next: 0, file: 2, references: 8, index: 10, position: 16, owner: 20, bytes: 22 };
@@ -8,6 +7,14 @@ const FILE = { time: 12, date: 14, cluster: 16, size: 18, bytes: 22 };
 const MAX_REFERENCES = 255;
 /** For one entry. */
 const MAX_CANDIDATES = 16;
+
+export interface OpenFile {
+  index: number;
+  references: number;
+  owner: number;
+  at: Far;
+  bytes: Buffer;
+}
 
 export interface DrFile {
   state?: TableEntry;

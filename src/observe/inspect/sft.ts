@@ -1,7 +1,7 @@
 import type { Table, TableEntry, TableProblem } from "../../contract/inspection.js";
 import { cdsLayout } from "./cds.js";
 import { readDpbChain } from "./dpb.js";
-import { findDrFiles } from "./dr-files.js";
+import { findDrFiles, type OpenFile } from "./dr-files.js";
 import type { ListOfLists } from "./list-of-lists.js";
 import * as image from "./memory-image.js";
 
@@ -24,14 +24,6 @@ const MAX_FILES = 255;
 const UNKNOWN_BYTES = 0x100;
 
 type Layout = (typeof LAYOUTS)[number];
-
-export interface OpenFile {
-  index: number;
-  references: number;
-  owner: number;
-  at: image.Far;
-  bytes: Buffer;
-}
 
 /** The entries of the system file table that are in use. */
 export function inspectOpenFiles(memory: image.Readable, lists: ListOfLists): Table {
