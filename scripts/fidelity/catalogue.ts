@@ -2,6 +2,7 @@ import { describeDifference } from "../../src/compare/answers.js";
 import type { Answer } from "../../src/contract/answer.js";
 import type { BootDisk } from "../../src/contract/block.js";
 import { disksOf } from "../../src/contract/drives.js";
+import { actionsOf, isDiskChange } from "../../src/contract/input.js";
 import { messageOf } from "../../src/contract/errors.js";
 import type { Oracle } from "../../src/contract/oracle.js";
 import type { Request } from "../../src/contract/request.js";
@@ -25,7 +26,11 @@ export async function compareProbes({ suite: folder, image }: PartOptions): Prom
   try {
     for (const testCase of suite.cases) {
       const request = await requestOf(suite, testCase);
-      if (disksOf(request).some(([, { badSectors }]) => badSectors?.length)) {
+      if (
+        disksOf(request.drives, actionsOf(request.input).filter(isDiskChange)).some(
+          ([, { badSectors }]) => badSectors?.length,
+        )
+      ) {
         console.log(`not compared: ${testCase.file}, as QEMU's disks have no bad sectors`);
         continue;
       }

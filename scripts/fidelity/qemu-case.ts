@@ -5,7 +5,8 @@ import { writeGuestDisk } from "../../bench/qemu/disk.js";
 import { QemuProcess } from "../../bench/qemu/process.js";
 import type { QemuResult } from "../../bench/qemu/protocol.js";
 import type { BootDisk } from "../../src/contract/block.js";
-import { diskChangesOf, disksOf, isDiskChange, labelDiskChanges, type DiskLabel } from "../../src/contract/drives.js";
+import { disksOf, type DiskLabel } from "../../src/contract/drives.js";
+import { actionsOf, isDiskChange } from "../../src/contract/input.js";
 import { CTRL_BREAK } from "../../src/contract/keys.js";
 import { DEFAULTS } from "../../src/contract/limits.js";
 import type { Request } from "../../src/contract/request.js";
@@ -31,7 +32,7 @@ export async function runInQemu(disk: BootDisk, program: Uint8Array, testCase: Q
   const folder = mkdtempSync(join(tmpdir(), "dos-oracle-qemu-"));
   try {
     const disks = await writeDisks(folder, testCase);
-    const actions = actionsOf(testCase, disks);
+    const actions = monitorActions(testCase, disks);
     const path = join(folder, "C.img");
     const files = fileSet("files", testCase.files).list;
     await writeGuestDisk(disk, program, path, { keys: actions.length > 0, files, commands: testCase.commands });
@@ -57,7 +58,11 @@ async function play(qemu: QemuProcess, actions: Action[]): Promise<QemuResult> {
 
 async function writeDisks(folder: string, testCase: QemuCase): Promise<Disks> {
   const disks: Disks = new Map();
-  for (const [label, medium] of await loadMedia(disksOf(testCase), DEFAULTS.clock, () => {})) {
+  for (const [label, medium] of await loadMedia(
+    disksOf(testCase.drives, actionsOf(testCase.input).filter(isDiskChange)),
+    DEFAULTS.clock,
+    () => {},
+  )) {
     const path = join(folder, `${label}.img`);
     await writeSparse(medium.image, path);
     truncateSync(path, medium.image.size);
@@ -67,7 +72,7 @@ async function writeDisks(folder: string, testCase: QemuCase): Promise<Disks> {
 }
 
 function driveArguments({ drives, input }: QemuCase, disks: Disks): string[] {
-  if (drives === undefined && diskChangesOf(input).length === 0) return [];
+  if (drives === undefined && !actionsOf(input).some(isDiskChange)) return [];
   const fileOf = (label: DiskLabel): string => {
     const disk = disks.get(label);
     return disk ? `,format=raw,file=${disk.path.replaceAll(",", ",,")}${disk.readOnly ? ",readonly=on" : ""}` : "";
@@ -86,17 +91,14 @@ function driveArguments({ drives, input }: QemuCase, disks: Disks): string[] {
   return [COUNTED_TIME, ["-global", "isa-fdc.fallback=144"], ...floppies, ...(disks.has("D") ? hardDisk : [])].flat();
 }
 
-function actionsOf({ input = [] }: QemuCase, disks: Disks): Action[] {
-  const changes = labelDiskChanges(input);
-  return [input].flat().flatMap((item): Action[] => {
-    if (!isDiskChange(item)) return (typeof item === "string" ? [...item] : [item.key]).map(keyAction);
-    const change = changes.shift()!;
-    if ("eject" in change) return [{ line: `eject floppy${FLOPPY_NUMBERS[change.eject]}`, isKey: false }];
-    const { path, readOnly } = disks.get(change.disk)!;
+function monitorActions({ input = [] }: QemuCase, disks: Disks): Action[] {
+  return actionsOf(input).flatMap((action): Action[] => {
+    if (action.kind === "text") return [...action.text].map(keyAction);
+    if (action.kind === "key") return [keyAction(action.key)];
+    if (action.kind === "eject") return [{ line: `eject floppy${FLOPPY_NUMBERS[action.drive]}`, isKey: false }];
+    const { path, readOnly } = disks.get(action.disk)!;
     const mode = readOnly ? "read-only" : "read-write";
-    return [
-      { line: `change floppy${FLOPPY_NUMBERS[change.insert]} ${JSON.stringify(path)} raw ${mode}`, isKey: false },
-    ];
+    return [{ line: `change floppy${FLOPPY_NUMBERS[action.drive]} ${JSON.stringify(path)} raw ${mode}`, isKey: false }];
   });
 }
 

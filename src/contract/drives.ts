@@ -17,7 +17,7 @@ export const DRIVE_LIMITS = {
 export const FLOPPY_SIZES = ["160K", "180K", "320K", "360K", "720K", "1.2M", "1.44M", "2.88M"] as const;
 const HARD_DISK_SIZE = /^([1-9]\d*)M$/;
 
-const floppyName = z.enum(["A", "B"]);
+export const floppyName = z.enum(["A", "B"]);
 
 export const driveSchema = z.strictObject({
   base64: base64Schema.optional(),
@@ -29,51 +29,24 @@ export const driveSchema = z.strictObject({
 
 export const drivesSchema = z.record(z.string(), driveSchema.nullable().optional());
 
-export const insertSchema = z.strictObject({
-  insert: floppyName,
-  disk: z.union([driveSchema, floppyName, z.int().min(1)]),
-});
-export const ejectSchema = z.strictObject({ eject: floppyName });
-
 /** A disk: an image, or a size to be newly formatted. */
 export type Drive = z.infer<typeof driveSchema>;
 export type DriveOptions = z.infer<typeof drivesSchema>;
-/** An item of `input`. In place of a new disk, `disk` may name one used before: "A" or "B", or the Nth new one. */
-export type DiskChangeItem = z.infer<typeof insertSchema> | z.infer<typeof ejectSchema>;
 
 export type FloppyName = z.infer<typeof floppyName>;
 /** Names a floppy: by the drive that it starts in, or by its place among those that `input` brings, counted from 1. */
 export type FloppyLabel = FloppyName | number;
 export type DiskLabel = FloppyLabel | "D";
-export type DiskChange = { insert: FloppyName; disk: FloppyLabel } | { eject: FloppyName };
-
-export function isDiskChange(item: unknown): item is DiskChangeItem {
-  return typeof item === "object" && item !== null && ("insert" in item || "eject" in item);
-}
-
-export function diskChangesOf(input: unknown): DiskChangeItem[] {
-  return Array.isArray(input) ? input.filter(isDiskChange) : [];
-}
+export type DiskChange =
+  { kind: "insert"; drive: FloppyName; disk: FloppyLabel; newDisk?: Drive } | { kind: "eject"; drive: FloppyName };
 
 /** The disks that a request brings. */
-export function disksOf({ drives = {}, input }: { drives?: DriveOptions; input?: unknown }): [DiskLabel, Drive][] {
-  const given = (["A", "B", "D"] as const).flatMap((name): [DiskLabel, Drive][] => {
-    const drive = drives[name];
-    return drive ? [[name, drive]] : [];
-  });
-  const inserted = diskChangesOf(input).flatMap((change) =>
-    "insert" in change && typeof change.disk === "object" ? [change.disk] : [],
-  );
-  return [...given, ...inserted.map((drive, index): [DiskLabel, Drive] => [index + 1, drive])];
-}
-
-/** The changes of `input` in their order, each new disk replaced by its label. */
-export function labelDiskChanges(input: unknown): DiskChange[] {
-  let inserted = 0;
-  return diskChangesOf(input).map((change) => {
-    if ("eject" in change) return change;
-    return { insert: change.insert, disk: typeof change.disk === "object" ? ++inserted : change.disk };
-  });
+export function disksOf(drives: DriveOptions = {}, changes: DiskChange[]): [DiskLabel, Drive][] {
+  const disks: [DiskLabel, Drive][] = [];
+  for (const name of ["A", "B", "D"] as const) if (drives[name]) disks.push([name, drives[name]]);
+  for (const change of changes)
+    if (change.kind === "insert" && change.newDisk) disks.push([change.disk, change.newDisk]);
+  return disks;
 }
 
 /** The megabytes of a size such as `32M`. */
@@ -99,16 +72,16 @@ export function checkDrives(drives: DriveOptions): void {
   }
 }
 
-export function checkDiskChanges(input: unknown, drives: DriveOptions = {}): void {
+export function checkDiskChanges(changes: DiskChange[], drives: DriveOptions = {}): void {
   let inserted = 0;
-  for (const change of diskChangesOf(input)) {
-    const name = "insert" in change ? change.insert : change.eject;
+  for (const change of changes) {
+    const name = change.drive;
     if (drives[name] === null) {
       throw invalid(`"input" changes the disk in ${name}:, and this PC has only drive A. Use "A", also for DOS's B:.`);
     }
-    if (!("insert" in change)) continue;
-    const { disk } = change;
-    if (typeof disk === "object") checkDrive(`Disk ${++inserted} of "input"`, name, disk);
+    if (change.kind === "eject") continue;
+    const { disk, newDisk } = change;
+    if (newDisk) checkDrive(`Disk ${++inserted} of "input"`, name, newDisk);
     if (typeof disk === "number" && disk > inserted) {
       throw invalid(`"input" puts disk ${disk} back, but has brought only ${inserted} by then. Insert it first.`);
     }

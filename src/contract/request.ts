@@ -2,6 +2,7 @@ import * as z from "zod";
 import { assemblyShape } from "./assembly.js";
 import type { DosFile } from "./block.js";
 import { contentSchema, type Content } from "./content.js";
+import type { InputAction } from "./input.js";
 import { KEY_LIST, type REQUEST_KEYS, type RequestKeyName } from "./keys/index.js";
 
 export type { Content } from "./content.js";
@@ -41,7 +42,9 @@ export type AssembledRequest = Omit<Request, FileKey> & Partial<Record<FileKey, 
 type SetupKey = "image" | "files" | "bootFiles" | "configSys" | "clock" | "program" | "source" | "includes";
 
 /** What a booted DOS is to do: a checked request without the keys of the setup. Any other key arrives as given. */
-export interface CheckedRequest extends Omit<Request, SetupKey> {
+export interface CheckedRequest extends Omit<Request, SetupKey | "input" | "bootInput"> {
+  input: InputAction[];
+  bootInput: InputAction[];
   /** For `source`, the engine fills this in once that is assembled. */
   program?: DosFile;
   /** What a shell is given: `commands`, then the line that starts the program with `args`. */

@@ -2,17 +2,16 @@ import {
   DRIVE_LIMITS,
   hardDiskMegabytes,
   isFloppySize,
-  type DiskChangeItem,
   type Drive,
   type DriveOptions,
   type FloppyName,
 } from "../drives.js";
 import { OracleError } from "../errors.js";
+import type { InputItem } from "../input.js";
 import type { HostFiles } from "./flags.js";
 import { parseInput } from "./input-text.js";
 
 type Name = FloppyName | "D";
-type InputItem = string | { key: string } | DiskChangeItem;
 
 /** An escaped backslash is matched too, so that it starts no escape. */
 const DISK_ESCAPE = /\\\\|\\\{((?:insert|eject) [^{}]*)\}/gi;
@@ -71,7 +70,7 @@ export async function inputFromFlag(text: string, host: HostFiles): Promise<stri
   return items.length === 0 ? rest : [...items, ...[rest].flat()].filter(Boolean);
 }
 
-async function diskChange(text: string, host: HostFiles): Promise<DiskChangeItem> {
+async function diskChange(text: string, host: HostFiles): Promise<InputItem> {
   const ejected = /^eject ([AB]):?$/i.exec(text)?.[1];
   if (ejected) return { eject: ejected.toUpperCase() as FloppyName };
   const [, letter, value, readOnly] = /^insert ([AB]):?=(.+?)( read-only)?$/i.exec(text) ?? [];

@@ -1,23 +1,18 @@
 import * as z from "zod";
-import { checkDiskChanges, ejectSchema, insertSchema, type DriveOptions } from "../drives.js";
+import { checkDiskChanges, type DriveOptions } from "../drives.js";
 import { OracleError } from "../errors.js";
-import { KEY_ADVICE, KEY_PATTERN } from "../keys.js";
+import { actionsOf, inputItemSchema, isDiskChange, namedKeySchema, type InputItem } from "../input.js";
 import { LIMITS } from "../limits.js";
 import { defineKey } from "./define.js";
 import { inputFromFlag } from "./drive-flags.js";
 import { listFlag } from "./flags.js";
 import { parseInput } from "./input-text.js";
 
-const namedKey = z.strictObject({
-  key: z.string().regex(KEY_PATTERN, `is not a known key. ${KEY_ADVICE}`),
-});
-
-export const inputSchema = z.union([z.string(), z.array(z.union([z.string(), namedKey, insertSchema, ejectSchema]))], {
+const inputSchema = z.union([z.string(), z.array(inputItemSchema)], {
   error:
     'must be a string, or a list of strings, named keys such as { "key": "F1" }, { "insert": "A", "disk": ... } and { "eject": "A" }',
 });
 
-/** What is typed on the keyboard. */
 export const inputKeys = {
   input: defineKey({
     schema: inputSchema,
@@ -26,7 +21,7 @@ export const inputKeys = {
     hash: "format-1",
     check(input, { drives }) {
       refuseLongInput(input);
-      checkDiskChanges(input, drives as DriveOptions | undefined);
+      checkDiskChanges(actionsOf(input).filter(isDiskChange), drives as DriveOptions | undefined);
     },
     flags: { input: listFlag("text", "keys to type: \\n is Enter, \\{F1} a named key, \\{insert A=file} a floppy") },
     fromFlags: ({ input = [] }, host) => inputFromFlag(input.join(""), host),
@@ -34,7 +29,7 @@ export const inputKeys = {
   }),
 
   bootInput: defineKey({
-    schema: z.union([z.string(), z.array(z.union([z.string(), namedKey]))], {
+    schema: z.union([z.string(), z.array(z.union([z.string(), namedKeySchema]))], {
       error: 'must be a string, or a list of strings and named keys such as { "key": "F8" }',
     }),
     description: "Like input, but for the boot: F5, F8, a CONFIG.SYS menu.",
@@ -50,12 +45,11 @@ export const inputKeys = {
   }),
 };
 
-function countKeys(input: string | readonly (string | object)[]): number {
-  const items = typeof input === "string" ? [input] : input;
-  return items.reduce<number>((total, item) => total + (typeof item === "string" ? item.length : 1), 0);
+function countKeys(input: string | InputItem[]): number {
+  return actionsOf(input).reduce((total, action) => total + (action.kind === "text" ? action.text.length : 1), 0);
 }
 
-function refuseLongInput(input: string | readonly (string | object)[]): void {
+function refuseLongInput(input: string | InputItem[]): void {
   const keys = countKeys(input);
   if (keys <= LIMITS.inputKeys) return;
   const message = `"input" has ${keys} keys, over the limit of ${LIMITS.inputKeys}. Put the text in a file, and redirect it with <.`;

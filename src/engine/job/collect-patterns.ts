@@ -1,14 +1,14 @@
 import type { BootDisk } from "../../contract/block.js";
-import { diskChangesOf } from "../../contract/drives.js";
 import { OracleError } from "../../contract/errors.js";
+import type { InputAction } from "../../contract/input.js";
 import type { Request } from "../../contract/request.js";
 import { dosPattern } from "../../disk/names.js";
 
 const DEVICE = /^(PRN|LPT1|COM1|AUX):?$/i;
 
 /** A request's `collect` as `collectFiles` takes it. A drive that never has a disk is refused before the run. */
-export function collectPatterns(request: Request, bootDisk: BootDisk): string[] {
-  const inserted = diskChangesOf(request.input).flatMap((change) => ("insert" in change ? [change.insert] : []));
+export function collectPatterns(request: Request, input: InputAction[], bootDisk: BootDisk): string[] {
+  const inserted = input.flatMap((action) => (action.kind === "insert" ? [action.drive] : []));
   const given = Object.entries(request.drives ?? {}).flatMap(([name, drive]) => (drive ? [name] : []));
   const letters = new Set([bootDisk.isFloppy ? "A" : "C", ...given, ...inserted]);
   return (request.collect ?? []).map((pattern) => {

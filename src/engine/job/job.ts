@@ -1,5 +1,6 @@
 import type { BootDisk, DosFile } from "../../contract/block.js";
 import { OracleError } from "../../contract/errors.js";
+import { actionsOf } from "../../contract/input.js";
 import { DEFAULTS, LIMITS } from "../../contract/limits.js";
 import type { AssembleRequest, AssembledRequest, CheckedRequest, Request } from "../../contract/request.js";
 import { PROBE } from "../../contract/sources.js";
@@ -44,11 +45,14 @@ export function createJob(given: AssembledRequest, disk: BootDisk, overlay?: Ove
     clock,
     ...(source !== undefined && { source: { source, includes, kit: given.kit } }),
   };
+  const input = actionsOf(given.input);
   const request: CheckedRequest = {
     ...rest,
     program,
     lines,
-    collect: collectPatterns(given, disk),
+    input,
+    bootInput: actionsOf(given.bootInput),
+    collect: collectPatterns(given, input, disk),
     timeLimitMs: given.timeLimitMs ?? DEFAULTS.timeLimitMs,
   };
   const hash = requestSha256(given, { program, files: setup.files.list, bootFiles: setup.bootFiles.list });

@@ -2,7 +2,7 @@
  * The part of `requestSha256` that stands for `input`. Format 1 gives each key a 16-bit code and hashes those. The codes
  * look like the BIOS's, but they are only names for the keys: they stay as they are, whatever the guest is sent.
  */
-import { isDiskChange } from "../../contract/drives.js";
+import type { Drive } from "../../contract/drives.js";
 import { sha256 } from "../../support/hash.js";
 import { encodeCp437 } from "../../support/text.js";
 import { hashDrive } from "./request-hash-drive.js";
@@ -49,7 +49,7 @@ export function hashInput(input: string | readonly (string | object)[], name = "
 }
 
 function withHashedDisk(item: object): object {
-  const disk = isDiskChange(item) && "insert" in item ? item.disk : undefined;
+  const disk = (item as { disk?: Drive | string | number }).disk;
   return typeof disk === "object" ? { ...item, disk: hashDrive(disk) } : item;
 }
 

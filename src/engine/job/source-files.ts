@@ -3,6 +3,7 @@ import type { Assembled } from "../../assembler/index.js";
 import { isSourceFile, type Content, type FileContent, type SourceFile } from "../../contract/content.js";
 import { disksOf, type Drive, type DriveOptions } from "../../contract/drives.js";
 import { OracleError } from "../../contract/errors.js";
+import { actionsOf, isDiskChange } from "../../contract/input.js";
 import type { AssembleRequest, AssembledRequest, Request } from "../../contract/request.js";
 import { MAIN_FILE } from "../../contract/sources.js";
 import type { Provenance } from "../../contract/transcript.js";
@@ -39,7 +40,9 @@ export async function assembleSourceFiles(
   }
 
   const request = { ...given, files: await contentsOf(given.files), bootFiles: await contentsOf(given.bootFiles) };
-  const isOnDisk = disksOf(given).some(([, { files = {} }]) => Object.values(files).some(isSourceFile));
+  const isOnDisk = disksOf(given.drives, actionsOf(given.input).filter(isDiskChange)).some(([, { files = {} }]) =>
+    Object.values(files).some(isSourceFile),
+  );
   if (!isOnDisk) return { request, madeBy, sources };
 
   const diskOf = async (disk: Drive): Promise<Drive> => ({ ...disk, files: await contentsOf(disk.files) });

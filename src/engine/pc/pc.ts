@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import type { Geometry } from "../../contract/block.js";
-import { disksOf, labelDiskChanges, type DiskLabel, type FloppyDriveType } from "../../contract/drives.js";
+import { disksOf, type DiskLabel, type FloppyDriveType } from "../../contract/drives.js";
 import { OracleError } from "../../contract/errors.js";
+import { isDiskChange } from "../../contract/input.js";
 import {
   isHardDisk,
   standardPc,
@@ -89,7 +90,7 @@ export class Pc {
 
 export async function buildPc({ disk, request, clock }: Job, image: CheckedDisk, guard: () => void): Promise<Pc> {
   const { drives = {} } = request;
-  const changes = labelDiskChanges(request.input);
+  const changes = request.input.filter(isDiskChange);
   if (!disk.isFloppy && changes.length === 0 && Object.values(drives).every((drive) => drive === undefined)) {
     return new Pc(standardPc(image, disk.geometry), image, new Map());
   }
@@ -99,17 +100,19 @@ export async function buildPc({ disk, request, clock }: Job, image: CheckedDisk,
     throw new OracleError("invalid-request", message);
   }
   const { loadMedia } = await import("./media.js");
-  const media = await loadMedia(disksOf(request), clock, guard);
+  const media = await loadMedia(disksOf(drives, changes), clock, guard);
 
   const boot = { image, geometry: disk.geometry };
   const mediumOf = (label: DiskLabel): Medium | undefined => (disk.isFloppy && label === "A" ? boot : media.get(label));
   for (const change of changes) {
-    if ("eject" in change || mediumOf(change.disk)) continue;
+    if (change.kind === "eject" || mediumOf(change.disk)) continue;
     const message = `"input" inserts the disk that ${change.disk}: starts with, but that drive has none. Give one in "drives".`;
     throw new OracleError("invalid-request", message);
   }
   const list: DriveDescription[] = (drives.B === null ? (["A"] as const) : (["A", "B"] as const)).map((name) => {
-    const inserted = changes.flatMap((change) => ("insert" in change && change.insert === name ? [change.disk] : []));
+    const inserted = changes.flatMap((change) =>
+      change.kind === "insert" && change.drive === name ? [change.disk] : [],
+    );
     const disks = [name, ...inserted].flatMap((label) => mediumOf(label)?.geometry ?? []);
     return { name, type: driveTypeFor(disks), hasChangeLine: true, medium: mediumOf(name) };
   });

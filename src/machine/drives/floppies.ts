@@ -70,9 +70,10 @@ export class Floppies {
   /** A disk that is inserted leaves the drive that it was in, and keeps what the guest wrote on it. */
   change(change: DiskChange): void {
     this.noteUse();
-    if ("eject" in change) return this.#set(change.eject, { disk: null, isChanged: true });
-    for (const { name } of this.drives) if (this.#slots[name].disk === change.disk) this.change({ eject: name });
-    this.#set(change.insert, { disk: change.disk, isChanged: true });
+    if (change.kind === "eject") return this.#set(change.drive, { disk: null, isChanged: true });
+    for (const { name } of this.drives)
+      if (this.#slots[name].disk === change.disk) this.change({ kind: "eject", drive: name });
+    this.#set(change.drive, { disk: change.disk, isChanged: true });
   }
 
   save(): FloppiesState {

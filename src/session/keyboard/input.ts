@@ -1,12 +1,13 @@
+import { isDiskChange, type InputAction } from "../../contract/input.js";
 import { CTRL_BREAK } from "../../contract/keys.js";
 import { BDA } from "../../machine/bios/data-area.js";
-import { pressKey } from "../../machine/keystrokes.js";
+import { pressKey, type Key } from "../../machine/keystrokes.js";
 import { decodeOutput } from "../../support/text.js";
 import type { Call } from "../call-stack.js";
 import type { End } from "../control.js";
 import type { Session } from "../session.js";
 import { BREAK_VECTORS } from "./idle.js";
-import type { InputItem } from "./keys.js";
+import { splitTexts, type SingleAction } from "./keys.js";
 import { LastWait } from "./last-wait.js";
 import { LONGEST_GAP_MS, PATIENCE_MS, type Typist, type WaitState } from "./waiting.js";
 
@@ -17,7 +18,7 @@ const BREAK_AFTER_MS = 1000;
 /** What a code takes to come from the keyboard and pass through INT 9. */
 const CODE_MS = 0.25;
 /** A kernel looks for these once, or only briefly, as it starts. */
-const BOOT_KEYS: InputItem[] = ["F5", "F8"];
+const BOOT_KEYS: Key[] = ["F5", "F8"];
 /** FreeDOS and its shell drop any other key that is pressed while they offer those. */
 const OFFER_OF_BOOT_KEYS = /F8 .*F5 [^\r\n]*$/;
 
@@ -33,7 +34,7 @@ export class Input implements Typist {
   /** How long the guest has waited for the keys that it was given. */
   waitedMs = 0;
   readonly #session: Session;
-  readonly #items: ArrayLike<InputItem>;
+  readonly #actions: SingleAction[];
   readonly #maxPollingMs: number;
   readonly #lastWait: LastWait;
   #next = 0;
@@ -43,9 +44,9 @@ export class Input implements Typist {
   /** Where the BIOS is to put the last key, if that was pressed for a reader of its buffer. */
   #slot: number | undefined;
 
-  constructor(session: Session, items: ArrayLike<InputItem> = [], options: InputOptions = {}) {
+  constructor(session: Session, actions: InputAction[] = [], options: InputOptions = {}) {
     this.#session = session;
-    this.#items = items;
+    this.#actions = splitTexts(actions);
     this.#maxPollingMs = options.maxPollingMs ?? Infinity;
     this.#allowed = options.asksFirst ? 0 : Infinity;
     this.#lastWait = new LastWait(session);
@@ -53,19 +54,16 @@ export class Input implements Typist {
   }
 
   get keysLeft(): number {
-    return this.#items.length - this.#next;
+    return this.#actions.length - this.#next;
   }
 
   get diskChangesLeft(): number {
-    let count = 0;
-    for (let index = this.#next; index < this.#items.length; index++)
-      count += Number(typeof this.#items[index] === "object");
-    return count;
+    return this.#actions.slice(this.#next).filter(isDiskChange).length;
   }
 
   /** Whether the next key is F5 or F8, for a boot. */
   get hasBootKey(): boolean {
-    return !this.#session.kernel && BOOT_KEYS.includes(this.#items[this.#next] ?? "");
+    return !this.#session.kernel && BOOT_KEYS.includes(this.#nextKey ?? "");
   }
 
   /** How long the guest has been waiting for a key that it is about to be given. */
@@ -105,7 +103,7 @@ export class Input implements Typist {
     } else if (this.#isListening && waiting.quietMs >= this.#patienceMs) {
       this.waitedMs += waiting.quietMs;
       this.#giveNext(idle.usesBios);
-    } else if (this.#items[this.#next] === CTRL_BREAK && session.kernel) {
+    } else if (this.#nextKey === CTRL_BREAK && session.kernel) {
       if (machine.clock.now - this.#since >= BREAK_AFTER_MS) this.#giveNext(false);
     }
   }
@@ -125,10 +123,15 @@ export class Input implements Typist {
     chipset.keyboard.release();
   }
 
+  get #nextKey(): Key | undefined {
+    const action = this.#actions[this.#next];
+    return action?.kind === "key" ? action.key : undefined;
+  }
+
   /** A program that also reads the BIOS's buffer has yet to deal with the key that is there. */
   get #isListening(): boolean {
     const { idle, machine } = this.#session;
-    if (this.#items[this.#next] === CTRL_BREAK && BREAK_VECTORS.some((vector) => idle.hasHooked(vector))) return true;
+    if (this.#nextKey === CTRL_BREAK && BREAK_VECTORS.some((vector) => idle.hasHooked(vector))) return true;
     return idle.ownsKeyboard && (machine.keys.isEmpty || !idle.usesBios);
   }
 
@@ -152,7 +155,7 @@ export class Input implements Typist {
     this.#giveNext(true);
   }
 
-  /** The one place where items of `input` are taken: any changes of disk, and then a key. */
+  /** Does the actions up to and including the next key. */
   #giveNext(isForBuffer: boolean): void {
     const { machine, waiting } = this.#session;
     waiting.noteProgress();
@@ -160,16 +163,26 @@ export class Input implements Typist {
     this.#since = machine.clock.now;
     this.#slot = undefined;
     while (this.keysLeft > 0) {
-      const item = this.#items[this.#next++]!;
-      if (typeof item === "object") machine.drives.change(item);
-      else {
-        // What Ctrl+Break does is done when it is pressed.
-        if (isForBuffer && item !== CTRL_BREAK) this.#slot = machine.memory.word(BDA.keyTail);
-        this.waitedMs += CODE_MS * pressKey(machine, item);
-        // A key of the boot must not still be down when the first program starts.
-        if (!this.#session.kernel) machine.chipset.keyboard.release();
-        return;
+      const action = this.#actions[this.#next++]!;
+      switch (action.kind) {
+        case "key":
+          return this.#press(action.key, isForBuffer);
+        case "insert":
+        case "eject":
+          machine.drives.change(action);
+          break;
+        default:
+          action satisfies never;
       }
     }
+  }
+
+  #press(key: Key, isForBuffer: boolean): void {
+    const { machine, kernel } = this.#session;
+    // What Ctrl+Break does is done when it is pressed.
+    if (isForBuffer && key !== CTRL_BREAK) this.#slot = machine.memory.word(BDA.keyTail);
+    this.waitedMs += CODE_MS * pressKey(machine, key);
+    // A key of the boot must not still be down when the first program starts.
+    if (!kernel) machine.chipset.keyboard.release();
   }
 }

@@ -11,7 +11,6 @@ import type { Instrument, Observer, SessionView } from "../events.js";
 import { entryOffset, isExe } from "./executable.js";
 import { learnKernel } from "../setup/learn-kernel.js";
 import { Input } from "../keyboard/input.js";
-import { keysOfInput } from "../keyboard/keys.js";
 import { PSP, PSP_SIGNATURE, writeArguments } from "../psp.js";
 import type { End } from "../control.js";
 import { Session } from "../session.js";
@@ -71,7 +70,7 @@ function bootToProgram(context: LaunchContext, program: DosFile): ShellEntry | B
     trap = callEntering(machine, BREAKPOINT, address);
     return trap && isEntry(machine, trap, program) ? "call" : undefined;
   };
-  const control = { stopAt, vectors: [BREAKPOINT], typist: new Input(session, keysOfInput(context.request.bootInput)) };
+  const control = { stopAt, vectors: [BREAKPOINT], typist: new Input(session, context.request.bootInput) };
   const end = runWhileActive(session, began + BOOT_LIMIT_MS, SILENCE_MS, control);
   noteUnusedKeys(machine, control.typist);
   if (end !== "call" || !trap) {

@@ -11,7 +11,6 @@ import { MAX_COM_BYTES, entryOffset, isExe } from "./executable.js";
 import { hex } from "../../support/hex.js";
 import { visibleFacts } from "../kernel-facts.js";
 import { Input } from "../keyboard/input.js";
-import { keysOfInput } from "../keyboard/keys.js";
 import { writeArguments, writePsp, PSP } from "../psp.js";
 import type { End } from "../control.js";
 import { Session } from "../session.js";
@@ -77,7 +76,7 @@ function bootToRest(context: LaunchContext, program: DosFile): string | BootFail
   const session = new Session(machine, { instruments: watching(context, "boot") });
   const began = clock.now;
   const deadline = began + BOOT_LIMIT_MS;
-  const typist = new Input(session, keysOfInput(context.request.bootInput), { maxPollingMs: MAX_POLLING_MS });
+  const typist = new Input(session, context.request.bootInput, { maxPollingMs: MAX_POLLING_MS });
   let end = runWhileActive(session, deadline, REST_MS, { typist });
   noteUnusedKeys(machine, typist);
   const isResting = RESTING.includes(end) && clock.now < deadline;

@@ -5,7 +5,6 @@ import { linear } from "../../machine/registers.js";
 import { isExec, pushFrame, type Call } from "../call-stack.js";
 import type { KernelFacts } from "../kernel-facts.js";
 import { Input } from "../keyboard/input.js";
-import { keysOfInput } from "../keyboard/keys.js";
 import { DosCalls } from "../setup/dos-calls.js";
 import { sendSerialInput } from "./serial-input.js";
 import { exitRequestedBy } from "../processes.js";
@@ -73,7 +72,7 @@ export function runProgram(context: LaunchContext, entry: ProgramEntry): Run {
   if (terminateAddress !== undefined) machine.processor.addBreakpoint(terminateAddress);
 
   const session = new Session(machine, { kernel, instruments });
-  const limit = new TimeLimit(session, request.timeLimitMs, new Input(session, keysOfInput(request.input)));
+  const limit = new TimeLimit(session, request.timeLimitMs, new Input(session, request.input));
   const steps = runSteps(session, limit, request.lines, () => {
     session.processes.startRoot(programOf(context).path, [memoryOf(machine, psp)]);
     return limit.run(untilExit(session, entry));

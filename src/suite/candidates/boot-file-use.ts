@@ -1,3 +1,4 @@
+import { actionsOf } from "../../contract/input.js";
 import { win32 } from "node:path";
 import type { Launch } from "../../contract/keys/launch.js";
 import type { Request } from "../../contract/request.js";
@@ -26,9 +27,9 @@ export class BootFileUse {
 
   /** Takes a run that got past its boot, with its request and the reference's answer to that. */
   add({ filesRead, filesReadByBoot: booted, provenance }: Transcript, request: Request, reference: Transcript): void {
-    this.#hasSkipKey ||= [request.bootInput ?? []]
-      .flat()
-      .some((part) => typeof part === "object" && "key" in part && SKIP_KEY.test(part.key));
+    this.#hasSkipKey ||= actionsOf(request.bootInput).some(
+      (action) => action.kind === "key" && SKIP_KEY.test(action.key),
+    );
     if (!filesRead || !booted) return;
     this.#hasReferenceDisks = provenance.imageSha256 === reference.provenance.imageSha256;
     for (const path of filesRead) this.#readByAny.add(path);

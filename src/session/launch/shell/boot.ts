@@ -1,3 +1,4 @@
+import type { InputAction } from "../../../contract/input.js";
 import { DEFAULTS } from "../../../contract/limits.js";
 import type { Machine } from "../../../machine/machine.js";
 import { linear } from "../../../machine/registers.js";
@@ -7,7 +8,6 @@ import type { Instrument } from "../../events.js";
 import { isDos1 } from "../../kernel-facts.js";
 import { learnKernel } from "../../setup/learn-kernel.js";
 import { Input } from "../../keyboard/input.js";
-import { keysOfText, type InputItem } from "../../keyboard/keys.js";
 import { borrowMemory } from "../../memory-blocks.js";
 import { DosCalls } from "../../setup/dos-calls.js";
 import type { End } from "../../control.js";
@@ -35,7 +35,7 @@ import { originOf, siteOf } from "./prompt.js";
 export interface BootOptions {
   instruments?: readonly Instrument[];
   limitMs?: number;
-  keys?: InputItem[];
+  keys?: InputAction[];
 }
 
 type Trial = Pick<ShellFacts, "kernel" | "site" | "prompt">;
@@ -66,7 +66,7 @@ export function bootToPrompt(
   const run = (typist: Input): End =>
     runWhileActive(session, deadline, SILENCE_MS, { typist, originOf: (_, call) => originOf(machine, call) });
   const runTyping = (text: string, maxPollingMs: number): End =>
-    run(new Input(session, keysOfText(text, "The answer"), { maxPollingMs }));
+    run(new Input(session, [{ kind: "text", text }], { maxPollingMs }));
 
   let end = typeUntilPrompt(session, keys, run, deadline);
   for (const [question, answer] of QUESTIONS) {
@@ -94,7 +94,7 @@ function hasUnseenPrompt({ machine, output }: Session): boolean {
 }
 
 /** Runs to the first wait that `keys` do not answer. None of them is typed at the prompt. */
-function typeUntilPrompt(session: Session, keys: InputItem[], run: (typist: Input) => End, deadline: number): End {
+function typeUntilPrompt(session: Session, keys: InputAction[], run: (typist: Input) => End, deadline: number): End {
   const { machine, waiting } = session;
   const input = new Input(session, keys, { maxPollingMs: MAX_POLLING_MS, asksFirst: true });
   const questions = new Set<string>();

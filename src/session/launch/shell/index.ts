@@ -1,6 +1,5 @@
 import { OracleError } from "../../../contract/errors.js";
 import { Input } from "../../keyboard/input.js";
-import { keysOfInput } from "../../keyboard/keys.js";
 import { DosCalls } from "../../setup/dos-calls.js";
 import { sendSerialInput } from "../serial-input.js";
 import { runSteps } from "../steps.js";
@@ -31,7 +30,7 @@ export function launchAtShell(context: LaunchContext): Run | BootFailure {
   rewindClock(machine, facts.clock);
   sendSerialInput(machine, request);
 
-  const limit = new TimeLimit(session, request.timeLimitMs, new Input(session, keysOfInput(request.input)));
+  const limit = new TimeLimit(session, request.timeLimitMs, new Input(session, request.input));
   const shell = new CommandLine(session, facts, limit);
   const steps = runSteps(session, limit, request.lines, (line, index) => {
     const typed = at === "exec" ? "echoed" : shell.type(line);

@@ -4,7 +4,6 @@ import { PROBE } from "../../../contract/sources.js";
 import { mountVolume } from "../../../disk/mount.js";
 import { sha256 } from "../../../support/hash.js";
 import { isDos1 } from "../../kernel-facts.js";
-import { keysOfInput } from "../../keyboard/keys.js";
 import { DosCalls } from "../../setup/dos-calls.js";
 import { setClock } from "../../setup/clock.js";
 import { failedBoot, isBootFailure, noBootSector, setupFailure, type BootFailure } from "../booting.js";
@@ -112,6 +111,6 @@ function resumeBooted(context: LaunchContext): Booted {
 
 function boot(context: LaunchContext, edit?: DiskEdit): Booted {
   if (!context.powerOn(edit)) return noBootSector();
-  const keys = keysOfInput(context.request.bootInput);
+  const keys = context.request.bootInput;
   return bootToPrompt(context.machine, { instruments: watching(context, "boot"), keys });
 }
