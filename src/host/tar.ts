@@ -1,9 +1,10 @@
-import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import type { DosFile } from "../contract/block.js";
 import { OracleError } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
+import { memoryDevice } from "../disk/block.js";
 import { gunzipped, isGzip } from "../disk/containers/gzip.js";
-import { faultOfStream } from "../disk/containers/streams.js";
+import { chunksOf, faultOfStream } from "../disk/containers/streams.js";
 import { tarEntries } from "../disk/containers/tar.js";
 import { checkTree, dosEntry, dosPath } from "../disk/names.js";
 import { bytesForDos } from "./editor-text.js";
@@ -12,6 +13,7 @@ import { isLitter } from "./litter.js";
 
 /** The whole of a tar, unpacked: its files, with room for headers and for litter such as a .git folder. */
 export const TAR_BYTES = 4 * LIMITS.fileBytes;
+const REPACK = "Make a plain one: mkdir files && tar -C files -xf <tar> && tar -C files -czf files.tgz .";
 
 /** The files of a tar, gzipped or not. `what` names it in errors. */
 export async function readTar(bytes: Uint8Array, what: string = "The tar"): Promise<DosFile[]> {
@@ -19,17 +21,17 @@ export async function readTar(bytes: Uint8Array, what: string = "The tar"): Prom
   const spellings: string[] = [];
   const folders = new Set<string>();
   const count = createTally(what);
+  const unsupported = (feature: string): OracleError =>
+    new OracleError("invalid-request", `${what} has ${feature}, which dos-oracle does not read. ${REPACK}`);
   try {
     if (bytes.length === 0) throw new Error("it is empty");
-    for await (const { name, type, size, body } of tarEntries(unpack(bytes, what))) {
+    for await (const { name, type, size, body } of tarEntries(unpack(bytes, what), unsupported)) {
       const path = pathOf(name, type, what);
       const folder = folderOf(name, type);
       if (folder) folders.add(folder);
       if (!path) continue;
       count(size);
-      const chunks: Uint8Array[] = [];
-      for await (const chunk of body) chunks.push(chunk);
-      files.push({ path, bytes: bytesForDos(path, Buffer.concat(chunks)) });
+      files.push({ path, bytes: bytesForDos(path, await buffer(body)) });
       spellings.push(name);
     }
   } catch (error) {
@@ -57,7 +59,7 @@ export async function readTar(bytes: Uint8Array, what: string = "The tar"): Prom
 }
 
 async function* unpack(bytes: Uint8Array, what: string): AsyncGenerator<Uint8Array> {
-  const stored = Readable.from([bytes]);
+  const stored = chunksOf(memoryDevice(bytes));
   let total = 0;
   for await (const chunk of isGzip(bytes) ? gunzipped(stored) : stored) {
     total += chunk.length;

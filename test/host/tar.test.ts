@@ -43,6 +43,34 @@ test("what is cut short, or no tar at all, is refused", async () => {
   }
 });
 
+test("a tar that stops before its end marker is refused, even between two entries", async () => {
+  const tar = await toTar({ a: "a".repeat(512), b: "", [`.${"long".repeat(40)}`]: "c" });
+  for (let length = 256; length <= tar.length - 1024; length += 256) {
+    await expect(readTar(tar.subarray(0, length))).rejects.toThrow("(unexpected end of data)");
+  }
+});
+
+test("zeros in place of any run of headers and data are refused while a file follows them", async () => {
+  const tar = await toTar({ a: "a", empty: "", [`.${"long".repeat(40)}`]: "", zeros: Buffer.alloc(512), z: "z" });
+  // Block 1 is the data of "a", and block 7 that of "zeros". The header of "z" is block 8.
+  for (const first of [0, 2, 3, 4, 5, 6]) {
+    for (let end = first + 1; end <= 8; end++) {
+      const damaged = Buffer.from(tar).fill(0, first * 512, end * 512);
+      await expect(readTar(damaged)).rejects.toThrow("(data follows a header of zeros)");
+    }
+  }
+});
+
+test.each([
+  [{ "GNU.sparse.major": "1" }, "a sparse file"],
+  [{ comment: "x".repeat(300_000) }, "over 256 KiB of headers for one file"],
+  [Object.fromEntries(Array.from({ length: 257 }, (_, n) => [`k${n}`, "v"])), "over 256 pax records for one file"],
+])("pax records that cannot be read are refused with the way to a plain tar (%#)", async (pax, feature) => {
+  await expect(readTar(await toTar({ a: { type: "symlink", linkname: "b", pax } }))).rejects.toThrow(
+    `The tar has ${feature}, which dos-oracle does not read. Make a plain one: mkdir files && tar`,
+  );
+});
+
 test("a bomb is refused, whether it is a file or padding", async () => {
   const zeros = Array<Buffer>(5000).fill(toGzip(Buffer.alloc(1024 * 1024)));
   const header = (await toTar({ a: Buffer.alloc(25 * 1024 * 1024) })).subarray(0, 512);

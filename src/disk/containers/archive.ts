@@ -1,9 +1,8 @@
 import type { BlockSource } from "../../contract/block.js";
-import { OracleError } from "../../contract/errors.js";
-import { damaged, type Container } from "./container.js";
+import { blaming, unsupportedInTar } from "./foreign.js";
 import { gunzipped } from "./gzip.js";
 import { HEAD_BYTES, identify } from "./identify.js";
-import { chunksOf, faultOfStream, peek, type Chunks, type Member } from "./streams.js";
+import { chunksOf, peek, type Chunks, type Member } from "./streams.js";
 import { tarEntries } from "./tar.js";
 import { zipMembers } from "./zip.js";
 
@@ -18,13 +17,17 @@ export async function forEachMember(
   use: (member: Member) => Promise<void>,
 ): Promise<boolean> {
   const container = { label, name: label, depth: 0, source };
-  try {
-    const members = await membersOf(container, counted);
-    for await (const member of members ?? []) await use(member);
-    return members !== undefined;
-  } catch (error) {
-    throw error instanceof OracleError ? error : damaged(container, faultOfStream(error));
-  }
+  const { head, all } = await peek(chunksOf(source), HEAD_BYTES);
+  const format = identify(head);
+  if (format !== "zip" && format !== "tar" && format !== "gzip") return false;
+  return blaming(container, format, async () => {
+    const inner = format === "gzip" ? await peek(counted(gunzipped(all)), HEAD_BYTES) : { head, all };
+    if (format === "gzip" && identify(inner.head) !== "tar") return false;
+    const members =
+      format === "zip" ? zipMembers(container, counted) : tarEntries(inner.all, unsupportedInTar(container));
+    for await (const member of members) await use(member);
+    return true;
+  });
 }
 
 /** Whether a file is a tar, gzipped or not. A gzip that does not inflate is taken for one. */
@@ -36,16 +39,4 @@ export async function holdsTar(source: BlockSource): Promise<boolean> {
     (inner) => identify(inner.head) === "tar",
     () => true,
   );
-}
-
-async function membersOf(
-  container: Container,
-  counted: (chunks: Chunks) => Chunks,
-): Promise<AsyncIterable<Member> | undefined> {
-  const { head, all } = await peek(chunksOf(container.source), HEAD_BYTES);
-  const format = identify(head);
-  if (format === "zip") return zipMembers(container, counted);
-  if (format === "tar") return tarEntries(all);
-  const inner = format === "gzip" && (await peek(counted(gunzipped(all)), HEAD_BYTES));
-  return inner && identify(inner.head) === "tar" ? tarEntries(inner.all) : undefined;
 }

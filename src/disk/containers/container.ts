@@ -40,8 +40,8 @@ export function checkDiskSize(origin: Origin, size: number): void {
   }
 }
 
-export function damaged(origin: Origin, cause: string): OracleError {
-  return refused(origin, `is cut short or corrupt: ${cause}. Copy or download it again.`);
+export function damaged(origin: Origin, cause: string, ending: string = "."): OracleError {
+  return refused(origin, `is cut short or corrupt: ${cause}. Copy or download it again${ending}`);
 }
 
 export function refused({ label }: Origin, fault: string): OracleError {

@@ -1,6 +1,8 @@
-import type { OracleError } from "../../contract/errors.js";
+import { OracleError } from "../../contract/errors.js";
 import { shellQuote } from "../../support/shell.js";
-import { refused, type Origin } from "./container.js";
+import { damaged, refused, type Origin } from "./container.js";
+import { faultOfStream } from "./streams.js";
+import type { Unsupported } from "./tar.js";
 
 export interface ForeignFormat {
   /** With its article. */
@@ -46,11 +48,32 @@ export const FOREIGN_FORMATS: ForeignFormat[] = [
   { name: "a CD image", matches: (head) => head.startsWith("CD001", ISO_MAGIC_AT), convert: withSevenZip },
 ];
 
+/** These also read a file that has junk after its end, or is several files joined. */
+const SALVAGE: Record<string, (file: string) => string> = {
+  gzip: (file) => `gzip -dc ${file} > unpacked`,
+  tar: (file) => `tar --ignore-zeros -xf ${file}`,
+};
+
 /** `what` is said of the file, such as "is a 7z archive". */
 export function needsConverting(origin: Origin, what: string, convert: (file: string) => string): OracleError {
   const unpack = origin.depth > 0 ? "Unpack it, then import" : "Import";
   const command = convert(asOperand(origin.name));
   return refused(origin, `${what}, which dos-oracle does not read. ${unpack} what this makes of it: ${command}`);
+}
+
+export function unsupportedInTar(origin: Origin): Unsupported {
+  return (feature) => needsConverting(origin, `is a tar with ${feature}`, (file) => `tar -xf ${file}`);
+}
+
+/** What zlib and the archive libraries throw is a fault of the file. */
+export async function blaming<Result>(origin: Origin, format: string, read: () => Promise<Result>): Promise<Result> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof OracleError) throw error;
+    const salvage = SALVAGE[format]?.(asOperand(origin.name));
+    throw damaged(origin, faultOfStream(error), salvage && `, or save what can be read: ${salvage}`);
+  }
 }
 
 // "./" keeps a name from being taken for an option, or by qemu-img for a protocol.

@@ -1,7 +1,7 @@
 import { SECTOR_BYTES } from "../../contract/block.js";
 import { FOREIGN_FORMATS, type ForeignFormat } from "./foreign.js";
 import { isGzip } from "./gzip.js";
-import { isTarHeader } from "./tar.js";
+import { isTar } from "./tar.js";
 
 export type ContainerFormat = "raw" | "gzip" | "tar" | "zip" | "vhd" | "vdi" | "qcow2" | "imd" | "pcjs";
 
@@ -53,10 +53,6 @@ function hasBpb(boot: Buffer): boolean {
     [1, 2].includes(boot.readUInt8(BPB.fats)) &&
     boot.readUInt8(BPB.media) >= 0xf0
   );
-}
-
-function isTar(head: Buffer): boolean {
-  return head.toString("latin1", 257, 262) === "ustar" || isTarHeader(head);
 }
 
 function isPcjs(text: string): boolean {

@@ -9,8 +9,7 @@ export type Chunks = AsyncIterable<Uint8Array>;
 export interface Member {
   name: string;
   size: number;
-  /** `file`, `directory`, `link`, `symlink`, or `special`. */
-  type: string;
+  type: "file" | "directory" | "link" | "symlink" | "special";
   body: Chunks;
 }
 
@@ -41,6 +40,12 @@ export async function peek(chunks: Chunks, length: number): Promise<{ head: Buff
   return { head: Buffer.concat(ahead, Math.min(total, length)), all: resume(ahead, iterator) };
 }
 
+/** Reads to the end, so that whatever makes the stream checks all of it, but gives up after `maxBytes`. */
+export async function drain(chunks: Chunks, maxBytes: number = Infinity): Promise<void> {
+  let total = 0;
+  for await (const { length } of chunks) if ((total += length) > maxBytes) return;
+}
+
 /** The first sentence of a library's error, to go inside one of ours. */
 export function faultOfStream(thrown: unknown): string {
   return messageOf(thrown)
@@ -49,7 +54,7 @@ export function faultOfStream(thrown: unknown): string {
 }
 
 /** Wraps an iterator so that `break` in a `for await` loop does not close the stream below it. */
-async function* resume(ahead: Uint8Array[], iterator: AsyncIterator<Uint8Array>): Chunks {
+export async function* resume(ahead: Uint8Array[], iterator: AsyncIterator<Uint8Array>): Chunks {
   yield* ahead;
   for (let next = await iterator.next(); !next.done; next = await iterator.next()) yield next.value;
 }

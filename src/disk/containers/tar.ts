@@ -1,107 +1,99 @@
-// V7, ustar, pax and GNU tar, as GNU tar's manual describes them. No library on npm reads its sparse files.
-import { ChunkReader, cutShort } from "./chunk-reader.js";
-import type { Chunks, Member } from "./streams.js";
-import { BLOCK_BYTES, readNumber, readText, type Pax } from "./tar-fields.js";
-import { readSparseFile, withHoles } from "./tar-sparse.js";
+import { once, type EventEmitter } from "node:events";
+import type { Extract, Header } from "tar-stream";
+import { asBuffer } from "../../support/text.js";
+import { drain, resume, type Chunks, type Member } from "./streams.js";
 
-const FIELD = { name: [0, 100], size: [124, 12], checksum: [148, 8], magic: [257, 6], prefix: [345, 155] } as const;
-const TYPE_AT = 156;
-const POSIX_MAGIC = "ustar";
-const TYPES: Record<string, string> = {
-  "\0": "file",
-  0: "file",
-  7: "file",
-  S: "file",
-  1: "link",
-  2: "symlink",
-  5: "directory",
-};
-/** Entries that describe the next one, or the whole archive. */
-const META = { pax: "x", globalPax: "g", longName: "L", longLink: "K", label: "V" };
-const MAX_META_BYTES = 4 * 1024 * 1024;
+const BLOCK_BYTES = 512;
 const ZERO_BLOCK = Buffer.alloc(BLOCK_BYTES);
+const CHECKSUM = { start: 148, end: 156 };
+/** The limits of one entry's headers. tar-stream copies a global pax header's records for each entry. */
+const HEADERS = { bytes: 256 * 1024, records: 256 };
+/** tar-stream gives the stored form of such a file as if it were the file. */
+const SPARSE_RECORD = /^(GNU\.sparse\.|SCHILY\.realsize|SUN\.holesdata)/;
+const TYPES: Record<string, Member["type"]> = {
+  file: "file",
+  "contiguous-file": "file",
+  directory: "directory",
+  link: "link",
+  symlink: "symlink",
+};
 
-/** A V7 header has no magic, so every header is told by its checksum. */
-export function isTarHeader(block: Buffer): boolean {
-  if (block.length < BLOCK_BYTES) return false;
-  const [at, length] = FIELD.checksum;
-  const blanked = Buffer.from(block.subarray(0, BLOCK_BYTES)).fill(" ", at, at + length);
-  return readNumber(block, at, length) === blanked.reduce((sum, byte) => sum + byte, 0);
+/** Makes the error for a sound tar that cannot be read. `feature` is what it has, such as "a sparse file". */
+export type Unsupported = (feature: string) => Error;
+
+/** A V7 header has no magic, so it is told by its checksum. */
+export function isTar(head: Buffer): boolean {
+  if (head.toString("latin1", 257, 262) === "ustar") return true;
+  const blanked = head.length >= BLOCK_BYTES && Buffer.from(head.subarray(0, BLOCK_BYTES));
+  const sum = blanked && blanked.fill(" ", CHECKSUM.start, CHECKSUM.end).reduce((total, byte) => total + byte, 0);
+  return parseInt(head.toString("latin1", CHECKSUM.start, CHECKSUM.end), 8) === sum;
+}
+
+/** What is not read of an entry's body is skipped when the next entry is asked for. */
+export async function* tarEntries(chunks: Chunks, unsupported: Unsupported): AsyncGenerator<Member> {
+  const { extract } = await import("tar-stream");
+  // With no room to buffer, each write has been parsed by the time that the stream drains.
+  const options = { allowUnknownFormat: true, highWaterMark: 0 };
+  const tar = extract(options);
+  let failure: Error | undefined;
+  tar.on("error", (error) => (failure = error));
+  feed(tar, chunks, unsupported).catch((error: Error) => tar.destroy((failure ??= error)));
+
+  async function* bodyOf(entry: AsyncIterable<unknown>, size: number): AsyncGenerator<Uint8Array> {
+    try {
+      if (size > 0) yield* entry as Chunks;
+    } catch (error) {
+      throw failure ?? error;
+    }
+  }
+
+  for await (const entry of tar) {
+    const member = memberOf(entry.header, unsupported);
+    const body = bodyOf(entry, member.size);
+    yield { ...member, body: resume([], body) };
+    await drain(body);
+  }
+}
+
+function memberOf(header: Header, unsupported: Unsupported): Omit<Member, "body"> {
+  const { name, type, pax } = header;
+  const records = Object.keys(pax ?? {});
+  if (records.some((key) => SPARSE_RECORD.test(key))) throw unsupported("a sparse file");
+  if (!type) throw unsupported("a sparse file or another extension of GNU tar");
+  if (records.length > HEADERS.records) throw unsupported(`over ${HEADERS.records} pax records for one file`);
+  const size = storedBytes(header);
+  if (!Number.isSafeInteger(size)) throw new Error("invalid tar header");
+  return { name, size, type: type === "file" && name.endsWith("/") ? "directory" : (TYPES[type] ?? "special") };
+}
+
+function storedBytes({ type, size }: Header): number {
+  return type === "directory" ? 0 : size;
 }
 
 /**
- * What is not read of an entry's body is skipped when the next entry is asked for. `counted` is put around the body of
- * each sparse file, which can be far larger than the tar.
+ * tar-stream skips zeros where a header should be, and lets a tar stop after any entry. Either loses files in silence.
+ * So it is fed the headers one block at a time: a block of zeros among them must come, and only zeros may follow it.
  */
-export async function* tarEntries(chunks: Chunks, counted = (body: Chunks): Chunks => body): AsyncGenerator<Member> {
-  const reader = new ChunkReader(chunks);
-  let pax: Pax = [];
-  for (let header = await nextHeader(reader); header; header = await nextHeader(reader)) {
-    const flag = header.toString("latin1", TYPE_AT, TYPE_AT + 1);
-    if (Object.values(META).includes(flag)) {
-      const data = await readMeta(reader, sizeOf(header));
-      if (flag === META.pax) pax = parsePax(data);
-      if (flag === META.longName) pax = [["path", readText(data, 0, data.length)]];
-      continue;
+async function feed(tar: Extract, chunks: Chunks, unsupported: Unsupported): Promise<void> {
+  let [dataLeft, headerBytes, hasEnded] = [0, 0, false];
+  tar.on("entry", (header) => {
+    dataLeft = Math.ceil(storedBytes(header) / BLOCK_BYTES) * BLOCK_BYTES;
+    headerBytes = 0;
+  });
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    rest = rest.length > 0 ? Buffer.concat([rest, chunk]) : asBuffer(chunk);
+    while (rest.length >= (dataLeft > 0 ? 1 : BLOCK_BYTES)) {
+      const part = rest.subarray(0, dataLeft || BLOCK_BYTES);
+      rest = rest.subarray(part.length);
+      if (dataLeft > 0) dataLeft -= part.length;
+      else if (part.equals(ZERO_BLOCK)) hasEnded = true;
+      else if (hasEnded) throw new Error("data follows a header of zeros");
+      else headerBytes += BLOCK_BYTES;
+      if (headerBytes > HEADERS.bytes) throw unsupported(`over ${HEADERS.bytes / 1024} KiB of headers for one file`);
+      if (!hasEnded && !tar.write(part)) await once(tar as unknown as EventEmitter, "drain");
     }
-    const values = new Map(pax);
-    const name = values.get("GNU.sparse.name") ?? values.get("path") ?? nameOf(header);
-    const type = TYPES[flag] === "file" && name.endsWith("/") ? "directory" : (TYPES[flag] ?? "special");
-    const stored = type === "directory" ? 0 : sizeOf(header, values.get("size"));
-    const sparse = await readSparseFile(reader, flag, header, pax, stored);
-    const length = sparse?.storedBytes ?? stored;
-    const end = reader.position + length;
-    yield {
-      name,
-      type,
-      size: sparse?.size ?? stored,
-      body: sparse ? counted(withHoles(reader, sparse)) : reader.take(length),
-    };
-    await reader.skip(end - reader.position + paddingOf(length));
-    pax = [];
   }
-}
-
-/** Blocks of zeros end a tar. Another tar may follow them, or any padding. */
-async function nextHeader(reader: ChunkReader): Promise<Buffer | undefined> {
-  let block = await reader.readUpTo(BLOCK_BYTES);
-  const hasEnded = block.length === 0 || block.equals(ZERO_BLOCK);
-  while (block.equals(ZERO_BLOCK)) block = await reader.readUpTo(BLOCK_BYTES);
-  if (isTarHeader(block)) return block;
-  if (!hasEnded) throw block.length < BLOCK_BYTES ? cutShort() : new Error("invalid tar header");
-  await reader.drain();
-  return undefined;
-}
-
-async function readMeta(reader: ChunkReader, size: number): Promise<Buffer> {
-  if (size > MAX_META_BYTES) throw new Error("an extended header is too large");
-  return (await reader.read(size + paddingOf(size))).subarray(0, size);
-}
-
-/** Each record is `LENGTH KEY=VALUE` and a line end. */
-function parsePax(data: Buffer): Pax {
-  const records: Pax = [];
-  for (let at = 0; at < data.length && data[at] !== 0;) {
-    const end = at + parseInt(data.toString("latin1", at, at + 10));
-    const match = end > at && end <= data.length && /^\d+ ([^=]*)=(.*)\n$/s.exec(data.toString("utf8", at, end));
-    if (!match) throw new Error("invalid pax header");
-    records.push([match[1]!, match[2]!]);
-    at = end;
-  }
-  return records;
-}
-
-function nameOf(header: Buffer): string {
-  const prefix = readText(header, ...FIELD.magic) === POSIX_MAGIC ? readText(header, ...FIELD.prefix) : "";
-  return `${prefix}${prefix && "/"}${readText(header, ...FIELD.name)}`;
-}
-
-function sizeOf(header: Buffer, ofPax?: string): number {
-  const size = ofPax === undefined ? readNumber(header, ...FIELD.size) : Number(ofPax);
-  if (!Number.isSafeInteger(size) || size < 0) throw new Error("invalid tar header");
-  return size;
-}
-
-function paddingOf(size: number): number {
-  return (BLOCK_BYTES - (size % BLOCK_BYTES)) % BLOCK_BYTES;
+  if (!hasEnded || headerBytes > 0) throw new Error("unexpected end of data");
+  tar.end(ZERO_BLOCK);
 }

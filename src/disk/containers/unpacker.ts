@@ -1,14 +1,14 @@
 import type { BlockSource, Geometry } from "../../contract/block.js";
-import { OracleError } from "../../contract/errors.js";
+import type { OracleError } from "../../contract/errors.js";
 import { LIMITS } from "../../contract/limits.js";
-import { checkDiskSize, damaged, readRange, tooLarge, type Container, type Origin } from "./container.js";
-import { needsConverting } from "./foreign.js";
+import { checkDiskSize, readRange, tooLarge, type Container, type Origin } from "./container.js";
+import { blaming, needsConverting, unsupportedInTar } from "./foreign.js";
 import { gunzipped } from "./gzip.js";
 import { floppySectors, HEAD_BYTES, identify, type ContainerFormat } from "./identify.js";
 import { readImd } from "./imd.js";
 import { readPcjs } from "./pcjs.js";
 import { readQcow2 } from "./qcow2.js";
-import { chunksOf, faultOfStream, peek, type Chunks, type Member } from "./streams.js";
+import { chunksOf, drain, peek, type Chunks, type Member } from "./streams.js";
 import { tarEntries } from "./tar.js";
 import { readVdi } from "./vdi.js";
 import { findVhdFooter, readVhd } from "./vhd.js";
@@ -51,7 +51,7 @@ export class Unpacker {
     const head = readRange(container, 0, Math.min(HEAD_BYTES, source.size));
     const format = this.formatOf(container, head, source.size) ?? (findVhdFooter(container) && "vhd");
     if (!format) return [];
-    return blaming(container, async () => {
+    return blaming(container, format, async () => {
       if (format === "zip")
         return this.openMembers(
           container,
@@ -78,9 +78,8 @@ export class Unpacker {
   }
 
   private async openStreamed(origin: Origin, format: "gzip" | "tar", chunks: Chunks): Promise<Disk[]> {
-    const counted = (body: Chunks): Chunks => this.counted(origin, body);
-    if (format === "tar") return this.openMembers(origin, tarEntries(chunks, counted));
-    return this.openStream({ ...origin, depth: deeper(origin) }, counted(gunzipped(chunks)));
+    if (format === "tar") return this.openMembers(origin, tarEntries(chunks, unsupportedInTar(origin)));
+    return this.openStream({ ...origin, depth: deeper(origin) }, this.counted(origin, gunzipped(chunks)));
   }
 
   private async openMembers(archive: Origin, members: AsyncIterable<Member>): Promise<Disk[]> {
@@ -99,8 +98,13 @@ export class Unpacker {
   private async openStream(origin: Origin, chunks: Chunks, size?: number): Promise<Disk[]> {
     const { head, all } = await peek(chunks, HEAD_BYTES);
     const format = this.formatOf(origin, head, size);
-    if (!format) return [];
-    if (format === "gzip" || format === "tar") return blaming(origin, () => this.openStreamed(origin, format, all));
+    if (!format) {
+      // It may be a disk whose start is damaged, which only the checksum at its end will tell.
+      await drain(all, size ?? MAX_FLOPPY_BYTES);
+      return [];
+    }
+    if (format === "gzip" || format === "tar")
+      return blaming(origin, format, () => this.openStreamed(origin, format, all));
     const source = await this.workspace.spool(floppySectors(head) ? floppySized(origin, all) : all);
     return this.open({ ...origin, source });
   }
@@ -139,14 +143,5 @@ async function* floppySized(origin: Origin, chunks: Chunks): Chunks {
     if (size > MAX_FLOPPY_BYTES)
       throw tooLarge(origin, `is a floppy that unpacks to over ${MAX_FLOPPY_BYTES / MIB} MiB`);
     yield chunk;
-  }
-}
-
-/** What zlib and the archive libraries throw is a fault of the file. */
-async function blaming<Result>(origin: Origin, action: () => Promise<Result>): Promise<Result> {
-  try {
-    return await action();
-  } catch (error) {
-    throw error instanceof OracleError ? error : damaged(origin, faultOfStream(error));
   }
 }

@@ -62,8 +62,11 @@ test.each(Object.entries(CONTAINERS).filter(([name]) => name !== "fixed VHD"))(
   },
 );
 
-test.each(["gzip", "zip", "stored zip", "tar", "gzipped tar"])("%s may have any padding after it", async (name) => {
-  const paddings = [Buffer.alloc(1), Buffer.alloc(77, 0x1a), Buffer.from("\r\n"), Buffer.alloc(MIB), noise(70_000, 1)];
+const ZEROS = [Buffer.alloc(1), Buffer.alloc(MIB)];
+const JUNK = [Buffer.alloc(77, 0x1a), Buffer.from("\r\n"), noise(70_000, 1)];
+
+test.each(["gzip", "zip", "stored zip", "tar", "gzipped tar"])("%s may have padding after it", async (name) => {
+  const paddings = name.endsWith("zip") && name !== "gzip" ? [...ZEROS, ...JUNK] : ZEROS;
   for (const padding of paddings) {
     const padded = Buffer.concat([CONTAINERS[name]!, padding]);
     expect(await disksIn(padded)).toMatchObject([{ sha256: sha256(disk) }]);
@@ -72,7 +75,7 @@ test.each(["gzip", "zip", "stored zip", "tar", "gzipped tar"])("%s may have any 
 });
 
 test("a gzip gives the same data wherever its chunks and members end", async () => {
-  const members = Buffer.concat([write.toGzip("one "), write.toGzip(""), write.toGzip("two"), Buffer.from("\x1a\x1a")]);
+  const members = Buffer.concat([write.toGzip("one "), write.toGzip(""), write.toGzip("two"), Buffer.alloc(2)]);
   for (let size = 1; size <= members.length; size++) {
     const count = Math.ceil(members.length / size);
     const chunks = Array.from({ length: count }, (_, index) => members.subarray(index * size, (index + 1) * size));
@@ -80,11 +83,35 @@ test("a gzip gives the same data wherever its chunks and members end", async () 
   }
 });
 
-test("a gzip with a wrong checksum, or of endless empty members, is refused", async () => {
+test("a gzip whose later member is damaged is refused, wherever its chunks end", async () => {
+  const [first, second] = [write.toGzip("one "), write.toGzip("two")];
+  const damaged = [patched(second, 0, "00"), patched(second, 1, "00"), patched(second, 0, "ff"), second.subarray(0, 1)];
+  for (const later of [...damaged, Buffer.concat([Buffer.alloc(2), second]), second.subarray(0, -1)]) {
+    const bytes = Buffer.concat([first, later]);
+    for (let at = 0; at <= bytes.length; at++) {
+      await expect(text(gunzipped(Readable.from([bytes.subarray(0, at), bytes.subarray(at)])))).rejects.toThrow();
+    }
+  }
+  const halves = [write.toGzip(disk.subarray(0, 300_000)), patched(write.toGzip(disk.subarray(300_000)), 0, "0000")];
+  expect(await refusal(Buffer.concat(halves))).toContain("data follows the end of the gzip");
+});
+
+test("junk after a gzip or a tar is refused with the command that reads past it", async () => {
+  for (const junk of JUNK) {
+    expect(await refusal(Buffer.concat([CONTAINERS.gzip!, junk]))).toMatch(/can be read: gzip -dc file > unpacked$/);
+  }
+  expect(await refusal(Buffer.concat([CONTAINERS.tar!, CONTAINERS.tar!]))).toMatch(/: tar --ignore-zeros -xf file$/);
+});
+
+test("a disk in an archive is not passed over because damage hides what it is", async () => {
+  const gzip = write.toGzip(other, { level: 0 }).fill(0, 15, 15 + 512);
+  expect(await refusal(await write.toTar({ "1.img": disk, "2.img.gz": gzip }))).toContain("incorrect data check");
+});
+
+test("a gzip with a wrong checksum is refused", async () => {
   const gzip = CONTAINERS.gzip!;
   expect(await refusal(patched(gzip, gzip.length - 8, "00000000"))).toContain("incorrect data check");
   expect(await refusal(patched(gzip, gzip.length - 4, "00000000"))).toContain("incorrect length check");
-  expect(await refusal(Buffer.concat(Array(1100).fill(write.toGzip(""))))).toContain("too many parts with no data");
 });
 
 test("formats that store tracks give their geometry", async () => {
@@ -232,7 +259,7 @@ function bomb(start: Buffer, mebibytes: number): Buffer {
 describe("bombs", () => {
   const overLimit = /^too-large: "file.*" holds more than 2 GiB, the limit for an image\./;
 
-  test("a gzip that does not start as a disk is not inflated", async () => {
+  test("a gzip that does not start as a disk is not inflated to its end", async () => {
     expect(await refusal(bomb(Buffer.alloc(0), 20_000))).toMatch("is not a disk image, and holds none");
   });
 
