@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import type { Request } from "../contract/request.js";
 import type { Transcript } from "../contract/transcript.js";
 import { onHost } from "../host/files.js";
@@ -7,6 +5,7 @@ import { inspectionLines } from "../report/inspection-text.js";
 import { shortPostMortem, stopLines, stopListLines } from "../report/stop-text.js";
 import { traceLines } from "../report/trace-line.js";
 import { unreadBootFiles } from "../report/unread-boot-files.js";
+import { writeFileAtomic } from "../support/atomic.js";
 import type { AskingFlags, OneImageFlags } from "./asking-flags.js";
 
 export function printJson(value: unknown): void {
@@ -84,10 +83,7 @@ export async function saveFiles(
 }
 
 export function saveFile(path: string, bytes: Uint8Array): void {
-  onHost("write", path, () => {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, bytes);
-  });
+  onHost("write", path, () => writeFileAtomic(path, bytes));
 }
 
 function stopsOf({ stops }: Transcript): string[] | undefined {

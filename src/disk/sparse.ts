@@ -45,13 +45,13 @@ export function hashDiskSync(source: BlockSource, end: number, guard?: () => voi
   return hash.digest("hex");
 }
 
-/** Writes a new raw file that has holes for zeros and ends with the last block of data. Hashes as `hashDisk` does. */
+/** Writes a raw file that has holes for zeros and ends with the last block of data. Hashes as `hashDisk` does. */
 export async function writeSparse(
   source: BlockSource,
   path: string,
   onProgress?: OnProgress,
 ): Promise<{ sha256: string; fileBytes: number }> {
-  const file = await open(path, "wx");
+  const file = await open(path, "w");
   try {
     const write = async (offset: number, bytes: Uint8Array): Promise<void> => {
       for (let done = 0; done < bytes.length;) {

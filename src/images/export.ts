@@ -1,28 +1,27 @@
-import { existsSync, realpathSync, renameSync, statSync, truncateSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, statSync, truncateSync } from "node:fs";
 import { SECTOR_BYTES, type BlockSource, type BootDisk, type Geometry } from "../contract/block.js";
 import { OracleError } from "../contract/errors.js";
 import { copyOnWrite, placeSource } from "../disk/block.js";
 import { checkDiskFile, openDiskFile } from "../disk/disk-file.js";
 import { ATA_HEADS, diskBytes, restateGeometry, standardGeometry } from "../disk/geometry.js";
 import { impliedTracks, readPartitions, resizePartition, writeChs } from "../disk/partitions.js";
-import type { BuiltDisk } from "./built-disk.js";
-import { withDiskFile } from "./store/disk-file.js";
+import { writeSparse } from "../disk/sparse.js";
+import { fillFileAtomic } from "../support/atomic.js";
 import { writing } from "./store/writing.js";
 
 const MAX_ATA_CYLINDERS = 16383;
 
 /** Writes a raw hard disk of full length, with holes for its zeros, that QEMU boots with no geometry given. */
 export async function exportDisk(stored: BootDisk, file: string, force = false): Promise<void> {
-  const target = existsSync(file) ? replaceable(file, force) : file;
+  if (existsSync(file)) checkReplaceable(file, force);
   const source = openDiskFile(stored);
   try {
     checkDiskFile(stored, source);
-    const disk = withGuessableGeometry(source, stored.geometry);
+    const device = withGuessableGeometry(source, stored.geometry);
     await writing(file, "Name a file in a folder that you can write to and that has room.", () =>
-      withDiskFile(dirname(target), disk, (temporary) => {
-        truncateSync(temporary, disk.device.size);
-        renameSync(temporary, target);
+      fillFileAtomic(file, async (temporary) => {
+        await writeSparse(device, temporary);
+        truncateSync(temporary, device.size);
       }),
     );
   } finally {
@@ -30,18 +29,17 @@ export async function exportDisk(stored: BootDisk, file: string, force = false):
   }
 }
 
-/** The disk is renamed into place, which would do away with a link or a device instead of writing to it. */
-function replaceable(file: string, force: boolean): string {
+/** The disk is renamed into place, which would do away with a device instead of writing to it. */
+function checkReplaceable(file: string, force: boolean): void {
   if (!statSync(file).isFile()) throw new OracleError("invalid-request", `${file} is not a plain file. Name one.`);
   if (!force) throw new OracleError("invalid-request", `${file} exists. Add --force to replace it.`);
-  return realpathSync(file);
 }
 
 /**
  * A raw file carries no geometry. QEMU takes it from where the first partition ends if that gives 16 heads or fewer,
  * and otherwise from the size. A disk for which it would go wrong is restated in the geometry that its size gives.
  */
-function withGuessableGeometry(source: BlockSource, own: Geometry): BuiltDisk {
+function withGuessableGeometry(source: BlockSource, own: Geometry): BlockSource {
   const [first, ...others] = readPartitions(source);
   const isPhysical = own.heads > 1 && own.heads <= ATA_HEADS && own.cylinders <= MAX_ATA_CYLINDERS;
   const geometry = isPhysical ? own : standardGeometry(source.size / SECTOR_BYTES);
@@ -55,5 +53,5 @@ function withGuessableGeometry(source: BlockSource, own: Geometry): BuiltDisk {
     writeChs(device, aligned, geometry);
     if (others.every(({ start }) => start < first.start || start >= end)) resizePartition(device, aligned);
   }
-  return { device, geometry };
+  return device;
 }

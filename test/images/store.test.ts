@@ -1,4 +1,5 @@
 import {
+  chmodSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -150,6 +151,16 @@ test("export writes the whole raw disk, and replaces a file only with force", as
   await store.export("freedos", file, { force: true });
   expect(statSync(file).size).toBe((await store.show("freedos")).bytes);
   expect(mtools("mtype", "-i", `${file}@@32256`, "::KERNEL.SYS").equals(freedosSystem()["KERNEL.SYS"])).toBe(true);
+});
+
+test("export writes through a dangling link, and keeps the mode of a file that it replaces", async () => {
+  const { store } = newStore();
+  const link = join(scratchFolder(), "link.img");
+  symlinkSync("c.img", link);
+  await store.export("freedos", link);
+  chmodSync(link, 0o600);
+  await store.export("freedos", link, { force: true });
+  expect([lstatSync(link).isSymbolicLink(), statSync(link).mode & 0o777]).toEqual([true, 0o600]);
 });
 
 test("export writes to the file that a link names, and replaces nothing but a plain file", async () => {

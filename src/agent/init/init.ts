@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join, parse, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, parse, resolve } from "node:path";
 import { DEFAULTS } from "../../contract/limits.js";
 import type { Oracle } from "../../contract/oracle.js";
 import { onHost } from "../../host/files.js";
@@ -9,6 +9,7 @@ import { INSTRUCTIONS_FILE } from "../files.js";
 import { readConfig } from "../../suite/load.js";
 import { UNREPEATABLE } from "../../suite/record.js";
 import { formatRecording } from "../../suite/recording.js";
+import { writeFileAtomic } from "../../support/atomic.js";
 import { addHooks, addMcpServer, findLauncher } from "./settings.js";
 import { ATTRIBUTES, EXAMPLE, EXAMPLE_FILE, instructions } from "./templates.js";
 
@@ -73,14 +74,8 @@ async function recordExample(oracle: Oracle, image: string): Promise<string> {
   return recording;
 }
 
-// In place, so that a file keeps its permissions and a link stays one.
 function write(path: string, text: string | undefined): InitStep {
   const action = text === undefined ? "kept" : existsSync(path) ? "added to" : "created";
-  if (text !== undefined) {
-    onHost("write", path, () => {
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, text);
-    });
-  }
+  if (text !== undefined) onHost("write", path, () => writeFileAtomic(path, text));
   return { path: displayPath(path), action };
 }
