@@ -1,18 +1,19 @@
+import Negotiator from "negotiator";
 import type { Request } from "../contract/request.js";
 import type { DiffResult, Transcript } from "../contract/transcript.js";
 import { lookingSections, ownSections, warningsOf } from "../mcp/report.js";
 import { diffVerdict } from "../compare/answers.js";
 import { stopLines } from "../report/stop-text.js";
 
+const [JSON_TYPE, TEXT_TYPE] = ["application/json; charset=utf-8", "text/plain; charset=utf-8"];
+
 /** Only when text is wanted more than JSON: axios, for one, accepts both alike and expects JSON. */
-export function prefersText(accept: string | undefined): boolean {
-  if (!accept) return false;
-  const weights = new Map<string, number>();
-  for (const range of accept.toLowerCase().split(",")) {
-    const [type = "", ...parameters] = range.split(";").map((part) => part.trim());
-    weights.set(type, Number(parameters.find((parameter) => parameter.startsWith("q="))?.slice(2) ?? 1));
-  }
-  return (weights.get("text/plain") ?? weights.get("text/*") ?? 0) > (weights.get("application/json") ?? 0);
+export function prefersText(accept: string = ""): boolean {
+  const choose = (ranges: string[]): string | undefined =>
+    new Negotiator({ headers: { accept: ranges.join() } }).mediaType([JSON_TYPE, TEXT_TYPE]);
+  // Of two that are wanted alike, the library takes the one that is named first.
+  const ranges = accept.split(",");
+  return choose(ranges) === TEXT_TYPE && choose(ranges.toReversed()) === TEXT_TYPE;
 }
 
 /**

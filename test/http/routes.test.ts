@@ -55,6 +55,8 @@ describe("answers", () => {
     ["TEXT/*, */*", true],
     ["application/json;q=0.5, text/plain; charset=utf-8", true],
     ["application/json, text/plain, */*", false],
+    ["text/plain, application/json", false],
+    ["text/plain;q=0.5, */*", false],
     ["text/plain;q=0", false],
     ["*/*", false],
   ])("for Accept: %s, text is %s", (accept, expected) => {
