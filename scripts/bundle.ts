@@ -13,7 +13,16 @@ const COMMON: BuildOptions = {
   logLevel: "warning",
 };
 /** The libraries inside quick.cjs: see src/load-quick.ts. */
-const INLINED = ["zod", "commander", "env-paths", "canonicalize", "p-map", "diff", "@bjorn3/browser_wasi_shim"];
+const INLINED = [
+  "zod",
+  "commander",
+  "env-paths",
+  "canonicalize",
+  "p-map",
+  "diff",
+  "lru-cache",
+  "@bjorn3/browser_wasi_shim",
+];
 
 removeCodeCaches();
 buildEmulator();

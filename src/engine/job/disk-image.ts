@@ -1,7 +1,7 @@
+import { LRUCache } from "lru-cache";
 import type { Drive } from "../../contract/drives.js";
 import type { Request } from "../../contract/request.js";
 import { sha256 } from "../../support/hash.js";
-import { Recent } from "../../support/recent.js";
 
 const MAX_KEPT_CHARACTERS = 16 * 1024 * 1024;
 const ENTRY_CHARACTERS = 256;
@@ -13,12 +13,15 @@ export interface DiskImage {
 }
 
 /** By their base64. Calls bring the same image again and again, and to decode and hash it takes as long as a call. */
-const decodedImages = new Recent<DiskImage>(MAX_KEPT_CHARACTERS);
+const decodedImages = new LRUCache<string, DiskImage>({
+  maxSize: MAX_KEPT_CHARACTERS,
+  sizeCalculation: (_, base64) => base64.length + ENTRY_CHARACTERS,
+  memoMethod: decode,
+});
 
 /** The image that a disk is given as, if it is not a newly formatted one. */
 export function imageOf({ base64, decoded }: Drive & { decoded?: DiskImage }): DiskImage | undefined {
-  if (base64 === undefined) return decoded;
-  return decodedImages.get(base64) ?? decodedImages.add(base64, decode(base64), base64.length + ENTRY_CHARACTERS);
+  return base64 === undefined ? decoded : decodedImages.memo(base64);
 }
 
 /** Puts bytes in place of the `base64` of each drive. From here on, only `imageOf` gives a disk's image. */

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { SECTOR_BYTES, type DosFile } from "../../contract/block.js";
 import { DRIVE_LIMITS, type DiskLabel, type Drive } from "../../contract/drives.js";
 import { OracleError } from "../../contract/errors.js";
@@ -6,7 +7,6 @@ import { checkTree, dosEntry, dosPath } from "../../disk/names.js";
 import { formatDisk } from "../../disk/new-disk.js";
 import type { Medium } from "../../machine/description.js";
 import { sha256OfJson } from "../../support/hash.js";
-import { Recent } from "../../support/recent.js";
 import { imageOf } from "../job/disk-image.js";
 import { driveFileBytes, hashDrive } from "../job/request-hash-drive.js";
 
@@ -17,7 +17,7 @@ const NEW_DISK_BYTES = 256 * 1024;
 const SERIALS = { A: 0x1992000a, B: 0x1992000b, D: 0x1992000d, inserted: 0x19921000 };
 
 /** Disks as they were unpacked or formatted, which can take many times as long as a call. No call writes to one. */
-const images = new Recent<DriveImage>(MAX_KEPT_BYTES);
+const images = new LRUCache<string, DriveImage>({ maxSize: MAX_KEPT_BYTES });
 
 export interface NamedMedium extends Medium {
   /** Names its bytes. */
@@ -38,7 +38,7 @@ export async function loadMedia(
     const names = Object.keys(drive.files ?? {}).sort();
     const contentKey = sha256OfJson("image" in content ? [content, label === "D"] : [content, names, label, clock]);
     const image = images.get(contentKey) ?? (await makeImage(label, drive, clock));
-    images.add(contentKey, image, image.heldBytes);
+    images.set(contentKey, image, { size: Math.max(1, image.heldBytes) });
     if (label !== "D") total += image.heldBytes;
     if (total > DRIVE_LIMITS.driveBytes) {
       const message = `The request's floppies have over ${DRIVE_LIMITS.driveBytes} bytes together, the limit. Bring fewer.`;

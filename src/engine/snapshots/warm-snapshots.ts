@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { piecesOf, type MachineSnapshot } from "../../machine/snapshot.js";
 import type { FileReadsState } from "./file-reads.js";
 
@@ -13,32 +14,29 @@ export interface Snapshot {
 const MAX_BYTES = 48 * 1024 * 1024;
 /** The four that one call may need stay, whatever their size. */
 const ALWAYS_KEPT = 4;
-const MAX_REMEMBERED_KEYS = 4096;
+const MAX_KEYS = 4096;
 
 /** The snapshots that one thread keeps in memory. Those used longest ago go first. */
 export class WarmSnapshots {
-  readonly #kept = new Map<string, Snapshot>();
-  readonly #askedFor = new Set<string>();
+  readonly #kept = new LRUCache<string, Snapshot>({ max: MAX_KEYS });
+  readonly #askedFor = new LRUCache<string, true>({ max: MAX_KEYS });
 
   /** True only the first time that it is asked of a key, as far as is remembered. */
   isFirstUse(key: string): boolean {
     if (this.#askedFor.has(key) || this.#kept.has(key)) return false;
-    if (this.#askedFor.size >= MAX_REMEMBERED_KEYS) this.#askedFor.clear();
-    this.#askedFor.add(key);
+    this.#askedFor.set(key, true);
     return true;
   }
 
   get(key: string): Snapshot | undefined {
-    const snapshot = this.#kept.get(key);
-    if (snapshot && this.#kept.delete(key)) this.#kept.set(key, snapshot);
-    return snapshot;
+    return this.#kept.get(key);
   }
 
   add(key: string, snapshot: Snapshot): Snapshot {
     this.#kept.set(key, snapshot);
     const counted = new Set<Uint8Array>();
     let total = 0;
-    [...this.#kept].reverse().forEach(([name, { machine }], age) => {
+    [...this.#kept.entries()].forEach(([name, { machine }], age) => {
       // Snapshots that were made one from another share what they have in common.
       for (const piece of piecesOf(machine)) {
         if (!counted.has(piece)) total += piece.length;
