@@ -10,6 +10,8 @@ export interface OracleOptions {
   image?: string;
   /** A folder, tar or disk image whose files go on C: in every call. It is checked for changes each time. */
   overlay?: string;
+  /** Refuse a link that leads out of an overlay's folder. Set it when others can write to the folder or ask questions. */
+  confineOverlay?: boolean;
   /** The most worker threads, started as needed. Default: one per core. With 0, machines run on the caller's thread. */
   workers?: number;
   /** With `workers: 0`: the process makes one call and ends, so tune all of its WebAssembly for a quick start. */
@@ -24,7 +26,7 @@ export interface OracleOptions {
   wallClockMs?: number;
 }
 
-export interface RemoteOracleOptions extends Pick<OracleOptions, "image" | "overlay"> {
+export interface RemoteOracleOptions extends Pick<OracleOptions, "image" | "overlay" | "confineOverlay"> {
   /** The URL of a `dos-oracle serve`. */
   server: string;
   /** Default: `DOS_ORACLE_TOKEN`. */

@@ -28,11 +28,11 @@ export function onHost<Result>(verb: "read" | "write", path: string, action: () 
 }
 
 /** Counts the files of a folder or tar as they are listed, so that one over a limit is refused before it is read. */
-export function createTally(what: string): (bytes: number) => void {
+export function createTally(what: string): (bytes: number, added?: number) => void {
   let files = 0;
   let total = 0;
-  return (bytes) => {
-    files += 1;
+  return (bytes, added = 1) => {
+    files += added;
     total += bytes;
     if (files <= LIMITS.files && total <= LIMITS.fileBytes) return;
     const limit = files > LIMITS.files ? `${LIMITS.files} files` : `${mebibytes(LIMITS.fileBytes)} of files`;

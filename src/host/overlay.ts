@@ -1,5 +1,6 @@
-import { lstatSync, readdirSync, realpathSync, statSync, type Stats } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { statSync, type Stats } from "node:fs";
+import { resolve, sep } from "node:path";
+import { LRUCache } from "lru-cache";
 import type { DosFile } from "../contract/block.js";
 import { OracleError } from "../contract/errors.js";
 import { checkTree, dosEntry } from "../disk/names.js";
@@ -8,6 +9,7 @@ import { sha256 } from "../support/hash.js";
 import { bytesForDos } from "./editor-text.js";
 import { createTally, onHost, readHostFile } from "./files.js";
 import { isLitter } from "./litter.js";
+import { walk, type WalkOptions } from "./walk.js";
 
 export type OverlayFile = DosFile & { sha256: string };
 
@@ -36,29 +38,32 @@ interface Known {
 }
 
 const KEPT_OVERLAYS = 8;
+const FAULTS = {
+  loop: "is a link to a folder that holds it. Take it out of the overlay.",
+  escape: "is a link that leads out of the overlay, which a server does not follow. Copy the file into the overlay.",
+  other: "is not a plain file, nor a link to one. Take it out of the overlay.",
+};
 
-export function createOverlayReader(): OverlayReader {
-  const kept = new Map<string, Known>();
+/** A reader that is `confined` refuses a link that leads out of the folder. */
+export function createOverlayReader(confined: boolean = false): OverlayReader {
+  const kept = new LRUCache<string, Known>({ max: KEPT_OVERLAYS });
   return {
     async read(path) {
       const key = resolve(path);
-      const known = await refresh(path, kept.get(key));
-      kept.delete(key);
+      const known = await refresh(path, confined ? "inside" : "all", kept.get(key));
       kept.set(key, known);
-      const [oldest = key] = kept.keys();
-      if (kept.size > KEPT_OVERLAYS) kept.delete(oldest);
       return known.overlay;
     },
   };
 }
 
-async function refresh(root: string, known: Known | undefined): Promise<Known> {
+async function refresh(root: string, links: WalkOptions["links"], known: Known | undefined): Promise<Known> {
   const now = Date.now();
   const rootStats = onHost("read", root, () => statSync(root));
   const isFolder = rootStats.isDirectory();
   const readings = new Map<string, Reading>();
   let changed = false;
-  for (const [name, stats] of isFolder ? listFolder(root) : [["", rootStats] as const]) {
+  for (const [name, stats] of isFolder ? listFolder(root, links) : [["", rootStats] as const]) {
     const earlier = known?.readings.get(name);
     if (earlier?.settled && fileStamp(earlier.stats) === fileStamp(stats)) {
       readings.set(name, earlier);
@@ -73,41 +78,21 @@ async function refresh(root: string, known: Known | undefined): Promise<Known> {
   return share(readings);
 }
 
-function listFolder(root: string): [name: string, stats: Stats][] {
+/** The files, and with a final slash the folders that hold nothing. */
+function listFolder(root: string, links: WalkOptions["links"]): [name: string, stats: Stats][] {
   const listed: [string, Stats][] = [];
   const count = createTally(`The overlay "${root}"`);
-  const visit = (prefix: string): void => {
-    const folder = `${root}${sep}${prefix}`;
-    for (const entry of onHost("read", folder, () => readdirSync(folder)).sort()) {
-      if (isLitter(entry)) continue;
-      const path = folder + entry;
-      const stats = onHost("read", path, () => statSync(path));
-      if (stats.isDirectory()) {
-        onHost("read", path, () => checkNoLoop(folder, path));
-        const before = listed.length;
-        visit(`${prefix}${entry}/`);
-        if (listed.length > before) continue;
-        count(0);
-        listed.push([`${prefix}${entry}/`, stats]);
-      } else if (stats.isFile()) {
-        count(stats.size);
-        listed.push([prefix + entry, stats]);
-      } else {
-        throw new OracleError("invalid-request", `"${path}" is not a plain file. Take it out of the overlay.`);
-      }
-    }
-  };
-  visit("");
+  for (const { name, path, kind } of walk(root, { links, skip: isLitter })) {
+    if (kind !== "file" && kind !== "folder") throw new OracleError("invalid-request", `"${path}" ${FAULTS[kind]}`);
+    const stats = onHost("read", path, () => statSync(path));
+    const [last = ""] = listed.at(-1) ?? [];
+    // The first entry of a folder takes the folder's place in the list.
+    const replacesFolder = last.endsWith("/") && name.startsWith(last);
+    if (replacesFolder) listed.pop();
+    count(kind === "file" ? stats.size : 0, replacesFolder ? 0 : 1);
+    listed.push([kind === "file" ? name : `${name}/`, stats]);
+  }
   return listed;
-}
-
-function checkNoLoop(folder: string, path: string): void {
-  if (!lstatSync(path).isSymbolicLink() || !`${realpathSync(folder)}${sep}`.startsWith(join(realpathSync(path), sep)))
-    return;
-  throw new OracleError(
-    "invalid-request",
-    `"${path}" is a link to a folder that holds it. Take it out of the overlay.`,
-  );
 }
 
 function readMember(root: string, name: string): DosFile {

@@ -40,7 +40,7 @@ export function wallClockMs(options: OracleOptions, timeLimitMs: number): number
 /** An oracle that checks each request, and gives it to `runner` as a task. */
 export function oracleOn(runner: Runner, options: OracleOptions, directories: Directories): LocalOracle {
   const images = openStore(directories);
-  const overlays = createOverlayReader();
+  const overlays = createOverlayReader(options.confineOverlay);
   const calls = new CallsInFlight();
 
   async function perform(given: Request, call: CallOptions, batch?: Batch): Promise<TaskResult> {

@@ -14,7 +14,7 @@ const imageListSchema = z.array(imageInfoSchema);
 /** An oracle that puts its questions to a `dos-oracle serve`. The overlay is read here and sent as `files`. */
 export function createRemoteOracle(options: RemoteOracleOptions): Oracle {
   const client = createHttpClient(options.server, options.token ?? process.env.DOS_ORACLE_TOKEN);
-  const overlays = createOverlayReader();
+  const overlays = createOverlayReader(options.confineOverlay);
   const calls = new CallsInFlight();
 
   async function withOverlay<Question extends Request>(request: Question, call: CallOptions): Promise<Question> {

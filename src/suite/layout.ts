@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { readFileSync } from "node:fs";
+import { isAbsolute, relative, sep } from "node:path";
 import { onHost } from "../host/files.js";
+import { walk } from "../host/walk.js";
 import { readSavedText } from "../support/saved-text.js";
 
 export const CONFIG_FILE = "oracle.json";
@@ -25,7 +26,8 @@ export function recordingFile(name: string, reference: string): string {
 
 /** Every file below a folder, sorted, with forward slashes. A link to a folder is followed, or else listed. */
 export function listFiles(folder: string, { followLinks = true } = {}): string[] {
-  return walk(folder, followLinks, []).sort();
+  const entries = walk(displayPath(folder), { links: followLinks ? "all" : "none", skip: (name) => name === ".git" });
+  return [...entries].flatMap(({ name, kind }) => (kind === "file" || kind === "other" ? [name] : [])).sort();
 }
 
 /** With forward slashes on every platform; empty when the two are one. */
@@ -47,20 +49,4 @@ export function displayPath(path: string): string {
 /** A file's text, however an editor saved it, or an error that names it. */
 export function readText(path: string): string {
   return onHost("read", displayPath(path), () => readSavedText(readFileSync(path)));
-}
-
-function walk(folder: string, followLinks: boolean, ancestors: string[]): string[] {
-  const real = realpathSync(folder);
-  if (ancestors.includes(real)) return [];
-  const entries = onHost("read", displayPath(folder), () => readdirSync(folder, { withFileTypes: true }));
-  return entries.flatMap((entry) => {
-    if (entry.name === ".git") return [];
-    const path = join(folder, entry.name);
-    const isFollowed = followLinks && entry.isSymbolicLink();
-    const target = isFollowed
-      ? onHost("read", displayPath(path), () => statSync(path, { throwIfNoEntry: false }))
-      : entry;
-    if (!target?.isDirectory()) return [entry.name];
-    return walk(path, followLinks, [...ancestors, real]).map((below) => `${entry.name}/${below}`);
-  });
 }

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { execaNode } from "execa";
@@ -91,6 +91,13 @@ test("a second signal ends a server that is still finishing a call", async () =>
   void stop("SIGTERM");
   await untilPortCloses(url);
   expect(await stop("SIGINT")).toMatchObject({ signal: "SIGINT" });
+});
+
+test.each([[["serve", "--port", "0"]], [["mcp"]]])("%j refuses a link out of its overlay", async (args) => {
+  const overlay = join(scratchFolder({ "in/a.txt": "", "secret.txt": "secret" }), "in");
+  symlinkSync("../secret.txt", join(overlay, "b.txt"));
+  const { failed, stderr } = await cli(...args, "--overlay", overlay);
+  expect([failed, stderr]).toEqual([true, expect.stringContaining('b.txt" is a link that leads out of the overlay')]);
 });
 
 test("the overlay is read on every call, and the log is JSON with neither token nor body", async () => {

@@ -108,6 +108,22 @@ test("a bad name, a missing folder and a loop of links are refused by name", asy
   );
 });
 
+test("a confined reader follows links inside the folder, and refuses any that leads out", async () => {
+  const folder = scratchFolder({ "in/sub/a": "1", "in2/secret": "2" });
+  const [root, link] = [join(folder, "root"), join(folder, "in", "sub", "out")];
+  symlinkSync("in", root);
+  symlinkSync("sub/a", join(root, "b"));
+  symlinkSync(join(folder, "in", "sub"), join(root, "twin"));
+  const reader = createOverlayReader(true);
+  expect(texts(await reader.read(root))).toEqual({ B: "1", "SUB\\A": "1", "TWIN\\A": "1" });
+  for (const target of ["../..", "../../in2", "../../in2/secret", join(folder, "in2", "secret")]) {
+    rmSync(link, { force: true });
+    symlinkSync(target, link);
+    await expect(reader.read(root)).rejects.toThrow(`"${root}/sub/out" is a link that leads out of the overlay`);
+  }
+  expect(texts(await read(root))).toMatchObject({ "SUB\\OUT": "2" });
+});
+
 test("a folder over a limit is refused before any file is read", async () => {
   const large = scratchFolder({ a: "", z: "" });
   truncateSync(join(large, "z"), 5e9);

@@ -16,11 +16,12 @@ export function register(program: Command): void {
     .action(mcp);
 }
 
-async function mcp({ server, ...options }: McpFlags): Promise<void> {
+async function mcp({ server, ...flags }: McpFlags): Promise<void> {
   const [{ createOracle }, { serveOnStdio }] = await Promise.all([
     import("../../oracle/create.js"),
     import("../../mcp/stdio.js"),
   ]);
+  const options = { ...flags, confineOverlay: true };
   const oracle = await (server === undefined ? createOracle(options) : createOracle({ ...options, server }));
   try {
     await serveOnStdio({ oracle, image: await warmUp(oracle) });

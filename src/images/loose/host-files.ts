@@ -1,5 +1,5 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { statSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { OracleError } from "../../contract/errors.js";
 import { openFileSource } from "../../disk/block.js";
@@ -7,6 +7,7 @@ import { forEachMember } from "../../disk/containers/archive.js";
 import type { Chunks } from "../../disk/containers/streams.js";
 import { mebibytes, onHost, readHostFile } from "../../host/files.js";
 import { isLitter } from "../../host/litter.js";
+import { walk } from "../../host/walk.js";
 
 export const LOOSE_LIMITS = { files: 10_000, bytes: 256 * 1024 * 1024 } as const;
 
@@ -50,21 +51,12 @@ export async function listGiven(path: string): Promise<Given> {
 export function listFolder(root: string): Given {
   const given: Given = { kind: "folder", name: basename(resolve(root)), files: [], leftOut: [] };
   let count = 0;
-  const visit = (names: string[], above: string[]): void => {
-    const folder = join(root, ...names);
-    const real = onHost("read", folder, () => realpathSync(folder));
-    if (above.includes(real)) return void given.leftOut.push(folder);
-    for (const name of onHost("read", folder, () => readdirSync(folder)).sort()) {
-      if (isLitter(name)) continue;
-      checkLimits(root, ++count, 0);
-      const path = join(folder, name);
-      const stats = onHost("read", path, () => statSync(path, { throwIfNoEntry: false }));
-      if (stats?.isDirectory()) visit([...names, name], [...above, real]);
-      else if (stats?.isFile()) given.files.push(hostFile(path, [...names, name], stats.size));
-      else given.leftOut.push(path);
-    }
-  };
-  visit([], []);
+  for (const { name, path, kind } of walk(root, { links: "all", skip: isLitter })) {
+    checkLimits(root, ++count, 0);
+    if (kind === "file")
+      given.files.push(hostFile(path, name.split("/"), onHost("read", path, () => statSync(path)).size));
+    else if (kind !== "folder") given.leftOut.push(path);
+  }
   return given;
 }
 
