@@ -10,7 +10,7 @@ const WRITE = 0x40;
 const STANDARD_ERROR = 2;
 /** The services of INT 10h that take characters. ANSI.SYS calls others for the bytes of an escape sequence. */
 const VIDEO_WRITES = [0x09, 0x0a, TELETYPE, 0x13];
-/** Room above the limit for a prompt, which is not output. */
+/** A prompt is not output, and may go this far beyond the limit. */
 const PROMPT_ROOM = 1024;
 
 interface ConsoleSession extends Guest {
@@ -27,7 +27,7 @@ interface HookedByte {
   isWithDriver: boolean;
   byte: number;
   isPrinted: boolean;
-  /** That of the hook which made this call, to print something else for its own byte. */
+  /** If a hook made this call, this is the byte in whose place it prints something else. */
   outer: HookedByte | undefined;
 }
 
@@ -44,13 +44,13 @@ export class Console {
     this.#session = session;
   }
 
-  /** At the current handler of INT 29h. Gives whether the call goes ahead. */
+  /** Runs at the current handler of INT 29h, and gives whether the call goes ahead. */
   onFastConsole(call: Call, control: Control): boolean {
     const { machine, calls } = this.#session;
     if (!isVectorSet(machine, FAST_CONSOLE)) return false;
     const byte = call.registers.ax & 0xff;
     const isDriver = machine.registers.linearIp === this.#driver();
-    if (control.swallow || (isDriver && !this.#videoHook())) return this.#print(byte, call, control);
+    if (control.intercept || (isDriver && !this.#videoHook())) return this.#print(byte, call, control);
 
     const outer = this.#hooked && calls.open.includes(this.#hooked.call) ? this.#hooked : undefined;
     const hooked = { call, screen: machine.display.save(), isWithDriver: isDriver, byte, isPrinted: false, outer };
@@ -60,7 +60,7 @@ export class Console {
     return true;
   }
 
-  /** At a breakpoint that is no DOS call. */
+  /** Runs at a breakpoint that is no DOS call. */
   onArrival(address: number, control: Control): void {
     const hooked = this.#openHookedByte();
     if (!hooked) return;
@@ -73,7 +73,7 @@ export class Console {
     this.#print(hooked.byte, hooked.call, control);
   }
 
-  /** At the entry of the BIOS's own video service. */
+  /** Runs at the entry of the BIOS's own video service. */
   onVideoBios(control: Control): void {
     const { machine } = this.#session;
     const { ax } = machine.registers;
@@ -100,9 +100,9 @@ export class Console {
     machine.noteEffect();
     session.waiting.noteProgress();
     for (let hooked = this.#hooked; hooked; hooked = hooked.outer) hooked.isPrinted = true;
-    if (control.swallow) {
+    if (control.intercept) {
       machine.returnFromInterrupt();
-      control.swallow(byte);
+      control.intercept(byte);
       return false;
     }
     const call = session.calls.current;

@@ -1,6 +1,6 @@
 import type { Machine } from "../machine/machine.js";
 import type { Call } from "./call-stack.js";
-import type { Typist } from "./keyboard/waiting.js";
+import type { KeySource } from "./keyboard/waiting.js";
 
 /** Why a session is not running. */
 export type End =
@@ -17,19 +17,19 @@ export type End =
 
 /** How one `run` is steered. */
 export interface Control {
-  /** Gives the reason to stop before the handler gets this call. Asked of INT 16h too, outside DOS. */
+  /** Gives the reason to stop before the handler gets this call. It is asked of INT 16h too, outside DOS. */
   stopBefore?(call: Call): End | undefined;
   /** Gives the reason to stop at this breakpoint. */
   stopAt?(address: number): End | undefined;
-  /** Further vectors at whose handlers `stopAt` is to be asked. */
+  /** `stopAt` is also asked at the handlers of these vectors. */
   vectors?: readonly number[];
-  /** Told of each call of INT 21h that goes ahead. */
+  /** Is told of each call of INT 21h that goes ahead. */
   onCall?(call: Call): void;
   /** With none, a read of the keyboard ends the run as `blocked`. */
-  typist?: Typist;
+  keySource?: KeySource;
   /** Takes each printed byte, which then reaches neither the output nor the screen. */
-  swallow?(byte: number): void;
-  /** Before a byte of output reaches the screen: gives its origin, which the output keeps beside it. */
+  intercept?(byte: number): void;
+  /** Gives the origin of a byte that is about to reach the screen. The output keeps that beside it. */
   originOf?(byte: number, call: Call): number;
   /** Whether the guest runs for the oracle, and not for the request. */
   isOracleWork?: boolean;

@@ -19,11 +19,11 @@ export interface SessionView extends Guest {
 export interface Observer extends ProcessObserver {
   /** The interrupts that `onCall` is told of. Default: INT 21h. */
   readonly vectors?: readonly number[];
-  /** Before the handler runs. To see the result, add to `call.onReturn`. */
+  /** Runs before the handler does. To see the result, add to `call.onReturn`. */
   onCall?(call: Call): void;
-  /** At every breakpoint of real-mode code, whoever set it. A place where a run stopped is announced again. */
+  /** Runs at every breakpoint of real-mode code, whoever set it. A place where a run stopped is announced again. */
   onArrival?(address: number): void;
-  /** Before the line of `steps[index]` is acted on. */
+  /** Runs before the line of `steps[index]` is acted on. */
   onStep?(index: number): void;
   /**
    * Brackets the time that the guest runs for the oracle: its DOS calls, the typing of a line, a trial that is undone.
@@ -36,8 +36,8 @@ export interface Observer extends ProcessObserver {
 export interface Instrument {
   /** The earliest code that it needs to see. What lies between there and the program is run again, not restored. */
   readonly from: "boot" | "shell" | "program";
-  /** Called for each session in turn. The last may start from a restored snapshot of the one before. */
+  /** Is called for each session in turn. The last may start from a restored snapshot of the one before. */
   attach(session: SessionView): Observer;
-  /** Its part of the transcript. Caveats are added to the others. */
+  /** Gives its part of the transcript. Caveats are added to the others. */
   report(): Partial<Reply>;
 }

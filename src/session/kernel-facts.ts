@@ -1,15 +1,15 @@
 import type { Machine } from "../machine/machine.js";
 import { FAST_CONSOLE } from "./call-stack.js";
 
-/** What the oracle learns of a kernel once it has booted. What the kernel did not answer is left out. Plain data. */
+/** What the oracle learns of a kernel once it has booted. What the kernel did not answer is left out. It is plain data. */
 export interface KernelFacts {
   /** The linear address of each interrupt's handler. */
   handlers: number[];
   /** The console driver's own handler of INT 29h, unless another had hooked that vector by then. */
   consoleHandler?: number;
-  /** From AH=30h. DOS 1 has no such call, and its major version is 0. */
+  /** The answer of AH=30h. DOS 1 has no such call, and its major version is 0. */
   version?: { major: number; minor: number };
-  /** From AH=52h. */
+  /** The answer of AH=52h. */
   listOfLists?: { segment: number; offset: number };
   /** The segment of the first memory control block. */
   firstBlock?: number;

@@ -18,11 +18,11 @@ export interface Process {
 }
 
 export interface ProcessObserver {
-  /** Before DOS gets the EXEC, or with no shell, before the program's first instruction. */
+  /** Runs before DOS gets the EXEC, or with no shell, before the program's first instruction. */
   onProgramStart?(process: Process): void;
-  /** Before DOS gets the call with which a program asks to end. */
+  /** Runs before DOS gets the call with which a program asks to end. */
   onProgramExit?(process: Process, exit: Exit): void;
-  /** When its parent has control again, however it ended, and also if it could not be loaded. */
+  /** Runs when its parent has control again, however it ended, and also if it could not be loaded. */
   onProgramEnd?(process: Process): void;
 }
 
@@ -33,7 +33,7 @@ export const GET_EXIT_CODE = 0x4d00;
 const SERVICE = { terminate: 0x00, stayResident: 0x31, exit: 0x4c };
 const TERMINATIONS = ["normal", "ctrl-c", "critical-error", "resident"] as const;
 const NO_EXIT: Exit = { exitCode: null, termination: null };
-/** In EXEC's parameter block. */
+/** The offset of the command tail's pointer in EXEC's parameter block. */
 const TAIL_POINTER = 2;
 
 /** The exit that a call asks for, if it is one that ends a program. */
@@ -52,7 +52,7 @@ export function exitRequestedBy({ vector, service, registers }: Call): Exit | un
  * taken from the next AH=4Dh.
  */
 export class Processes {
-  /** Of the last program that was started for the current line. */
+  /** How the last program that was started for the current line has ended. */
   exit = NO_EXIT;
   readonly #guest: Guest;
   readonly #emit: Emit;
@@ -81,12 +81,12 @@ export class Processes {
     return this.open[this.#depth];
   }
 
-  /** That program, and what it has started in turn. */
-  get ofLine(): Process[] {
+  /** The program of the current line, and those that it has started in turn. */
+  get startedByLine(): Process[] {
     return this.open.slice(this.#depth);
   }
 
-  /** Whether that program has ended, and DOS has not yet been asked how. */
+  /** Whether the line's program has ended, and DOS has not yet been asked how. */
   get isExitUnknown(): boolean {
     return this.#isExitUnknown;
   }
@@ -104,7 +104,7 @@ export class Processes {
     this.#depth = this.open.length;
   }
 
-  /** For a program that no shell has started. */
+  /** Follows a program that no shell has started. */
   startRoot(path: string, memory: Process["memory"]): Process {
     const root = (this.#root = { path, signature: "", memory });
     this.#emit((observer) => observer.onProgramStart?.(root));
@@ -116,7 +116,7 @@ export class Processes {
     this.#byExec = new WeakMap();
   }
 
-  /** Whether a call to end comes from that program in the ordinary way, and not from DOS or from a handler. */
+  /** Whether a call to end comes from the root program in the ordinary way, and not from DOS or from a handler. */
   isRootsOwn(call: Call): boolean {
     return this.#root !== undefined && holds(this.#root, call) && this.#guest.calls.open.length === 0;
   }

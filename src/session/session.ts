@@ -17,7 +17,7 @@ import type { Instrument, Observer, SessionView } from "./events.js";
 import { Handles } from "./handles.js";
 import type { KernelFacts } from "./kernel-facts.js";
 import { IdleWatch } from "./keyboard/idle.js";
-import { WaitDetector, type Typist } from "./keyboard/waiting.js";
+import { WaitDetector, type KeySource } from "./keyboard/waiting.js";
 import { Output } from "./output.js";
 import { Processes } from "./processes.js";
 
@@ -78,7 +78,7 @@ export class Session implements MachineObserver, SessionView {
     if (control.isOracleWork) this.emit((observer) => observer.onOracleWork?.(true));
     const entry = this.#observers.length > 0 ? this.kernel?.handlers[DOS] : undefined;
     if (entry !== undefined) machine.processor.addBreakpoint(entry);
-    const stop = control.typist ? this.#runSampling(untilMs, control.typist) : machine.run(untilMs);
+    const stop = control.keySource ? this.#runSampling(untilMs, control.keySource) : machine.run(untilMs);
     if (entry !== undefined) machine.processor.removeBreakpoint(entry);
     if (control.isOracleWork) this.emit((observer) => observer.onOracleWork?.(false));
     if (this.#isAbandoned) return "abandoned";
@@ -110,7 +110,7 @@ export class Session implements MachineObserver, SessionView {
   }
 
   /** Lets `trial` use the machine, with sessions of its own, and then puts all back as it was. */
-  undone<Result>(trial: () => Result): Result {
+  withRollback<Result>(trial: () => Result): Result {
     const snapshot = this.machine.snapshot();
     this.emit((observer) => observer.onOracleWork?.(true, true));
     const result = trial();
@@ -141,20 +141,20 @@ export class Session implements MachineObserver, SessionView {
     const { registers, clock } = this.machine;
     const address = registers.linearIp;
     this.lastActivity = clock.now;
-    if (vector === BIOS.keyboard) this.#lookAtKeyboard(registers.ax >> 8);
+    if (vector === BIOS.keyboard) this.#onKeyboardCall(registers.ax >> 8);
     else if (vector === BIOS.disk) this.waiting.noteProgress();
     else this.#console.onVideoBios(this.#control);
     this.#announce(address);
   }
 
-  #runSampling(untilMs: number, typist: Typist): ReturnType<Machine["run"]> {
+  #runSampling(untilMs: number, keySource: KeySource): ReturnType<Machine["run"]> {
     const { machine, idle } = this;
     for (;;) {
       if (idle.nextSample >= untilMs) return machine.run(untilMs);
       const stop = machine.run(idle.nextSample);
       if (stop !== "time") return stop;
       idle.sample();
-      typist.onSample();
+      keySource.onSample();
       if (this.#end) return "paused";
     }
   }
@@ -217,19 +217,19 @@ export class Session implements MachineObserver, SessionView {
     return end !== undefined;
   }
 
-  #lookAtKeyboard(service: number): void {
+  #onKeyboardCall(service: number): void {
     const { machine, waiting } = this;
     const kind = keyboardService(service);
     if (!kind) return;
     const call = this.calls.current;
     const reader = call ?? callAt(machine, BIOS.keyboard);
-    this.idle.onBiosLook(call);
+    this.idle.onBiosCall(call);
     if ((!call && this.#stopsBefore(reader)) || !machine.keys.isEmpty) return;
     const state = waiting.noteEmptyKeyboard(kind, reader);
     // Polls that are counted must not be skipped as an idle loop.
     if (waiting.isCounting(call)) machine.noteEffect();
-    const { typist } = this.#control;
-    if (typist) typist.onEmptyKeyboard(state, reader);
+    const { keySource } = this.#control;
+    if (keySource) keySource.onEmptyKeyboard(state, reader);
     else if (state === "blocked") this.stop("blocked");
   }
 }

@@ -16,9 +16,9 @@ const IDLE_REPEATS = 5;
 const SAMPLING = { closely: { least: 1, share: 1 / 32 }, loosely: { least: 10, share: 1 / 4 } };
 const LONGEST_INTERVAL_MS = 250;
 const MAX_SAMPLES = 4096;
-/** More than a guest reads a port on its way to giving a command. */
+/** A guest that only gives a device a command reads its port fewer times than this. */
 const POLLING_READS = 8;
-/** Longer than a tick, since a loop may halt between its polls. */
+/** This is longer than a tick, since a loop may halt between its polls. */
 const POLL_GAP_MS = 60;
 
 /**
@@ -61,7 +61,7 @@ export class IdleWatch {
   }
 
   /** A read that will not call INT 16h again: the BIOS's own, or one of a DOS that has its own keyboard driver. */
-  get sleepingRead(): Call | undefined {
+  get blockedRead(): Call | undefined {
     const { calls, handles, machine } = this.#guest;
     const read = this.#biosRead;
     if (read && calls.open.includes(read.call)) return machine.keys.isEmpty ? read.reader : undefined;
@@ -70,7 +70,7 @@ export class IdleWatch {
   }
 
   /** A read of standard input, where that is COM1 and has nothing more. */
-  get starvedRead(): Call | undefined {
+  get blockedSerialRead(): Call | undefined {
     return this.pollsSerial && this.#guest.handles.isSerial(HANDLE.input) ? this.#inputRead : undefined;
   }
 
@@ -78,7 +78,7 @@ export class IdleWatch {
   get readsSerial(): boolean {
     const { calls, handles } = this.#guest;
     const call = calls.current;
-    if (this.starvedRead) return true;
+    if (this.blockedSerialRead) return true;
     return this.pollsSerial && call?.service === READ && !handles.isConsole(call.registers.bx);
   }
 
@@ -98,14 +98,14 @@ export class IdleWatch {
     this.usesBios = false;
   }
 
-  /** At the entry of INT 16h, for a read or a poll. */
-  onBiosLook(call: Call | undefined): void {
+  /** Runs at the entry of INT 16h, for a read or a poll. */
+  onBiosCall(call: Call | undefined): void {
     this.#askedIn = call;
     this.usesBios ||= call === undefined && this.ownsKeyboard;
     this.#biosRead = undefined;
   }
 
-  /** At the entry of INT 16h. If the BIOS is about to wait, the key that it is sent may never reach its buffer. */
+  /** Runs at the entry of INT 16h. If the BIOS is about to wait, the key that it is sent may never reach its buffer. */
   followBiosRead(reader: Call): void {
     const { calls, machine } = this.#guest;
     if (keyboardService(machine.registers.ax >> 8) !== "read") return;
@@ -122,7 +122,7 @@ export class IdleWatch {
     this.#keyboardPort.update(keyboard.state.emptyReads, machine.clock.now);
     this.#serialPort.update(serial.state.emptyReads, machine.clock.now);
     const mayWait =
-      this.ownsKeyboard || this.sleepingRead !== undefined || BREAK_VECTORS.some((vector) => this.hasHooked(vector));
+      this.ownsKeyboard || this.blockedRead !== undefined || BREAK_VECTORS.some((vector) => this.hasHooked(vector));
     const { least, share } = mayWait ? SAMPLING.closely : SAMPLING.loosely;
     this.nextSample = machine.clock.now + Math.min(Math.max(least, share * waiting.quietMs), LONGEST_INTERVAL_MS);
     if (!mayWait) return;

@@ -8,8 +8,8 @@ import type { End } from "../control.js";
 import type { Session } from "../session.js";
 import { BREAK_VECTORS } from "./idle.js";
 import { splitTexts, type SingleAction } from "./keys.js";
-import { LastWait } from "./last-wait.js";
-import { LONGEST_GAP_MS, PATIENCE_MS, type Typist, type WaitState } from "./waiting.js";
+import { UnansweredRead } from "./unanswered-read.js";
+import { LONGEST_GAP_MS, PATIENCE_MS, type KeySource, type WaitState } from "./waiting.js";
 
 /** For how long a program that owns the keyboard must have done nothing that shows, before it gets a key. */
 const QUIET_MS = { idle: 60, computing: 1000, bufferFull: 5000 };
@@ -26,17 +26,17 @@ export interface InputOptions {
   /** With no key left, a guest that has polled for this long ends the run as `polling`. */
   maxPollingMs?: number;
   /** Whether the run ends before each key, as if there were none left, until `allowOne`. */
-  asksFirst?: boolean;
+  stopsBeforeKeys?: boolean;
 }
 
 /** Presses a request's keys, one each time that the guest waits. */
-export class Input implements Typist {
+export class Input implements KeySource {
   /** How long the guest has waited for the keys that it was given. */
   waitedMs = 0;
   readonly #session: Session;
   readonly #actions: SingleAction[];
   readonly #maxPollingMs: number;
-  readonly #lastWait: LastWait;
+  readonly #unansweredRead: UnansweredRead;
   #next = 0;
   #allowed: number;
   /** When the last key was pressed, or the step began. */
@@ -48,8 +48,8 @@ export class Input implements Typist {
     this.#session = session;
     this.#actions = splitTexts(actions);
     this.#maxPollingMs = options.maxPollingMs ?? Infinity;
-    this.#allowed = options.asksFirst ? 0 : Infinity;
-    this.#lastWait = new LastWait(session);
+    this.#allowed = options.stopsBeforeKeys ? 0 : Infinity;
+    this.#unansweredRead = new UnansweredRead(session);
     this.#since = session.machine.clock.now;
   }
 
@@ -94,12 +94,12 @@ export class Input implements Typist {
     const session = this.#session;
     const { waiting, idle, machine } = session;
     if (machine.chipset.isKeyOnItsWay) return;
-    const { sleepingRead, starvedRead } = idle;
-    if (sleepingRead && idle.isIdle) {
-      waiting.reader = sleepingRead;
-      this.#answerRead(sleepingRead, waiting.quietMs);
+    const { blockedRead, blockedSerialRead } = idle;
+    if (blockedRead && idle.isIdle) {
+      waiting.reader = blockedRead;
+      this.#answerRead(blockedRead, waiting.quietMs);
     } else if (this.keysLeft === 0) {
-      if (starvedRead) this.#answerRead((waiting.reader = starvedRead), 0);
+      if (blockedSerialRead) this.#answerRead((waiting.reader = blockedSerialRead), 0);
     } else if (this.#isListening && waiting.quietMs >= this.#patienceMs) {
       this.waitedMs += waiting.quietMs;
       this.#giveNext(idle.usesBios);
@@ -108,13 +108,13 @@ export class Input implements Typist {
     }
   }
 
-  /** At the time limit: says why the run ends. */
+  /** Says why a run that has reached its time limit ends. */
   endAtLimit(): End {
-    return this.#lastWait.end() ? "blocked" : "time";
+    return this.#unansweredRead.end() ? "blocked" : "time";
   }
 
-  /** Before a line is typed. A key that was pressed for a program that ended without reading it belongs to the next. */
-  takeBack(): void {
+  /** Empties the keyboard for a command line. A key that was pressed for a program that ended without reading it belongs to the next. */
+  requeueUnreadKey(): void {
     const { keys, memory, chipset, clock } = this.#session.machine;
     if (!keys.isEmpty && memory.word(BDA.keyHead) === this.#slot) this.#next--;
     this.#slot = undefined;
@@ -142,7 +142,7 @@ export class Input implements Typist {
 
   #answerRead(reader: Call, waitedMs: number): void {
     if (this.keysLeft > 0) this.#offer("blocked", waitedMs);
-    else this.#lastWait.begin(reader);
+    else this.#unansweredRead.begin(reader);
   }
 
   #offer(end: End, waitedMs: number): void {

@@ -2,7 +2,7 @@ import { biosWordOf, pressKey } from "../../machine/keystrokes.js";
 import type { Call } from "../call-stack.js";
 import { HANDLE } from "../handles.js";
 import type { Session } from "../session.js";
-import type { Typist, WaitState } from "./waiting.js";
+import type { KeySource, WaitState } from "./waiting.js";
 
 const POLLS_BEFORE_KEY = 2;
 const ENTER = 0x0d;
@@ -12,7 +12,7 @@ const ENTER = 0x0d;
  * keyboard driver for another country does not change. A DOS that does not read that buffer gets them from the keyboard,
  * and a shell whose console is COM1 gets them there.
  */
-export class Line implements Typist {
+export class Line implements KeySource {
   readonly #session: Session;
   readonly #keys: number[];
   readonly #service: number;
@@ -62,7 +62,7 @@ export class Line implements Typist {
   onSample(): void {
     const session = this.#session;
     const { idle, machine, waiting } = session;
-    if (!idle.sleepingRead || !idle.isIdle || machine.chipset.isKeyOnItsWay) return;
+    if (!idle.blockedRead || !idle.isIdle || machine.chipset.isKeyOnItsWay) return;
     const key = this.#keys[this.#typed];
     if (key === undefined) return session.stop("blocked");
     this.#typed++;

@@ -7,10 +7,10 @@ import { HANDLE, type Handles } from "../handles.js";
 export type WaitState = "blocked" | "polling" | "busy";
 
 /** Gives the guest keys. */
-export interface Typist {
+export interface KeySource {
   /** `reader` is the DOS call that looks, or else the program's own call of INT 16h. */
   onEmptyKeyboard(state: WaitState, reader: Call): void;
-  /** Called every few milliseconds, when the session's `idle` has had a look at the guest. */
+  /** Is called every few milliseconds, when the session's `idle` has sampled the guest. */
   onSample(): void;
 }
 

@@ -70,16 +70,16 @@ function bootToProgram(context: LaunchContext, program: DosFile): ShellEntry | B
     trap = callEntering(machine, BREAKPOINT, address);
     return trap && isEntry(machine, trap, program) ? "call" : undefined;
   };
-  const control = { stopAt, vectors: [BREAKPOINT], typist: new Input(session, context.request.bootInput) };
+  const control = { stopAt, vectors: [BREAKPOINT], keySource: new Input(session, context.request.bootInput) };
   const end = runWhileActive(session, began + BOOT_LIMIT_MS, SILENCE_MS, control);
-  noteUnusedKeys(machine, control.typist);
+  noteUnusedKeys(machine, control.keySource);
   if (end !== "call" || !trap) {
     const problem = `The kernel did not start the program, which was on its disk as ${shells.join(" and ")}.`;
     const advice = 'See bootOutput. A kernel that cannot load a program yet is asked with "launch": "direct".';
     return bootFailure(session, { end, limitMs: clock.now - began }, problem, advice);
   }
 
-  const kernel = session.undone(() => learnKernel(new Session(machine)));
+  const kernel = session.withRollback(() => learnKernel(new Session(machine)));
   const { caller, stack } = trap;
   const flags = memory.word(stack + FRAME_BYTES - 2);
   memory.setByte(returnAddress(trap) - 1, program.bytes[offset] ?? 0);

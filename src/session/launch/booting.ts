@@ -8,7 +8,7 @@ import { describeException, verdictOf, type Verdict } from "../verdict.js";
 
 export const BOOT_LIMIT_MS = 60_000;
 export const SILENCE_MS = 10_000;
-/** Longer than any kernel waits for F5 or F8. What polls for so long has come to rest. */
+/** No kernel waits this long for F5 or F8, so a boot that still polls has finished. */
 export const MAX_POLLING_MS = 5000;
 
 export const CHECK_THE_BOOT = "See bootOutput, and check the kernel, the drivers, CONFIG.SYS and AUTOEXEC.BAT.";

@@ -30,7 +30,7 @@ import { SEGMENT_BYTES, jumpWithFlags, powerOnThatDay, programOf, runProgram } f
 
 /** A boot that has not called the BIOS for this long is spinning, or asleep in HLT. */
 const REST_MS = 3000;
-/** Longer than a timer interrupt takes, and shorter than a tick. */
+/** This is longer than a timer interrupt takes, and shorter than a tick. */
 const INTERRUPT_MS = 20;
 const STACK_TOP = 0xfffe;
 const RESTING: End[] = ["halted", "blocked", "polling", "time"];
@@ -76,9 +76,9 @@ function bootToRest(context: LaunchContext, program: DosFile): string | BootFail
   const session = new Session(machine, { instruments: watching(context, "boot") });
   const began = clock.now;
   const deadline = began + BOOT_LIMIT_MS;
-  const typist = new Input(session, context.request.bootInput, { maxPollingMs: MAX_POLLING_MS });
-  let end = runWhileActive(session, deadline, REST_MS, { typist });
-  noteUnusedKeys(machine, typist);
+  const keySource = new Input(session, context.request.bootInput, { maxPollingMs: MAX_POLLING_MS });
+  let end = runWhileActive(session, deadline, REST_MS, { keySource });
+  noteUnusedKeys(machine, keySource);
   const isResting = RESTING.includes(end) && clock.now < deadline;
   if (isResting && end === "time") {
     // The jump must not leave a timer interrupt without its end.

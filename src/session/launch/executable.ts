@@ -2,7 +2,7 @@ import type { DosFile } from "../../contract/block.js";
 import { OracleError } from "../../contract/errors.js";
 import { asBuffer } from "../../support/text.js";
 
-/** A segment, less the PSP and the stack's first word. */
+/** A .COM must fit in one segment with its PSP and the stack's first word. */
 export const MAX_COM_BYTES = 0xfefe;
 
 const EXE_HEADER = { paragraphs: 0x08, ip: 0x14, cs: 0x16, bytes: 0x1c };

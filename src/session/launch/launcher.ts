@@ -11,7 +11,7 @@ export type Launcher = (context: LaunchContext) => Run | BootFailure;
 export interface LaunchContext {
   machine: Machine;
   request: CheckedRequest;
-  /** To be on the boot drive before the first line. */
+  /** These must be on the boot drive before the first line. */
   files: { list: DosFile[]; sha256: string };
   clock: string;
   instruments: readonly Instrument[];
@@ -46,7 +46,7 @@ export interface Run extends Steps {
   /** All that the steps printed. */
   output: Uint8Array;
   bootOutput: string;
-  /** After a run that completed: has DOS write what it still holds in its buffers. */
+  /** Has DOS write what it still holds in its buffers, after a run that completed. */
   flush?: () => void;
 }
 

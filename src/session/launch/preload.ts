@@ -15,7 +15,7 @@ export function isWorthPreloading(files: DosFile[]): boolean {
   return files.length > MAX_THROUGH_DOS.files || bytes > MAX_THROUGH_DOS.bytes;
 }
 
-/** Before DOS starts: writes the files that cannot change how it does, and gives the rest, for DOS to create later. */
+/** Writes the files that cannot change how DOS starts, and gives the rest, for DOS to create later. */
 export function preloadFiles(disk: BlockDevice, files: DosFile[], modified: string): DosFile[] {
   const volume = mountVolume(disk);
   const present = new Set(volume.list().map(({ name }) => name));
@@ -46,7 +46,7 @@ export function refuseChangesToBoot(volume: Volume, files: DosFile[], launch: La
   );
 }
 
-/** Before DOS starts. A path that ends in a backslash is a folder. */
+/** Writes files to a disk that DOS has not yet seen. A path that ends in a backslash is a folder. */
 export function writeFiles(volume: Volume, files: DosFile[], modified: string): void {
   for (const { path, bytes } of files) {
     if (path.endsWith("\\")) volume.makeFolder(path.slice(0, -1), modified);

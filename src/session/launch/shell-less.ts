@@ -55,7 +55,7 @@ export function jumpWithFlags(machine: Machine, cs: number, ip: number, flags: n
   machine.returnFromInterrupt();
 }
 
-/** Undefined if the kernel has made no PSP there, or has left that field empty. */
+/** Gives nothing if the kernel has made no PSP there, or has left that field empty. */
 export function terminateAddressOf({ memory }: Machine, psp: number): number | undefined {
   const isPsp = memory.word(linear(psp, 0)) === PSP_SIGNATURE;
   return (isPsp && memory.pointer(linear(psp, PSP.terminateAddress))) || undefined;

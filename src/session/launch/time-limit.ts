@@ -19,7 +19,7 @@ export class TimeLimit {
     this.#deadline = session.machine.clock.now + limitMs;
   }
 
-  /** For time that is not the request's. */
+  /** Moves the deadline by time that is not the request's. */
   extend(milliseconds: number): void {
     this.#deadline += milliseconds;
   }
@@ -28,7 +28,7 @@ export class TimeLimit {
     const { input } = this;
     const { clock } = this.#session.machine;
     for (let until = this.#deadline + input.waitedMs; ;) {
-      const end = this.#session.run(until, { ...control, typist: input });
+      const end = this.#session.run(until, { ...control, keySource: input });
       if (end !== "time") return end;
       const leftMs = this.#deadline + input.waitedMs + input.pendingMs - clock.now;
       if (leftMs <= 0) return input.endAtLimit();

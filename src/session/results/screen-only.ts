@@ -11,14 +11,14 @@ const UNSHOWN = /\x1b\[[\d;=?]*[A-Za-z]|\x07|[^\x08]\x08(?: \x08)?/g;
 
 /**
  * The rows of the screen with a word that the output lacks, such as a program writes straight to video memory. The screen
- * is blank when a run starts. Undefined if there is no such row; empty in a graphics mode, where none can be read.
+ * is blank when a run starts. Gives nothing if there is no such row, and no rows in a graphics mode, where none can be read.
  */
 export function screenOnlyRows({ display }: Machine, output: Uint8Array): string[] | undefined {
   const { rows } = display.text();
   if (rows.length === 0) return [];
   const printed = asBuffer(output).toString("latin1");
   let shown: string | undefined;
-  // From the end, where the words of the screen mostly are.
+  // The words of the screen are mostly near the end of the output.
   const isPrinted = (word: string): boolean =>
     printed.lastIndexOf(word) >= 0 || (shown ??= printed.replace(UNSHOWN, "")).includes(word);
   const hasOwnWord = (row: Uint8Array): boolean =>

@@ -33,7 +33,7 @@ export function setClock(dos: DosCalls, text: string): StartTime {
   return { text, ticks: first };
 }
 
-/** Before the boot sector runs: has the BIOS set the date, since it keeps the century in a variable of its own. */
+/** Has the BIOS set the date before the boot sector runs, since it keeps the century in a variable of its own. */
 export function setBiosDate(machine: Machine, text: string): void {
   const { registers, memory, processor, clock } = machine;
   const [saved, back] = [registers.all(), registers.linearIp];
@@ -47,7 +47,7 @@ export function setBiosDate(machine: Machine, text: string): void {
   registers.set(saved);
 }
 
-/** For a kernel that is not asked: the first tick of that second. */
+/** Gives the first tick of that second, without asking the kernel. */
 export function startTimeOf(text: string): StartTime {
   const { hour, minute, second } = partsOf(text);
   return { text, ticks: Math.ceil((((hour * 60 + minute) * 60 + second) * TICKS_PER_DAY) / SECONDS_PER_DAY) };
@@ -62,7 +62,7 @@ export function rewindClock({ memory, clock, processor }: Machine, { text, ticks
   processor.pollTimersSoon();
 }
 
-/** As a directory entry holds them. */
+/** Gives the date and the time as a directory entry holds them. */
 export function packedTime(text: string): { date: number; time: number } {
   const { year, month, day, hour, minute, second } = partsOf(text);
   return { date: ((year - 1980) << 9) | (month << 5) | day, time: (hour << 11) | (minute << 5) | (second >> 1) };

@@ -18,7 +18,7 @@ const DEVICE = { name: 10, nameBytes: 8, lastOffset: 0xffff };
 const LIST_BYTES = 0x40;
 const MAX_DEVICES = 256;
 
-/** Asks the kernel about itself. That leaves it unfit for use, so do it in `Session.undone`. */
+/** Asks the kernel about itself. That leaves it unfit for use, so do it in `Session.withRollback`. */
 export function learnKernel(session: Session): KernelFacts {
   const { memory } = session.machine;
   const facts = visibleFacts(session.machine);

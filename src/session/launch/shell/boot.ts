@@ -63,8 +63,8 @@ export function bootToPrompt(
   const session = new Session(machine, { instruments });
   const began = machine.clock.now;
   const deadline = began + limitMs;
-  const run = (typist: Input): End =>
-    runWhileActive(session, deadline, SILENCE_MS, { typist, originOf: (_, call) => originOf(machine, call) });
+  const run = (keySource: Input): End =>
+    runWhileActive(session, deadline, SILENCE_MS, { keySource, originOf: (_, call) => originOf(machine, call) });
   const runTyping = (text: string, maxPollingMs: number): End =>
     run(new Input(session, [{ kind: "text", text }], { maxPollingMs }));
 
@@ -74,8 +74,8 @@ export function bootToPrompt(
       end = runTyping(answer, MAX_POLLING_MS);
   }
   for (let round = 2; end === "blocked" || end === "polling"; round++) {
-    const trial = session.undone(() => tryAsPrompt(session, deadline));
-    const settled = trial && settleIn(session, trial, deadline);
+    const trial = session.withRollback(() => tryAsPrompt(session, deadline));
+    const settled = trial && setUpAtPrompt(session, trial, deadline);
     if (settled) return settled;
     if (trial || end === "blocked") break;
     // It may be a question that answers itself in time.
@@ -94,14 +94,14 @@ function hasUnseenPrompt({ machine, output }: Session): boolean {
 }
 
 /** Runs to the first wait that `keys` do not answer. None of them is typed at the prompt. */
-function typeUntilPrompt(session: Session, keys: InputAction[], run: (typist: Input) => End, deadline: number): End {
+function typeUntilPrompt(session: Session, keys: InputAction[], run: (keySource: Input) => End, deadline: number): End {
   const { machine, waiting } = session;
-  const input = new Input(session, keys, { maxPollingMs: MAX_POLLING_MS, asksFirst: true });
+  const input = new Input(session, keys, { maxPollingMs: MAX_POLLING_MS, stopsBeforeKeys: true });
   const questions = new Set<string>();
   let end = run(input);
   for (; input.keysLeft > 0 && (end === "blocked" || end === "polling"); end = run(input)) {
     const site = JSON.stringify(waiting.reader && siteOf(machine, waiting.reader));
-    if (!questions.has(site) && session.undone(() => tryAsPrompt(session, deadline))) break;
+    if (!questions.has(site) && session.withRollback(() => tryAsPrompt(session, deadline))) break;
     questions.add(site);
     input.allowOne();
   }
@@ -132,7 +132,7 @@ function tryAsPrompt({ machine, waiting, calls }: Session, deadline: number): Tr
 }
 
 /** Gets from inside the shell's read to the start of its next, where DOS is idle, and sets the machine up there. */
-function settleIn(
+function setUpAtPrompt(
   session: Session,
   { kernel, site, prompt }: Trial,
   deadline: number,
@@ -159,7 +159,7 @@ function settleIn(
   machine.display.clear();
   machine.processor.takeException();
   const facts = { kernel, site, prompt: shell.prompt, lineMs, clock, bootOutput };
-  return { ...facts, shellExec: session.undone(() => findShellExec(machine, facts)) };
+  return { ...facts, shellExec: session.withRollback(() => findShellExec(machine, facts)) };
 }
 
 function goToRoot(dos: DosCalls, firstBlock: number | undefined): void {

@@ -39,25 +39,25 @@ export class CommandLine {
     this.prompt = prompt;
   }
 
-  /** From the prompt to the next, unless the run ends first, or `stopBefore` ends it. */
+  /** Types a line and runs it to the next prompt, unless the run ends first, or `stopBefore` ends it. */
   enter(text: string, stopBefore?: Control["stopBefore"]): End {
     const end = this.type(text);
     return end === "echoed" ? this.finish(stopBefore) : end;
   }
 
-  /** At the prompt: gives the shell a line, and stops as `echoed` just before it acts on it. */
+  /** Gives the shell a line at its prompt, and stops as `echoed` just before it acts on it. */
   type(text: string): End {
     const session = this.#session;
     const { display, clock } = session.machine;
     const [screen, began] = [display.save(), clock.now];
-    this.#limit.input.takeBack();
+    this.#limit.input.requeueUnreadKey();
     const line = new Line(session, keysOfText(text, "The command"), this.#site.service);
     const isSerial = session.handles.isSerial(HANDLE.input);
     const isEchoed = session.handles.isConsole(HANDLE.output);
     const end = session.run(began + TYPING_LIMIT_MS, {
       isOracleWork: true,
-      typist: line,
-      swallow: (byte) => void (byte === LINE_FEED && line.isTyped && session.stop("echoed")),
+      keySource: line,
+      intercept: (byte) => void (byte === LINE_FEED && line.isTyped && session.stop("echoed")),
       stopBefore: (call) => {
         if (!line.isRead) {
           if (isSerial && isPrompt(session, call, this.#site)) this.#serial.onPromptRead(call);

@@ -9,7 +9,7 @@ import { createFiles } from "./create-files.js";
 import type { ShellFacts } from "./facts.js";
 
 const READ = 0x3f;
-/** RET. */
+/** A program that ends at once, with RET. */
 export const PLACEHOLDER = Uint8Array.of(0xc3);
 const LIMIT_MS = 5000;
 

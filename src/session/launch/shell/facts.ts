@@ -6,7 +6,7 @@ import { Session } from "../../session.js";
 import type { StartTime } from "../../setup/clock.js";
 import type { PromptSite } from "./prompt.js";
 
-/** What the oracle learns of a DOS and its shell as they boot. Plain data, stored with the snapshot. */
+/** What the oracle learns of a DOS and its shell as they boot. It is plain data, stored with the snapshot. */
 export interface ShellFacts {
   kernel: KernelFacts;
   site: PromptSite;

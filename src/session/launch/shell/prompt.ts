@@ -6,7 +6,7 @@ import type { Session } from "../../session.js";
 
 export const READ_LINE = 0x0a;
 
-/** From the frame of an interrupt to where a near call from the same place would have left its return address. */
+/** The distance from the frame of an interrupt to where a near call from the same place would have left its return address. */
 const FIRST_RETURN_ADDRESS = 4;
 /** A second 4DOS has this many bytes less on its stack at its prompt than the permanent one. */
 const SECOND_SHELL_SHIFT = 6;
@@ -43,7 +43,7 @@ export function isPrompt({ machine, processes, handles }: Session, call: Call, s
   if (callSite(machine, call) !== site.code) return false;
   const reader = processes.open.at(-1);
   if (!reader) return shift === 0;
-  return processes.ofLine.every(({ path }) => path === reader.path) && handles.isConsole(HANDLE.input);
+  return processes.startedByLine.every(({ path }) => path === reader.path) && handles.isConsole(HANDLE.input);
 }
 
 /** Tells the prompt from output that looks like it: the same code, reached by another path, has another stack. */

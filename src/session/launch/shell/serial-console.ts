@@ -14,7 +14,7 @@ export class SerialConsole {
     this.#session = session;
   }
 
-  /** At each read of the shell's prompt: gives whether COM1 has something for it. */
+  /** Gives whether COM1 has something for this read of the shell's prompt. */
   onPromptRead(call: Call): boolean {
     const { handles, machine } = this.#session;
     if (!handles.isSerial(HANDLE.input)) return false;

@@ -12,8 +12,8 @@ const PROGRAM = "TRIAL$$$.COM";
 const LIMIT_MS = 2000;
 
 /**
- * At the prompt: runs a program that ends at once. If an EXEC is still open at the next prompt, the shell has left
- * memory for the program and loaded itself again. This leaves a file behind, so do it in `Session.undone`.
+ * Runs a program that ends at once from the prompt. If an EXEC is still open at the next prompt, the shell has left
+ * memory for the program and loaded itself again. This leaves a file behind, so do it in `Session.withRollback`.
  */
 export function findShellExec(machine: Machine, facts: ShellFacts): string | undefined {
   if (isDos1(facts.kernel)) return undefined;

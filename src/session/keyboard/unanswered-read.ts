@@ -11,7 +11,7 @@ const BACKGROUND_VECTORS = [0x08, 0x0b, 0x0c, 0x1c, 0x28, 0x4a, 0x70];
  * which may yet fill the buffer or leave the read. Then the guest runs on, and is waiting only if the read outlasts the
  * time limit.
  */
-export class LastWait {
+export class UnansweredRead {
   readonly #session: Session;
   #wait: { reader: Call; keyTail: number; printed: number; screen: SavedScreen } | undefined;
 
@@ -30,7 +30,7 @@ export class LastWait {
     this.#wait = { reader, keyTail, printed: output.length, screen: machine.display.save() };
   }
 
-  /** At the time limit: gives whether the read still waits. If so, the console is put back to where the wait began. */
+  /** Gives whether the read still waits at the time limit. If so, the console is put back to where the wait began. */
   end(): boolean {
     if (!this.#wait || !this.#isStillWaiting()) return false;
     this.#session.output.length = this.#wait.printed;
