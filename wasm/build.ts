@@ -17,7 +17,7 @@ export async function buildNasm(): Promise<void> {
     rmSync(OUTPUT, { force: true });
     console.error(
       `Warning: the built-in assembler was not built: ${messageOf(error)}\n` +
-        '"run" and "exec" work without it, and probes use a nasm on the PATH.',
+        '"run" and "exec" work without it, but no source can be assembled.',
     );
   }
 }

@@ -1,10 +1,9 @@
 import type { Diagnostic } from "../contract/errors.js";
-import { KIT_FILE, MAIN_FILE, RELEASED_KIT } from "../contract/sources.js";
+import { KIT_FILE } from "../contract/sources.js";
 import { decodeCp437 } from "../support/text.js";
 import { assemblyFailed, generalError, parseDiagnostics, tidy } from "./diagnostics.js";
 import type { SourceFiles } from "./files.js";
 import { currentKit, kitCopiedBy, kitNamed, type Kit } from "./kits.js";
-import { isOutOfRange, LONG_JUMPS } from "./long-jumps.js";
 import type { Nasm, NasmOptions } from "./nasm.js";
 import { encodeSource } from "./text.js";
 
@@ -21,33 +20,13 @@ export interface Assembled {
   map?: string;
 }
 
-type Attempt = Assembled | { errors: Diagnostic[]; mayBeKit: boolean };
-
 /** Assembles with the kit that is named, else with the one that the files hold a copy of, else with the current one. */
 export async function assembleFiles(
   nasm: Nasm,
-  files: SourceFiles,
-  { kit, ...options }: NasmOptions & { kit?: string },
+  own: SourceFiles,
+  { kit: named, ...options }: NasmOptions & { kit?: string },
 ): Promise<Assembled> {
-  const chosen = kit === undefined ? copiedKit(files) : kitNamed(kit);
-  const wanted = chosen ?? currentKit();
-  const first = await attempt(nasm, files, wanted, options);
-  if ("bytes" in first) return first;
-  // Sources written for kit 1 may jump over macros that have since grown by their text, or call that kit's own routines.
-  const mayBeForKit1 = first.mayBeKit && !wanted.name.startsWith(`${RELEASED_KIT}-`);
-  if (mayBeForKit1 && first.errors.some(isOutOfRange)) {
-    const longer = await attempt(nasm, files, wanted, { ...options, before: LONG_JUMPS });
-    if ("bytes" in longer) return warned(longer, first.errors, "So each LOOP and JCXZ was given a near jump to take");
-  }
-  if (mayBeForKit1 && !chosen) {
-    const older = await attempt(nasm, files, kitNamed(RELEASED_KIT), options);
-    const remedy = `So kit ${RELEASED_KIT} was used, in which a label on the last line is not free memory`;
-    if ("bytes" in older) return warned(older, first.errors, remedy);
-  }
-  throw assemblyFailed(first.errors);
-}
-
-async function attempt(nasm: Nasm, own: SourceFiles, kit: Kit, options: NasmOptions): Promise<Attempt> {
+  const kit = named === undefined ? (copiedKit(own) ?? currentKit()) : kitNamed(named);
   const places = kitPlaces(own);
   const files = encodeFiles(new Map([...own, ...places.map((place) => [place, kit.bytes] as const)]));
   const { output, listing, map, printed, fault, opened } = await nasm.run(files, options);
@@ -56,7 +35,7 @@ async function attempt(nasm: Nasm, own: SourceFiles, kit: Kit, options: NasmOpti
   if (!output) {
     const isExplained = diagnostics.some(({ severity }) => severity === "error");
     if (fault || !isExplained) diagnostics.push(generalError(fault ?? "NASM failed with no message"));
-    return { errors: diagnostics, mayBeKit: usesKit && !fault };
+    throw assemblyFailed(diagnostics);
   }
   return {
     bytes: output,
@@ -66,13 +45,6 @@ async function attempt(nasm: Nasm, own: SourceFiles, kit: Kit, options: NasmOpti
     ...(listing && { listing: decodeCp437(listing) }),
     ...(map && { map: decodeCp437(map) }),
   };
-}
-
-/** Turns the first error of an attempt that failed into a warning of the one that did not. */
-function warned(assembled: Assembled, errors: Diagnostic[], remedy: string): Assembled {
-  const { file = MAIN_FILE, line = 0, message } = tidy(errors)[0] ?? {};
-  const warning = { severity: "warning", file, line, message: `${message}. ${remedy}` } as const;
-  return { ...assembled, diagnostics: [warning, ...assembled.diagnostics] };
 }
 
 function copiedKit(files: SourceFiles): Kit | undefined {

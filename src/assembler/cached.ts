@@ -9,7 +9,7 @@ export interface RunCache {
 
 const MAX_KEPT_BYTES = 256 * 1024;
 
-/** Only for the sandboxed NASM: it sees nothing but its flags and the files, the kit among them, so they are the key. */
+/** NASM sees nothing but its flags and the files, the kit among them, so they are the key. */
 export function cachedNasm(nasm: Nasm, cache: RunCache): Nasm {
   return {
     ...nasm,

@@ -1,7 +1,7 @@
 import { OracleError } from "../contract/errors.js";
 import type { Diagnostic } from "../contract/errors.js";
 import { MAIN_FILE } from "../contract/sources.js";
-import { decodeSaved } from "../support/saved-text.js";
+import { decodeCp437 } from "../support/text.js";
 
 const MAX_DIAGNOSTICS = 20;
 const MAX_MESSAGE_LENGTH = 300;
@@ -9,23 +9,29 @@ const MAX_MESSAGE_LENGTH = 300;
 const MESSAGE_LINE = /^(.*?)(?::(\d+))?: (warning|error|fatal): (.*)$/;
 const LAST_WORDS = /^(?:critical|panic): (.*?(?::\d+)?): /;
 const MACRO_LINE = /^(.*?:\d+): \.\.\. from macro `(.*)' defined here$/;
+const NAMES_A_FILE = /unable to [a-z ]+ file `/;
+
+/** NASM repeats the bytes that it was given: a file's name is UTF-8, and any other part of a source is code page 437. */
+const fromName = (bytes: string): string => Buffer.from(bytes, "latin1").toString();
+const fromSource = (bytes: string): string => decodeCp437(Buffer.from(bytes, "latin1"));
 
 /** Reads what NASM printed. A message from inside a macro is placed at the call, and names the macro called. */
 export function parseDiagnostics(printed: Buffer): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
   let last: Diagnostic | undefined;
-  for (const text of printed.toString("latin1").split(/\r?\n/).map(readable)) {
-    const [, where, macro] = MACRO_LINE.exec(text) ?? [];
-    if (last && macro) last.message += ` (in macro ${macro}, ${where})`;
+  for (const whole of printed.toString("latin1").split(/\r?\n/)) {
+    const text = whole.slice(0, MAX_MESSAGE_LENGTH);
+    const [, where = "", macro] = MACRO_LINE.exec(text) ?? [];
+    if (last && macro) last.message += ` (in macro ${fromSource(macro)}, ${fromName(where)})`;
     const [, file, line, kind, message] = MESSAGE_LINE.exec(text.replace(LAST_WORDS, "$1: fatal: ")) ?? [];
     last = undefined;
     if (message === undefined) continue;
     const severity = kind === "warning" ? kind : "error";
     last = {
       severity,
-      file: file === "nasm" ? MAIN_FILE : file!,
+      file: file === "nasm" ? MAIN_FILE : fromName(file!),
       line: Number(line ?? 0),
-      message: explained(message),
+      message: explained(NAMES_A_FILE.test(message) ? fromName(message) : fromSource(message)),
     };
     diagnostics.push(last);
   }
@@ -58,14 +64,9 @@ export function generalError(message: string): Diagnostic {
   return { severity: "error", file: MAIN_FILE, line: 0, message };
 }
 
-/** NASM meets some sources, such as an empty %rep in another, with a failed assertion about its own insides. */
 function explained(message: string): string {
-  return /^assertion .* failed at /.test(message)
-    ? `NASM cannot handle this line (${message}). Write it another way`
-    : message;
-}
-
-/** File names are UTF-8, and what NASM quotes of a source is code page 437. */
-function readable(line: string): string {
-  return decodeSaved(Buffer.from(line, "latin1")).slice(0, MAX_MESSAGE_LENGTH);
+  // NASM meets some sources, such as an empty %rep in another, with a failed assertion about its own insides.
+  if (/^assertion .* failed at /.test(message))
+    return `NASM cannot handle this line (${message}). Write it another way`;
+  return message === "short jump is out of range" ? `${message}. Use a near jump: DEC CX and JNZ for LOOP` : message;
 }

@@ -3,11 +3,27 @@ import { OracleError } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
 import type { Content } from "../contract/request.js";
 import { MAIN_FILE } from "../contract/sources.js";
+import { decodeText } from "../support/text-file.js";
 import { contentBytes } from "../support/text.js";
 import { references, sourceText } from "./text.js";
 
 /** By `fileKey`: the text of each file that is read as source, and the exact bytes of every other. */
 export type SourceFiles = Map<string, string | Buffer>;
+
+/** Gives the text of a file that is read as source. */
+export type ReadSource = (file: string, content: Content) => string;
+
+/** A file that comes as bytes is in `encoding`. */
+export function sourceReader(encoding?: string): ReadSource {
+  return (file, content) => {
+    const text = typeof content === "string" ? content : Buffer.from(content.base64, "base64");
+    if (text.length <= LIMITS.sourceBytes) {
+      return sourceText(typeof text === "string" ? text : decodeText(text, file, encoding));
+    }
+    const message = `${file} has ${text.length} bytes, over the limit of 1 MiB of source. Move its data to a file for incbin.`;
+    throw new OracleError("too-large", message);
+  };
+}
 
 /** One spelling for each name. */
 export function fileKey(name: string): string {
@@ -22,10 +38,14 @@ export function findKey(files: ReadonlyMap<string, unknown>, name: string): stri
 }
 
 /** Tells a request's sources from its data: strings and what `%include` names, less what `incbin` names. */
-export function sourceFiles(source: Content, includes: Record<string, Content> = {}): SourceFiles {
+export function sourceFiles(
+  source: Content,
+  includes: Record<string, Content> = {},
+  read = sourceReader(),
+): SourceFiles {
   const given = keyed(source, includes);
   const known = [...given].filter(([key, content]) => key === MAIN_FILE || typeof content === "string");
-  const texts = new Map(known.map(([key, content]) => [key, checkedText(key, content)]));
+  const texts = new Map(known.map(([key, content]) => [key, read(key, content)]));
   const data = new Set<string>();
   const seen = new Set<string>();
   // The loop also visits what it adds.
@@ -36,7 +56,7 @@ export function sourceFiles(source: Content, includes: Record<string, Content> =
       const key = findKey(given, name);
       if (key === undefined || key === MAIN_FILE) continue;
       if (directive === "incbin") data.add(key);
-      else if (!texts.has(key)) texts.set(key, checkedText(key, given.get(key)!));
+      else if (!texts.has(key)) texts.set(key, read(key, given.get(key)!));
     }
   }
   const files: SourceFiles = new Map();
@@ -84,11 +104,4 @@ function keyed(source: Content, includes: Record<string, Content>): Map<string, 
     given.set(key, content);
   }
   return given;
-}
-
-function checkedText(file: string, content: Content): string {
-  const size = typeof content === "string" ? content.length : Buffer.byteLength(content.base64, "base64");
-  if (size <= LIMITS.sourceBytes) return sourceText(content);
-  const message = `${file} has ${size} bytes, over the limit of 1 MiB of source. Move its data to a file for incbin.`;
-  throw new OracleError("too-large", message);
 }

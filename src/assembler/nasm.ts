@@ -20,8 +20,6 @@ export const REPORT_TOO_LARGE = "the listing or the map is over the limit of 16 
 
 export interface NasmOptions {
   defines?: Record<string, string>;
-  /** Lines to read before the main file. */
-  before?: string[];
   listing?: boolean;
   map?: boolean;
   signal?: AbortSignal;
@@ -36,23 +34,21 @@ export interface NasmRun {
   printed: Buffer;
   /** Why it was stopped, where it did not say so itself. */
   fault?: string;
-  /** The given files that it read, or may have. */
+  /** The given files that it read. */
   opened: ReadonlySet<string>;
 }
 
-/** One way of running NASM on the main file. */
+/** Runs NASM on the main file. */
 export interface Nasm {
-  kind: "wasm" | "native";
   /** For `provenance.assembler`. */
   name: string;
   run(files: Map<string, Uint8Array>, options?: NasmOptions): Promise<NasmRun>;
 }
 
-export function nasmFlags({ defines = {}, before = [], listing, map }: NasmOptions): string[] {
+export function nasmFlags({ defines = {}, listing, map }: NasmOptions): string[] {
   return [
     ...["-f", "bin", "-o", OUTPUT_FILE, "--limit-macro-levels", String(MAX_NESTING)],
     ...Object.entries(defines).map(([name, value]) => `-D${name}=${value}`),
-    ...before.flatMap((line) => ["--before", line]),
     ...(listing ? ["-l", LISTING_FILE] : []),
     ...(map ? ["--before", `[map all ${MAP_FILE}]`] : []),
   ];

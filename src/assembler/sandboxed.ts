@@ -30,7 +30,6 @@ export function sandboxedNasm(path: string, lower: Partial<Limits> = {}): nasm.N
   let module: WebAssembly.Module | undefined;
   let spare: Instance | undefined;
   return {
-    kind: "wasm",
     name: `NASM ${VERSION} (wasm ${sha256(code).slice(0, 12)})`,
     async run(files, options = {}) {
       const used = spare;

@@ -1,8 +1,6 @@
 import type { Diagnostic } from "../contract/errors.js";
-import type { Content } from "../contract/request.js";
-import { tryCp437 } from "../support/saved-text.js";
-import { readSource } from "../support/source-text.js";
-import { decodeCp437 } from "../support/text.js";
+import { CTRL_Z } from "../support/text-file.js";
+import { decodeCp437, tryCp437 } from "../support/text.js";
 import { MAX_NESTING } from "./nasm.js";
 
 const STRING = String.raw`"[^"\n]*"|'[^'\n]*'|\x60(?:[^\x60\\\n]|\\.)*\x60`;
@@ -16,9 +14,11 @@ export interface Reference {
   name: string;
 }
 
-/** A source as its author saw it, however it was saved, with LF line ends. */
-export function sourceText(content: Content): string {
-  return readSource(typeof content === "string" ? content : Buffer.from(content.base64, "base64"))
+/** One spelling of a source: with no byte order mark, with LF line ends, and up to its first Ctrl-Z. */
+export function sourceText(text: string): string {
+  return text
+    .split(CTRL_Z, 1)[0]!
+    .replace(/^\uFEFF/, "")
     .replace(/\r\n?/g, "\n")
     .normalize();
 }

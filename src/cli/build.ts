@@ -3,6 +3,7 @@ import { dirname, relative, resolve } from "node:path";
 import { OracleError, type Diagnostic } from "../contract/errors.js";
 import type { Content } from "../contract/request.js";
 import { MAIN_FILE } from "../contract/sources.js";
+import { sourceFromHost } from "../host/content.js";
 import { readSourceTree } from "../host/question.js";
 import { hostDiagnostics, printDiagnostics } from "./errors.js";
 import { saveFile } from "./report.js";
@@ -17,6 +18,7 @@ export interface BuildFlags {
   listing?: string;
   map?: string;
   kit?: string;
+  encoding?: string;
   server?: string;
 }
 
@@ -25,7 +27,11 @@ export async function build(file: string, flags: BuildFlags): Promise<void> {
   const missing = folders.find((folder) => !statSync(folder, { throwIfNoEntry: false })?.isDirectory());
   if (missing !== undefined) throw invalid(`"${missing}" is not a folder. Check the path after -I.`);
   const defines = flags.define && Object.fromEntries(flags.define.map(parseDefine));
-  const { keys, paths } = readSourceTree(file, { folders, defines });
+  const { keys, paths } = readSourceTree(file, {
+    folders,
+    defines,
+    read: (path) => sourceFromHost(path, flags.encoding),
+  });
   checkOutputs(flags, file, [...paths.values()]);
   // The messages name an include as the source does, which is not where -I found it.
   const fromSource = (diagnostics: Diagnostic[]): Diagnostic[] =>

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { describeAssembler } from "../assembler/index.js";
-import { messageOf } from "../contract/errors.js";
+import { createAssembler } from "../assembler/index.js";
+import { messageOf, OracleError } from "../contract/errors.js";
 import { sha256 } from "../support/hash.js";
 import { packagePath, userDirectories } from "../support/paths.js";
 import { examineImages, type Diagnosis } from "./examine-images.js";
@@ -45,8 +45,12 @@ function readJson<Value>(...path: string[]): Value {
 }
 
 async function assembler(): Promise<Diagnosis> {
-  const { kind, detail } = await describeAssembler();
-  return { name: "assembler", status: kind === "none" ? "missing" : "ok", detail };
+  try {
+    return { name: "assembler", status: "ok", detail: (await createAssembler().assemble("ret")).assembler };
+  } catch (error) {
+    const isMissing = error instanceof OracleError && error.code === "no-assembler";
+    return { name: "assembler", status: isMissing ? "missing" : "broken", detail: messageOf(error) };
+  }
 }
 
 function folders(): Diagnosis[] {

@@ -12,9 +12,9 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
 
-/** With `--stderr`, each step's standard output and then its standard error. A 0.1.0 server does not part them. */
+/** With `--stderr`, each step's standard output and then its standard error. */
 export function printOutput({ output, steps }: Transcript, flags: OneImageFlags): void {
-  if (!flags.stderr || steps.some(({ stdout }) => stdout === undefined)) return void process.stdout.write(output);
+  if (!flags.stderr) return void process.stdout.write(output);
   for (const { stdout = "", stderr } of steps) {
     process.stdout.write(stdout);
     process.stderr.write(stderr);

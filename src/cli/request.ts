@@ -8,13 +8,12 @@ import { readFileFlags } from "../host/file-flags.js";
 import { onHost, readHostFile } from "../host/files.js";
 import type { AskingFlags } from "./asking-flags.js";
 
-const HOST_FILES: HostFiles = {
+const HOST_FILES: Omit<HostFiles, "text"> = {
   kind(path) {
     const stats = onHost("read", path, () => statSync(path, { throwIfNoEntry: false }));
     return !stats ? "missing" : stats.isDirectory() ? "folder" : "file";
   },
   bytes: (path, limit) => exactContent(readHostFile(path, limit)),
-  text: textFromHost,
   files: readFileFlags,
   async folder(path) {
     const { files } = await (await import("../host/overlay.js")).createOverlayReader().read(path);
@@ -28,11 +27,12 @@ export async function requestFromFlags(flags: AskingFlags & { image?: string }):
     throw new OracleError("invalid-request", "--out has nothing to write. Name the files, as in: --collect '*.TXT'");
   }
   const given: Record<string, unknown> = { ...flags };
+  const host: HostFiles = { ...HOST_FILES, text: (path) => textFromHost(path, flags.encoding) };
   const request: Record<string, unknown> = {};
   for (const [name, key] of KEY_LIST) {
     const used = Object.keys(key.flags ?? {}).find((flag) => given[flag] !== undefined);
     if (used === undefined) continue;
-    const value = key.fromFlags ? await key.fromFlags(given, HOST_FILES) : given[used];
+    const value = key.fromFlags ? await key.fromFlags(given, host) : given[used];
     if (value !== undefined) request[name] = value;
   }
   return request;

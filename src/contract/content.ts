@@ -12,6 +12,9 @@ export const contentSchema = z.union([z.string(), z.strictObject({ base64: base6
   error: 'must be a string (text) or { "base64": "..." } (exact bytes)',
 });
 
+/** A name that iconv-lite knows, such as "cp437". */
+export const encodingSchema = z.string().min(1).max(40);
+
 /** Files by name. */
 export const contentsSchema = z.record(z.string(), contentSchema);
 

@@ -18,8 +18,6 @@ export interface OracleOptions {
   oneShot?: boolean;
   /** Calls that may wait for a worker before the next is refused as `busy`. Default: no bound. */
   maxQueue?: number;
-  /** Never fall back to a NASM on the PATH, which can read host files. Set it when sources come from others. */
-  sandboxOnly?: boolean;
   /** With `false`, long computations are interpreted too: slower, and the trap flag is exact throughout. */
   jit?: boolean;
   /** The wall-clock guard of one call, after which it fails as `aborted`. Default: ample for its `timeLimitMs`. */

@@ -26,6 +26,7 @@ export const assembleRequestSchema = z.strictObject({
   source: contentSchema.describe("NASM source."),
   includes: requestShape.includes,
   kit: requestShape.kit,
+  encoding: requestShape.encoding,
   ...assemblyShape,
 });
 

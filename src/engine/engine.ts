@@ -24,7 +24,6 @@ import { Snapshots, openSnapshotCache, type SnapshotCache } from "./snapshots/sn
 
 export interface EngineOptions extends MachineOptions {
   cache: string;
-  sandboxOnly?: boolean;
 }
 
 /** One thread's machine, assembler and snapshots. */
@@ -42,10 +41,7 @@ export class Engine {
 
   async assemble({ source, includes, ...options }: AssembleRequest): Promise<Assembled> {
     const { createAssembler } = await import("../assembler/index.js");
-    this.#assembler ??= createAssembler({
-      sandboxOnly: this.#options.sandboxOnly,
-      cache: programCache(this.#options.cache),
-    });
+    this.#assembler ??= createAssembler({ cache: programCache(this.#options.cache) });
     return this.#assembler.assemble(source, includes, options);
   }
 

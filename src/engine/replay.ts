@@ -7,7 +7,7 @@ import type { Instrument } from "../session/events.js";
 import type { Reply } from "../session/reply.js";
 import { Tracer } from "../observe/trace/tracer.js";
 import { blame } from "../session/verdict.js";
-import { authorsText } from "../host/editor-text.js";
+import { decodeLossy } from "../support/text-file.js";
 import type { Machine } from "../machine/machine.js";
 
 /** A source that the request had assembled. */
@@ -90,7 +90,7 @@ async function givenModules(files: NonNullable<CheckedRequest["symbols"]>): Prom
   const { modulesOfFiles } = await import("../debug/modules.js");
   const texts = Object.entries(files).map(([name, content]): [string, string] => [
     name,
-    typeof content === "string" ? content : authorsText(Buffer.from(content.base64, "base64")),
+    typeof content === "string" ? content : decodeLossy(Buffer.from(content.base64, "base64")),
   ]);
   lastGiven = { files: structuredClone(files), modules: modulesOfFiles(texts) };
   return lastGiven.modules;

@@ -1,7 +1,6 @@
 import { OracleError } from "../contract/errors.js";
-import { CTRL_Z, lackingInCp437, splitSaved, tryCp437, type SavedText } from "../support/saved-text.js";
-import { readSource } from "../support/source-text.js";
-import { asBuffer } from "../support/text.js";
+import { CTRL_Z, decodeText, markedEncoding, splitText } from "../support/text-file.js";
+import { asBuffer, tryCp437 } from "../support/text.js";
 
 const BATCH_NAME = /\.BAT$/i;
 /** Lines that DOS never prints or acts on. A batch file's plain REM is one of them only while echo is off. */
@@ -9,57 +8,31 @@ const CONFIG_COMMENT = /^\s*(;|::|@?\s*rem\b)/i;
 const BATCH_COMMENT = /^\s*(::|@\s*rem\b)/i;
 const REM = /^\s*rem\b/i;
 const ECHO_SWITCH = /^\s*@?\s*echo\s+(on|off)\s*$/i;
+const PADDING = new RegExp(`^[${CTRL_Z}\0]*$`);
 
 /**
- * A text file however an editor saved it, as DOS wants it: code page 437 with CRLF, and no byte order mark or Ctrl-Z.
- * A character that the code page lacks is refused, except in a comment. `name` is the file's, for that error.
+ * A text file as DOS wants it: code page 437 with CRLF, and no byte order mark or Ctrl-Z. A character that the code
+ * page lacks is refused, except in a comment.
  */
-export function dosText(saved: Uint8Array, name = "the text"): Buffer {
-  const { text, isUtf8 } = splitSaved(asBuffer(saved));
-  if (isUtf8) refuseLacking(name, text.toString(), (line) => CONFIG_COMMENT.test(line));
-  return dosTextKeepingUtf8(saved);
+export function dosText(saved: Uint8Array, file: string, encoding?: string): Buffer {
+  return withCrlf(toCp437(decodeText(saved, file, encoding), file, (line) => CONFIG_COMMENT.test(line)));
 }
 
-/** The same, but a line with such a character keeps its UTF-8 bytes. */
-export function dosTextKeepingUtf8(saved: Uint8Array): Buffer {
-  const { text, isUtf8 } = splitSaved(asBuffer(saved));
-  return withCrlf(isUtf8 ? toCp437(text) : text);
+/** The bytes on C: of the program that a request runs. A batch file is read as text, and keeps any data after its Ctrl-Z. */
+export function programBytes(file: string, saved: Uint8Array, encoding?: string): Uint8Array {
+  if (!BATCH_NAME.test(file)) return saved;
+  const { text, rest } = splitText(saved, file, encoding);
+  return withCrlf(Buffer.concat([toCp437(text, file, batchComments()), rest]));
 }
 
-/** NASM source as its author saw it, with LF: the assembler does its own encoding. */
-export function authorsText(saved: Uint8Array): string {
-  return readSource(asBuffer(saved)).replaceAll("\r\n", "\n");
-}
-
-/** The bytes that a host file has on C:. Shells misread a batch file without CRLF; all else stays byte for byte. */
+/** The bytes on C: of a file that is copied there: its own, unless it is a batch file. */
 export function bytesForDos(dosName: string, bytes: Uint8Array): Uint8Array {
-  if (!BATCH_NAME.test(dosName)) return bytes;
-  const saved = splitSaved(asBuffer(bytes));
-  return carriesBinary(saved) ? bytes : batchFile(saved);
+  return BATCH_NAME.test(dosName) ? copiedText(dosName, bytes) : bytes;
 }
 
-/**
- * For a batch file that is about to be the question. One that only lies on the disk, or that has been recorded,
- * keeps the UTF-8 bytes of such a line, as it did in 0.1.0.
- */
-export function refuseUnprintableBatch(dosName: string, bytes: Uint8Array): void {
-  if (!BATCH_NAME.test(dosName)) return;
-  const saved = splitSaved(asBuffer(bytes));
-  if (saved.isUtf8 && !carriesBinary(saved)) refuseLacking(dosName, saved.text.toString(), batchComments());
-}
-
-/** The shell itself stops at a Ctrl-Z, so what follows one is kept: it is part of the request's hash. */
-function batchFile({ text, rest, isUtf8 }: SavedText): Buffer {
-  const convert = (bytes: Buffer): Buffer => withCrlf(isUtf8 ? toCp437(bytes) : bytes);
-  if (rest.includes(0)) return Buffer.concat([convert(text), rest]);
-  let end = rest.length;
-  while (rest[end - 1] === CTRL_Z.charCodeAt(0)) end -= 1;
-  return convert(Buffer.concat([text, rest.subarray(0, end)]));
-}
-
-/** Some batch files carry a program or other data. Zeros that only pad the file after a Ctrl-Z are neither. */
-function carriesBinary({ text, rest }: SavedText): boolean {
-  return text.includes(0) || (rest.includes(0) && rest.some((byte) => byte !== 0 && byte !== CTRL_Z.charCodeAt(0)));
+/** DOS misreads lines without CRLF, and any file with a byte order mark. With no mark, nothing is decoded. */
+export function copiedText(file: string, bytes: Uint8Array): Buffer {
+  return withCrlf(markedEncoding(bytes) ? toCp437(decodeText(bytes, file), file, batchComments()) : asBuffer(bytes));
 }
 
 /** Gives a test that is to be called with each line in turn. */
@@ -72,23 +45,25 @@ function batchComments(): (line: string) => boolean {
   };
 }
 
-function refuseLacking(name: string, text: string, isComment: (line: string) => boolean): void {
-  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
-    const lacking = isComment(line) ? undefined : lackingInCp437(line);
-    if (lacking === undefined) continue;
-    const message = `Line ${index + 1} of ${name} has "${lacking}", which code page 437 lacks. Replace it.`;
+/** A comment that the code page cannot hold is given as UTF-8. */
+function toCp437(text: string, file: string, isComment: (line: string) => boolean): Buffer {
+  const encode = (line: string, index: number): Buffer => {
+    const mayHoldAnything = isComment(line);
+    const bytes = tryCp437(line);
+    if (bytes || mayHoldAnything) return bytes ?? Buffer.from(line);
+    const lacking = [...new Set(line.normalize())].find((character) => !tryCp437(character));
+    const message = `Line ${index + 1} of ${file} has "${lacking}", which code page 437 lacks. Replace it.`;
     throw new OracleError("invalid-request", message);
-  }
+  };
+  return tryCp437(text) ?? Buffer.concat(text.split(/(?<=\n|\r(?!\n))/).map(encode));
 }
 
-/** A line that the code page cannot hold keeps its UTF-8 bytes. */
-function toCp437(utf8: Buffer): Buffer {
-  const lines = utf8.toString().split(/^/m);
-  return Buffer.concat(lines.map((line) => tryCp437(line) ?? Buffer.from(line)));
-}
-
-/** CR alone ends a line only in a file that has no LF, as old Macs wrote them. */
+/** Drops a final Ctrl-Z too. A file with a zero byte carries data, and stays as it is. */
 function withCrlf(bytes: Buffer): Buffer {
-  const text = bytes.toString("latin1");
+  const whole = bytes.toString("latin1");
+  const beforeEnd = whole.split(CTRL_Z, 1)[0]!;
+  const text = PADDING.test(whole.slice(beforeEnd.length)) ? beforeEnd : whole;
+  if (text.includes("\0")) return bytes;
+  // CR alone ends a line only in a file that has no LF, as old Macs wrote them.
   return Buffer.from(text.replace(text.includes("\n") ? /\r?\n/g : /\r/g, "\r\n"), "latin1");
 }

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { OracleError } from "../contract/errors.js";
 import type { Content } from "../contract/request.js";
 import { KIT_FILE } from "../contract/sources.js";
-import { exactContent, sourceFromHost } from "./content.js";
+import { exactContent } from "./content.js";
 import { createTally, readHostFile } from "./files.js";
 import { includeNames } from "./include-names.js";
 
@@ -19,6 +19,8 @@ export interface Include {
 }
 
 export interface IncludeSearch {
+  /** Gives the text of a host file. */
+  read(path: string): string;
   /** More folders to look in, as NASM's -I gives. */
   folders?: string[];
   /** They may spell the name of a file. */
@@ -33,7 +35,7 @@ export interface IncludeSearch {
 export function findIncludes(
   path: string,
   text: string,
-  { folders = [], defines = {} }: IncludeSearch = {},
+  { read, folders = [], defines = {} }: IncludeSearch,
 ): Map<string, Include> {
   const home = dirname(resolve(path));
   const defined = Object.entries(defines).map(([name, value]) => `%define ${name} ${value}\n`);
@@ -58,7 +60,7 @@ export function findIncludes(
         if (earlier && !(binary && typeof earlier.content === "string")) continue;
         if (!folders.some((folder) => isInside(folder, file))) checkReach(path, name, file);
         count(statSync(file).size);
-        const content = binary ? exactContent(readHostFile(file)) : sourceFromHost(file);
+        const content = binary ? exactContent(readHostFile(file)) : read(file);
         found.set(name, { file, content });
         if (typeof content === "string") sources.push({ path: file, text: content });
       }

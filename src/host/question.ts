@@ -3,7 +3,7 @@ import { OracleError } from "../contract/errors.js";
 import type { AssembleRequest, Request } from "../contract/request.js";
 import { dosPath, isShortName } from "../disk/names.js";
 import { exactContent, sourceFromHost } from "./content.js";
-import { bytesForDos, refuseUnprintableBatch } from "./editor-text.js";
+import { programBytes } from "./editor-text.js";
 import { readHostFile } from "./files.js";
 import { findIncludes, type IncludeSearch } from "./includes.js";
 
@@ -13,20 +13,20 @@ export type ProgramKeys = Pick<Request, "source" | "includes" | "program">;
 export type SourceKeys = Pick<AssembleRequest, "source" | "includes">;
 
 /** What to run for a host file, told by its extension. */
-export async function questionFromFile(path: string): Promise<ProgramKeys> {
-  if (isSource(path)) return sourceFromFile(path);
-  if (isProgram(path)) return programFromFile(path);
+export async function questionFromFile(path: string, encoding?: string): Promise<ProgramKeys> {
+  if (isSource(path)) return sourceFromFile(path, encoding);
+  if (isProgram(path)) return programFromFile(path, encoding);
   throw new OracleError("invalid-request", `"${path}" is not an .asm, .com, .exe or .bat file. Name one of those.`);
 }
 
 /** NASM source, with the files that it includes. */
-export function sourceFromFile(path: string): SourceKeys {
-  return readSourceTree(path).keys;
+export function sourceFromFile(path: string, encoding?: string): SourceKeys {
+  return readSourceTree(path, { read: (file) => sourceFromHost(file, encoding) }).keys;
 }
 
 /** The same, and the host file that each include came from. */
-export function readSourceTree(path: string, search?: IncludeSearch): { keys: SourceKeys; paths: Map<string, string> } {
-  const source = sourceFromHost(path);
+export function readSourceTree(path: string, search: IncludeSearch): { keys: SourceKeys; paths: Map<string, string> } {
+  const source = search.read(path);
   const found = [...findIncludes(path, source, search)];
   const includes = Object.fromEntries(found.map(([name, { content }]) => [name, content]));
   return {
@@ -35,19 +35,20 @@ export function readSourceTree(path: string, search?: IncludeSearch): { keys: So
   };
 }
 
-/**
- * A program whose name DOS cannot hold runs as CASE.COM, CASE.EXE or CASE.BAT. One that `isRecorded` is asked as it
- * was then, whatever characters it has.
- */
-export function programFromFile(path: string, { isRecorded = false } = {}): Pick<Request, "program"> {
-  const own = basename(path);
-  const isRenamed = isProgram(path) && !isShortName(own);
-  const name = isRenamed
-    ? `CASE${extname(path).toUpperCase()}`
-    : dosPath(own, (suggestion) => `Rename it, to ${suggestion} for example.`);
+/** The request must have the same `encoding`, since a batch file is passed on as it was saved. */
+export function programFromFile(path: string, encoding?: string): Pick<Request, "program"> {
+  const name = programName(path);
   const bytes = readHostFile(path);
-  if (!isRecorded) refuseUnprintableBatch(path, bytes);
-  return { program: { name, ...exactContent(bytesForDos(path, bytes)) } };
+  // An error from here names the host's file.
+  programBytes(path, bytes, encoding);
+  return { program: { name, ...exactContent(bytes) } };
+}
+
+/** A program whose name DOS cannot hold runs as CASE.COM, CASE.EXE or CASE.BAT. */
+export function programName(path: string): string {
+  const own = basename(path);
+  if (isProgram(path) && !isShortName(own)) return `CASE${extname(path).toUpperCase()}`;
+  return dosPath(own, (suggestion) => `Rename it, to ${suggestion} for example.`);
 }
 
 export function isSource(path: string): boolean {

@@ -16,14 +16,16 @@ const NO_ORIGIN: Diagnostic = {
 /** The assembler's warnings for a request's source. A transcript has none, and NASM only warns of a mistyped macro. */
 export async function sourceWarnings(
   oracle: Pick<Oracle, "assemble">,
-  { source, includes, kit }: Request,
+  { source, includes, kit, encoding }: Request,
   options?: CallOptions,
 ): Promise<Diagnostic[]> {
   if (source === undefined) return [];
-  const { base64, diagnostics } = await oracle.assemble({ source, includes, kit }, options);
+  const { base64, diagnostics } = await oracle.assemble({ source, includes, kit, encoding }, options);
   const isExe = Buffer.from(base64, "base64").toString("latin1", 0, EXE_MARK.length) === EXE_MARK;
   if (isExe || typeof source !== "string" || SETS_ORIGIN.test(source)) return diagnostics;
   // With the added origin the source may fail to assemble, and then there is no warning.
-  const placed = await oracle.assemble({ source: `org 100h\n${source}`, includes }, options).catch(() => undefined);
+  const placed = await oracle
+    .assemble({ source: `org 100h\n${source}`, includes, encoding }, options)
+    .catch(() => undefined);
   return placed && placed.base64 !== base64 ? [NO_ORIGIN, ...diagnostics] : diagnostics;
 }

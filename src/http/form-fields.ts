@@ -6,7 +6,8 @@ import { KEY_LIST, REQUEST_KEYS } from "../contract/keys/index.js";
 import type { Content, Request } from "../contract/request.js";
 import { exactContent } from "../host/content.js";
 import { readOverlayBytes } from "../host/disk-overlay.js";
-import { authorsText, bytesForDos, dosText } from "../host/editor-text.js";
+import { bytesForDos, dosText } from "../host/editor-text.js";
+import { decodeText, decodeUnicode } from "../support/text-file.js";
 import { decodeOutput } from "../support/text.js";
 import { ENDPOINTS, type Endpoint } from "./endpoints.js";
 import { countValues } from "./json-body.js";
@@ -24,21 +25,21 @@ interface FieldKind {
   sent: string;
   /** For the OpenAPI document. */
   schema: object;
-  /** Makes a key's value of the parts that carry its name. */
-  read(name: string, parts: Part[]): unknown;
+  /** Makes a key's value of the parts that carry its name. `encoding` is that of uploaded text. */
+  read(name: string, parts: Part[], encoding?: string): unknown;
 }
 
 const TEXT = { type: "string" };
 const UPLOAD = { type: "string", format: "binary" };
 
 const KINDS: Record<FormKind | "names" | "tar" | "disk", FieldKind> = {
-  text: { sent: "text, or an upload of it", schema: TEXT, read: (name, parts) => textOf(only(name, parts)) },
+  text: { sent: "text, or an upload of it", schema: TEXT, read: readText },
   keys: { sent: "text, an upload of it, or the JSON of a list with a named key", schema: TEXT, read: readKeys },
   source: { sent: "text, or an upload of it", schema: TEXT, read: readSource },
   list: {
     sent: "text, once for each item",
     schema: { type: "array", items: TEXT },
-    read: (_name, parts) => parts.map(textOf),
+    read: (_name, parts, encoding) => parts.map((part) => textOf(part, encoding)),
   },
   names: {
     sent: "names with commas between them, or the JSON of their list",
@@ -93,6 +94,10 @@ function kindOf(schema: z.ZodType): keyof typeof KINDS {
   return schema instanceof z.ZodNumber ? "number" : "json";
 }
 
+function readText(name: string, parts: Part[], encoding?: string): string {
+  return textOf(only(name, parts), encoding);
+}
+
 function readUploads(name: string, parts: Part[]): object {
   const files = new Map<string, Content>();
   for (const part of parts) {
@@ -108,15 +113,15 @@ function readOverlay(name: string, parts: Part[]): Promise<DosFile[]> {
 }
 
 /** Not converted to code page 437 here: the assembler does that, and names the line of a character that it lacks. */
-function readSource(name: string, parts: Part[]): string {
+function readSource(name: string, parts: Part[], encoding?: string): string {
   const part = only(name, parts);
-  return typeof part === "string" ? textOf(part) : authorsText(part.bytes);
+  return typeof part === "string" ? textOf(part) : decodeText(part.bytes, part.filename, encoding);
 }
 
 /** Only a list with an object in it is taken as JSON, so that `1` and `[]` are keys to type. */
-function readKeys(name: string, parts: Part[]): unknown {
-  const text = textOf(only(name, parts));
-  const list = text.startsWith("[") && text.includes("{") ? readJson(name, parts) : undefined;
+function readKeys(name: string, parts: Part[], encoding?: string): unknown {
+  const text = readText(name, parts, encoding);
+  const list = text.startsWith("[") && text.includes("{") ? readJson(name, [text]) : undefined;
   return Array.isArray(list) && list.some((item) => typeof item === "object") ? list : text;
 }
 
@@ -132,13 +137,13 @@ function readContent(name: string, parts: Part[]): Content {
 
 function readProgram(name: string, parts: Part[]): Request["program"] {
   const file = upload(name, only(name, parts));
-  return { name: file.filename, ...contentOf(file) };
+  return { name: file.filename, ...exactContent(file.bytes) };
 }
 
 /** Text that is not JSON is passed on as it is, so that the key's schema words the error. */
 function readJson(name: string, parts: Part[]): unknown {
   const part = only(name, parts);
-  const text = typeof part === "string" ? part : authorsText(part.bytes);
+  const text = typeof part === "string" ? part : decodeUnicode(part.bytes, part.filename);
   countValues(Buffer.from(text));
   try {
     return JSON.parse(text);
@@ -148,8 +153,10 @@ function readJson(name: string, parts: Part[]): unknown {
 }
 
 /** An upload is read as the command line reads a host file. */
-function textOf(part: Part): string {
-  return typeof part === "string" ? part.replaceAll("\r\n", "\n") : decodeOutput(dosText(part.bytes));
+function textOf(part: Part, encoding?: string): string {
+  return typeof part === "string"
+    ? part.replaceAll("\r\n", "\n")
+    : decodeOutput(dosText(part.bytes, part.filename, encoding));
 }
 
 function contentOf({ filename, bytes }: Upload): { base64: string } {

@@ -12,14 +12,16 @@ const ownDrivesSchema = requestSchema.pick({ drives: true });
 /** The request that a form spells. A filename is a name on C: and is never opened here. */
 export async function parseFormBody(body: Uint8Array, contentType: string): Promise<object> {
   const values: Record<string, unknown> = {};
-  for (const [name, parts] of groupByName(await splitForm(body, contentType))) {
+  const groups = groupByName(await splitForm(body, contentType));
+  const encoding = groups.get("encoding")?.find((part) => typeof part === "string");
+  for (const [name, parts] of groups) {
     const field = FORM_FIELDS.get(name);
     if (!field) {
       const known = [...FORM_FIELDS.keys()].join(", ");
       const message = `The form has the unknown field "${name}". Remove it. The fields are: ${known}.`;
       throw new OracleError("invalid-request", message);
     }
-    values[name] = await field.read(name, parts);
+    values[name] = await field.read(name, parts, encoding);
   }
   const { overlay, ...request } = withDisks(values) as Request & { overlay?: DosFile[] };
   refuseOversized(request);

@@ -15,7 +15,7 @@ interface Open {
 export function parseJsonBody(body: Uint8Array): unknown {
   countValues(body);
   try {
-    return JSON.parse(new TextDecoder().decode(body));
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(body));
   } catch (error) {
     const hint = "In JSON, the backslash of a DOS path is written twice.";
     throw new OracleError("invalid-request", `The body is not JSON: ${messageOf(error)}. ${hint}`);

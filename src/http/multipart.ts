@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { MIMEType } from "node:util";
 import { Busboy } from "@fastify/busboy";
 import { OracleError } from "../contract/errors.js";
@@ -69,6 +70,9 @@ async function parse(body: Buffer, contentType: string): Promise<[string, Part][
   return found.map(({ name = "", filename, encoding, chunks }) => {
     const sent = Buffer.concat(chunks);
     const bytes = encoding === "base64" ? Buffer.from(sent.toString("latin1"), "base64") : sent;
-    return [name, filename === undefined ? new TextDecoder().decode(bytes) : { filename, bytes }];
+    if (filename !== undefined) return [name, { filename, bytes }];
+    if (isUtf8(bytes)) return [name, new TextDecoder().decode(bytes)];
+    const message = `The field "${name}" is not UTF-8 text. Send it as an upload (-F ${name}=@FILE), and name its "encoding".`;
+    throw new OracleError("invalid-request", message);
   });
 }

@@ -5,10 +5,10 @@ import { parseWith } from "../contract/parse.js";
 import { requestSchema, type Request } from "../contract/request.js";
 import { withMainFile } from "../host/source-names.js";
 
-export type ReadSubject = (path: string) => Request | Promise<Request>;
+export type ReadSubject = (path: string, encoding?: string) => Request | Promise<Request>;
 
 /** The keys that are read here, before the oracle has checked the request. */
-const earlyKeysSchema = requestSchema.pick({ includes: true, debug: true });
+const earlyKeysSchema = requestSchema.pick({ includes: true, debug: true, encoding: true });
 
 /** Replaces `path` with the keys that the file gives. Without it, the call must have one of `subjects`. */
 export async function resolvePath<Input extends Request & { path?: string }>(
@@ -26,8 +26,9 @@ export async function resolvePath<Input extends Request & { path?: string }>(
   const found = await stat(path).catch(() => undefined);
   // Reading /dev/stdin, say, would take the protocol's own input.
   if (found && !found.isFile()) throw new OracleError("invalid-request", `"${path}" is not a plain file. Name one.`);
-  const fromFile = await read(path);
-  const own = parseWith(earlyKeysSchema, { includes: request.includes, debug: request.debug }).includes;
+  const early = { includes: request.includes, debug: request.debug, encoding: request.encoding };
+  const { includes: own, encoding } = parseWith(earlyKeysSchema, early);
+  const fromFile = await read(path, encoding);
   const includes = (fromFile.includes ?? own) && { ...fromFile.includes, ...own };
   return withMainFile({ ...fromFile, ...request, ...(includes && { includes }) }, path);
 }

@@ -20,12 +20,12 @@ const WALL_CLOCK = { baseMs: 60_000, perEmulatedMs: 10 };
 
 /** An oracle whose machines run in this process. */
 export async function createLocalOracle(options: OracleOptions): Promise<LocalOracle> {
-  const { workers = availableParallelism(), maxQueue, sandboxOnly, jit } = options;
+  const { workers = availableParallelism(), maxQueue, jit } = options;
   if (!Number.isInteger(workers) || workers < 0) {
     throw new OracleError("invalid-request", `"workers" is ${workers}. Give a whole number, 0 or more.`);
   }
   const directories = userDirectories(options.home);
-  const engine = { cache: directories.cache, sandboxOnly, jit };
+  const engine = { cache: directories.cache, jit };
   const runner =
     workers === 0
       ? (await import("../workers/this-thread.js")).onThisThread(engine, options.oneShot)

@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Request } from "../contract/request.js";
 import { RELEASED_KIT } from "../contract/sources.js";
 import type { Provenance } from "../contract/transcript.js";
-import { isSource, programFromFile, questionFromFile } from "../host/question.js";
+import { questionFromFile } from "../host/question.js";
+import { displayPath } from "./layout.js";
 import type { Suite, SuiteCase } from "./load.js";
 import { readRecording } from "./recording.js";
 
@@ -20,13 +20,11 @@ export async function requestOfFile(suite: Suite, path: string): Promise<Request
 
 export async function requestWithoutRecording(
   { folder, config }: Suite,
-  { file, options, recording }: SuiteCase,
+  { file, options }: SuiteCase,
 ): Promise<Request> {
-  const path = join(folder, file);
-  const request: Request = { ...options, image: config.reference };
-  if (!isSource(path))
-    return { ...request, ...programFromFile(path, { isRecorded: existsSync(join(folder, recording)) }) };
-  const question = await questionFromFile(path);
+  const { encoding = config.encoding } = options;
+  const request: Request = { ...options, image: config.reference, ...(encoding && { encoding }) };
+  const question = await questionFromFile(displayPath(join(folder, file)), encoding);
   const includes = options.includes && { includes: { ...question.includes, ...options.includes } };
   return { ...request, ...question, ...includes };
 }

@@ -103,8 +103,7 @@ function describeMachineChange(then: Provenance, now: Provenance, update: string
       "Upgrade dos-oracle, on the server too if you ask one. Recording it again here could bring back a wrong answer."
     );
   }
-  // A server may be older than this program.
-  const corrections = correctionsSince(from).filter((correction) => !correctionsSince(to).includes(correction));
+  const corrections = correctionsSince(from);
   return [
     `The answer differs, and the recording is from an older machine (version ${from}; this is version ${to}).`,
     `Review the difference. To accept it, run this and commit the result: ${update}`,

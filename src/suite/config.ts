@@ -48,6 +48,7 @@ const configSchema = z.strictObject({
   format: z.literal(FORMAT, { error: `must be ${FORMAT}. A higher number needs a newer dos-oracle` }),
   reference: z.string({ error: 'must be the name of an image, such as "freedos"' }),
   candidate: candidateSchema.optional(),
+  encoding: requestShape.encoding,
   fixtures: z.array(text).default([]),
   build: z.array(text).default([]),
   after: z.array(text).default([]),

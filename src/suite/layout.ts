@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
 import { onHost } from "../host/files.js";
 import { walk } from "../host/walk.js";
-import { readSavedText } from "../support/saved-text.js";
+import { decodeUnicode } from "../support/text-file.js";
 
 export const CONFIG_FILE = "oracle.json";
 
@@ -46,7 +46,7 @@ export function displayPath(path: string): string {
   return isWithin(".", path) ? relativePath(".", path) || "." : path;
 }
 
-/** A file's text, however an editor saved it, or an error that names it. */
+/** The text of a file in UTF-8 or UTF-16, or an error that names it. */
 export function readText(path: string): string {
-  return onHost("read", displayPath(path), () => readSavedText(readFileSync(path)));
+  return onHost("read", displayPath(path), () => decodeUnicode(readFileSync(path), displayPath(path)));
 }

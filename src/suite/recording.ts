@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { readOutput } from "../report/output-text.js";
 import type { Provenance, Transcript } from "../contract/transcript.js";
-import { readSavedText } from "../support/saved-text.js";
 import { decodeOutput } from "../support/text.js";
 import { formatAnswer, RULE, selectAnswerLines } from "./answer-text.js";
 import { refusal } from "./errors.js";
+import { readText } from "./layout.js";
 
 const FORMAT = 1;
 /** In the order in which they are written. */
@@ -59,7 +59,7 @@ export function parseRecording(file: string): Recording {
 
 /** The recording at a path, or undefined if there is none. */
 export function readRecording(path: string): Recording | undefined {
-  return existsSync(path) ? parseRecording(readSavedText(readFileSync(path))) : undefined;
+  return existsSync(path) ? parseRecording(readText(path)) : undefined;
 }
 
 function valueOf(header: string[], key: string): string {

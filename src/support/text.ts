@@ -5,7 +5,7 @@ import { OracleError } from "../contract/errors.js";
 import type { Content } from "../contract/request.js";
 
 // Loaded on first use: most text is ASCII, and the code page tables slow a short command's start.
-const iconv = (): typeof iconvLite => createRequire(import.meta.url)("iconv-lite") as typeof iconvLite;
+export const iconv = (): typeof iconvLite => createRequire(import.meta.url)("iconv-lite") as typeof iconvLite;
 
 /** A view of the same memory, with Buffer's methods. */
 export function asBuffer(bytes: Uint8Array): Buffer {
@@ -22,14 +22,19 @@ export function decodeOutput(bytes: Uint8Array): string {
   return decodeCp437(bytes).replaceAll("\r\n", "\n");
 }
 
-/** Refuses a character that the code page lacks; `what` names the text in that error. */
-export function encodeCp437(text: string, what: string): Buffer {
+/** Undefined if the text has a character that the code page lacks. */
+export function tryCp437(text: string): Buffer | undefined {
   if (Buffer.byteLength(text) === text.length) return Buffer.from(text, "latin1");
   const composed = text.normalize();
   const bytes = iconv().encode(composed, "cp437");
-  const decoded = decodeCp437(bytes);
-  if (decoded === composed) return bytes;
-  const lost = [...composed].find((character, index) => character !== decoded[index]);
+  return decodeCp437(bytes) === composed ? bytes : undefined;
+}
+
+/** Refuses a character that the code page lacks; `what` names the text in that error. */
+export function encodeCp437(text: string, what: string): Buffer {
+  const bytes = tryCp437(text);
+  if (bytes) return bytes;
+  const lost = [...new Set(text.normalize())].find((character) => !tryCp437(character));
   throw new OracleError("invalid-request", `${what} has "${lost}", which code page 437 lacks. Replace it.`);
 }
 

@@ -2,13 +2,13 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { createAssembler, describeAssembler } from "../../src/assembler/index.js";
+import { createAssembler } from "../../src/assembler/index.js";
 import { sandboxedNasm } from "../../src/assembler/sandboxed.js";
 import { OracleError } from "../../src/contract/errors.js";
 import type { Content } from "../../src/contract/request.js";
 import { packagePath } from "../../src/support/paths.js";
 
-const assembler = createAssembler({ sandboxOnly: true });
+const assembler = createAssembler();
 const OVER_WORK = "over the assembler's limit on work. Look for a %rep, a TIMES or a macro that does not end";
 const ENDLESS = "%rep 1000000\n%rep 1000000\nnop\n%endrep\n%endrep";
 
@@ -19,7 +19,6 @@ test("a source becomes a flat binary, and names its assembler", async () => {
   expect([...bytes]).toEqual([0xba, 0x00, 0x01, 0xc3]);
   expect(diagnostics).toEqual([]);
   expect(name).toMatch(/^NASM 2\.16\.01 \(wasm [0-9a-f]{12}\)$/);
-  expect(await describeAssembler()).toEqual({ kind: "wasm", detail: name });
   expect(await text("db __?NASM_VER?__")).toBe("2.16.01");
 });
 
@@ -144,7 +143,7 @@ describe("the sandbox", () => {
     [`dd ${"1+".repeat(9000)}1`, "expression too long"],
     [`db ${"(".repeat(1001)}`, "parentheses nest over the limit of 1000 deep. Name a part of the expression with equ"],
   ])("runaway source %# is refused, and the next source is not harmed", async (source, message) => {
-    const own = createAssembler({ sandboxOnly: true });
+    const own = createAssembler();
     const { code, diagnostics } = (await own.assemble(source).catch((thrown: unknown) => thrown)) as OracleError;
     expect([code, diagnostics?.[0]?.message]).toEqual(["assembly-failed", message]);
     expect([...(await own.assemble("nop")).bytes]).toEqual([0x90]);
@@ -183,14 +182,13 @@ describe("the sandbox", () => {
   });
 });
 
-test("with no assembler at all, the error says how to get one", async () => {
-  vi.stubEnv("PATH", process.env.DOS_ORACLE_HOME);
-  const options = { wasmPath: packagePath("wasm", "absent.wasm") };
-  const message =
-    "There is no assembler: nasm.wasm was not built and no nasm is on the PATH. Install NASM (apt install nasm, brew " +
-    'install nasm), or run "npm run build" in a checkout of dos-oracle with the network on, and install from there.';
-  await expect(createAssembler(options).assemble("nop")).rejects.toMatchObject({ code: "no-assembler", message });
-  expect(await describeAssembler(options)).toEqual({ kind: "none", detail: message });
+test("without nasm.wasm there is no assembler, and the error says how to get one", async () => {
+  await expect(createAssembler({ wasmPath: packagePath("wasm", "absent.wasm") }).assemble("nop")).rejects.toMatchObject(
+    {
+      code: "no-assembler",
+      message: expect.stringContaining('run "npm run build"'),
+    },
+  );
 });
 
 function saved(content: string, encoding: BufferEncoding): Content {

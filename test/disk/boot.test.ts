@@ -11,7 +11,7 @@ test.each([
   ["no-system.asm", NO_SYSTEM_SECTOR],
 ])("the committed bytes of %s are what it assembles to", async (name, committed) => {
   const source = readFileSync(packagePath("src", "disk", "boot", name), "utf8");
-  const { bytes, diagnostics } = await createAssembler({ sandboxOnly: false }).assemble(source);
+  const { bytes, diagnostics } = await createAssembler().assemble(source);
   expect(diagnostics).toEqual([]);
   expect(Buffer.from(committed).toString("hex")).toBe(Buffer.from(bytes).toString("hex"));
 });

@@ -237,7 +237,7 @@ async function fat32Disk(): Promise<string> {
   const volume = mountBootVolume(device);
   putFiles(volume, { ...installedFiles(), ...MARK });
   const kernel = volume.find("KERNEL.SYS")!;
-  const { bytes } = await createAssembler({ sandboxOnly: false }).assemble(`
+  const { bytes } = await createAssembler().assemble(`
         org 7C5Ah
         xor ax, ax
         mov ds, ax

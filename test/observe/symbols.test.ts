@@ -15,7 +15,7 @@ const parseSymbolFile = (name: string, text: string) => parseSymbolFiles([{ name
 const lineAt = ({ lines }: ReturnType<typeof parseSymbolFile>, linear: number) =>
   lines.find((line) => linear >= linearOffset(line) && linear < linearOffset(line) + line.length);
 
-const assembler = createAssembler({ sandboxOnly: true });
+const assembler = createAssembler();
 
 const SOURCE = `CONSTANT equ 5
 org 100h

@@ -136,26 +136,12 @@ test("a bare label on the last line is free memory, with or without a finish bef
   }
 });
 
-test.each(["loop again", "dec cx\njcxz over\njmp short again"])(
-  "a short jump over long texts, as kit 1 allowed, still reaches, and a last label is still free: %j",
-  async (jump) => {
-    const text = "x".repeat(150);
-    const source = `${KIT}mov cx, 2\nagain: say "${text}"\n${jump}
-      over: mov di, buffer\nmov cx, 2000\nrep stosb\nsay "done"\nbuffer:`;
-    const { output, provenance } = await oracle.run({ source });
-    expect(output).toBe(`${text}\n${text}\ndone\n`);
-    expect((await oracle.assemble({ source, kit: provenance.kit })).diagnostics).toMatchObject([
-      { severity: "warning", message: expect.stringMatching(/^short jump is out of range\. So each LOOP/) },
-    ]);
-  },
-);
-
-test("a source that calls a routine of kit 1 gets that kit, and a warning", async () => {
-  const source = `${KIT}mov ax, 1234h\ncall kit_word\ncall kit_end_line`;
-  expect(await oracle.run({ source })).toMatchObject({ output: "1234\n", provenance: { kit: kitNamed("1").name } });
-  expect((await oracle.assemble({ source })).diagnostics).toMatchObject([
-    { severity: "warning", line: 3, message: expect.stringContaining("So kit 1 was used") },
-  ]);
+test.each([
+  [`mov cx, 1\nagain: say "${"x".repeat(150)}"\nloop again`, "short jump is out of range. Use a near jump"],
+  ["mov ax, 1234h\ncall kit_word", "symbol `kit_word' not defined"],
+])("a source that only kit 1 can assemble is an error, unless it asks for that kit: %#", async (body, message) => {
+  await expect(oracle.run({ source: KIT + body })).rejects.toThrow(message);
+  expect((await oracle.run({ source: KIT + body, kit: "1" })).provenance.kit).toBe(kitNamed("1").name);
 });
 
 test("every macro prints what the released kit prints", async () => {

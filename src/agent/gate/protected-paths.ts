@@ -1,9 +1,10 @@
 import { join, posix, resolve } from "node:path";
-import { isSource, sourceFromFile } from "../../host/question.js";
+import { readHostFile } from "../../host/files.js";
+import { isSource, readSourceTree } from "../../host/question.js";
 import { parseConfig } from "../../suite/config.js";
 import { refusal } from "../../suite/errors.js";
 import { CONFIG_FILE, relativePath, roleOf } from "../../suite/layout.js";
-import { readSavedText } from "../../support/saved-text.js";
+import { decodeLossy } from "../../support/text-file.js";
 import { shortCommit, type Base } from "./base.js";
 import { git, readBlob, readTree, type Tree } from "./git.js";
 
@@ -32,7 +33,7 @@ export function findProtectedPaths({ root, suite, commit, kept = {} }: Base): Pr
   if (!tree || !json) {
     throw refusal(`The base commit ${shortCommit(commit)} is gone from ${root}. A person must name another.`);
   }
-  const config = parseConfig(readSavedText(json), `${configPath} of the base commit`);
+  const config = parseConfig(decodeLossy(json), `${configPath} of the base commit`);
   const fromRoot = (path: string): string => relativePath(root, resolve(root, suite, path));
   const fixtures = config.fixtures.map(fromRoot);
   const listed = config.protect.map(fromRoot);
@@ -75,9 +76,10 @@ function pick(root: string, tree: Tree, places: string[]): Tree {
 
 // Only to name them: a case whose includes changed no longer matches its recording in any event.
 function includesOf(root: string, paths: string[]): string[] {
+  const read = (file: string): string => decodeLossy(readHostFile(file));
   return paths.filter(isSource).flatMap((path) => {
     try {
-      const names = Object.keys(sourceFromFile(join(root, path)).includes ?? {});
+      const names = Object.keys(readSourceTree(join(root, path), { read }).keys.includes ?? {});
       return names.map((name) => posix.join(posix.dirname(path), name.replaceAll("\\", "/")));
     } catch {
       return [];

@@ -5,7 +5,7 @@ import { refusal } from "../../suite/errors.js";
 import { describeEnding } from "../../host/process-group.js";
 import { howToAskForHelp } from "../gate/report.js";
 import { displayPath } from "../../suite/layout.js";
-import { readSavedText } from "../../support/saved-text.js";
+import { decodeUnicode } from "../../support/text-file.js";
 import { INSTRUCTIONS_FILE } from "../files.js";
 import { describeGoal, GOAL_VARIABLE, type Goal } from "../gate/goal.js";
 import { writeState } from "../gate/state.js";
@@ -27,7 +27,7 @@ export function writePrompt(folder: string, task: LoopTask, failures: string | u
     `# Task\n\n${task.text.trim()}`,
     failures && `# What the gate said last\n\n${failures}`,
     existsSync(instructions)
-      ? readSavedText(readFileSync(instructions)).trim()
+      ? decodeUnicode(readFileSync(instructions), instructions).trim()
       : `# Rules\n\nYou are done when \`dos-oracle gate ${suite}\` passes. Add cases, but change or delete no case, ` +
         `recording or oracle.json. ${howToAskForHelp(suite)}`,
     goal && `# When this task is done\n\n${describeGoal(goal)}`,

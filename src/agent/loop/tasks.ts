@@ -7,7 +7,7 @@ import { onHost, readHostFile } from "../../host/files.js";
 import { isLitter } from "../../host/litter.js";
 import { refusal } from "../../suite/errors.js";
 import type { Suite } from "../../suite/load.js";
-import { readSavedText } from "../../support/saved-text.js";
+import { decodeUnicode } from "../../support/text-file.js";
 import { matchCases } from "../gate/goal.js";
 import { stateKey } from "../gate/state.js";
 
@@ -47,7 +47,7 @@ export function readTasks(folder: string, suite: Suite): LoopTask[] {
 
 function readTask(path: string, name: string, suite: Suite): LoopTask {
   const bytes = readHostFile(path);
-  const text = readSavedText(bytes);
+  const text = decodeUnicode(bytes, path);
   const task = { name, text, key: keyOf(name, bytes.toString()) };
   const [block = "", yaml = ""] = FRONT_MATTER.exec(text) ?? [];
   // Any other front matter, or text between two rules, is part of the task's text.

@@ -13,7 +13,8 @@ export function register(program: Command): void {
     .option("-I, --include-path <dir>", "look for included files in this folder too (repeatable)", repeated)
     .option("-l, --listing <file>", "write NASM's listing: the offset and bytes of each line")
     .option("--map <file>", "write NASM's map: the address of each label")
-    .option("--kit <name>", REQUEST_KEYS.kit.flags?.kit.help);
+    .option("--kit <name>", REQUEST_KEYS.kit.flags?.kit.help)
+    .option("--encoding <name>", REQUEST_KEYS.encoding.flags?.encoding.help);
   withServerFlag(command).action(async (file: string, flags: BuildFlags) =>
     (await import("../build.js")).build(file, flags),
   );

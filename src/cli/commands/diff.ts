@@ -45,11 +45,13 @@ async function diff(file: string | undefined, args: string[], flags: DiffFlags):
     { requestFromFlags, withKeys },
     { withHostFile, withMainFile },
   ] = await Promise.all([import("../report.js"), import("../request.js"), import("../../host/source-names.js")]);
-  const question = await questionOf(file, args, flags.command);
+  if ((file === undefined) === (flags.command === undefined)) {
+    throw invalid("diff needs one question: give a file, or --command, but not both.");
+  }
   const keys = withMainFile(await requestFromFlags(others), file);
   const { result, names } = hasCandidate
-    ? await compareWithCandidate(question, keys, flags, file)
-    : await compareImages({ ...withKeys(question, keys), images }, flags, file);
+    ? await compareWithCandidate(args, keys, flags, file)
+    : await compareImages({ ...withKeys(await questionOf(file, args, flags), keys), images }, flags, file);
   result.transcripts = result.transcripts.map((transcript) => withHostFile(transcript, file));
   if (flags.json) printJson(result);
   else process.stdout.write(`${result.agree ? `${names.join(" and ")} agree.\n` : ""}${result.patch}`);
@@ -74,7 +76,7 @@ async function compareImages(request: DiffRequest, flags: DiffFlags, file?: stri
 
 /** A case of the suite is asked as `check` asks it, except where `args` or a flag says otherwise. */
 async function compareWithCandidate(
-  question: Request,
+  args: string[],
   keys: Request,
   flags: DiffFlags,
   file?: string,
@@ -86,7 +88,7 @@ async function compareWithCandidate(
     import("../../suite/diff-candidate.js"),
   ]);
   const { pairing, ofCase } = await pairingOf(flags, file);
-  const request = withKeys(ofCase ? { ...ofCase, args: question.args ?? ofCase.args } : question, keys);
+  const request = withKeys(ofCase ? { ...ofCase, ...tailOf(args) } : await questionOf(file, args, flags), keys);
   const { reference, candidate } = pairing.config;
   // Ctrl-C does not reach a host program, which has a process group of its own, so it must be caught.
   const isHostProgram = typeof candidate === "object" && "command" in candidate;
@@ -97,12 +99,10 @@ async function compareWithCandidate(
   return { result: await withWarnings(flags, request, use, file), names: [reference, "candidate"] };
 }
 
-async function questionOf(file: string | undefined, args: string[], commands?: string[]): Promise<Request> {
-  if (commands && file === undefined) return { commands };
-  if (commands || file === undefined)
-    throw invalid("diff needs one question: give a file, or --command, but not both.");
+async function questionOf(file: string | undefined, args: string[], flags: DiffFlags): Promise<Request> {
+  if (file === undefined) return { commands: flags.command };
   const { questionFromFile } = await import("../../host/question.js");
-  return { ...(await questionFromFile(file)), ...tailOf(args) };
+  return { ...(await questionFromFile(file, flags.encoding)), ...tailOf(args) };
 }
 
 /** Each image gets a folder of its own below `--out`, and a picture of its own. */

@@ -22,5 +22,5 @@ async function exec(file: string, args: string[], flags: OneImageFlags): Promise
       : "For a DOS command, use: dos-oracle run";
     throw new OracleError("invalid-request", `"${file}" is not a .COM, .EXE or .BAT file. ${next}`);
   }
-  await runAndPrint({ ...programFromFile(file), ...tailOf(args) }, flags);
+  await runAndPrint({ ...programFromFile(file, flags.encoding), ...tailOf(args) }, flags);
 }

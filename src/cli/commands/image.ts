@@ -15,6 +15,7 @@ interface ImportFlags {
   force?: boolean;
   configSys?: string;
   autoexec?: string;
+  encoding?: string;
   json?: boolean;
 }
 
@@ -106,6 +107,7 @@ function withImportFlags(command: Command): Command {
     .option("--force", "replace an image of the same name")
     .option("--config-sys <file>", "a host file to take the place of the disk's CONFIG.SYS")
     .option("--autoexec <file>", "a host file to take the place of the disk's AUTOEXEC.BAT")
+    .option("--encoding <name>", "the encoding of those two files, such as cp437 (default: UTF-8)")
     .option(...JSON_FLAG);
 }
 
@@ -132,12 +134,12 @@ async function detailedStore<Result>(use: (images: ImageStore) => Promise<Result
   return use(oracle.images).finally(() => oracle.close());
 }
 
-async function importOptions({ force, configSys, autoexec }: ImportFlags): Promise<ImportOptions> {
+async function importOptions({ force, configSys, autoexec, encoding }: ImportFlags): Promise<ImportOptions> {
   const { textFromHost } = await import("../../host/content.js");
   return {
     force,
-    configSys: configSys === undefined ? undefined : textFromHost(configSys),
-    autoexecBat: autoexec === undefined ? undefined : textFromHost(autoexec),
+    configSys: configSys === undefined ? undefined : textFromHost(configSys, encoding),
+    autoexecBat: autoexec === undefined ? undefined : textFromHost(autoexec, encoding),
     onProgress: (message) => process.stderr.write(`${message}\n`),
   };
 }

@@ -19,5 +19,5 @@ async function probe(file: string, args: string[], flags: OneImageFlags): Promis
   if (isProgram(file)) {
     throw new OracleError("invalid-request", `"${file}" is a program, not source. Run it with: dos-oracle exec`);
   }
-  await runAndPrint({ ...sourceFromFile(file), ...tailOf(args) }, flags, file);
+  await runAndPrint({ ...sourceFromFile(file, flags.encoding), ...tailOf(args) }, flags, file);
 }

@@ -21,7 +21,7 @@ export interface HostFiles {
   kind(path: string): "file" | "folder" | "missing";
   /** Byte for byte. `limit` is in bytes, and is that of `files` by default. */
   bytes(path: string, limit?: number): { base64: string };
-  /** A text file, however an editor saved it. */
+  /** A text file, in the encoding of `--encoding`. */
   text(path: string): string;
   /** The values of a flag like `--file`: each is `HOST` or `HOST=DOS`. */
   files(flag: string, values: string[]): Record<string, Content>;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { base64Schema, contentSchema, contentsSchema } from "../content.js";
+import { base64Schema, contentSchema, contentsSchema, encodingSchema } from "../content.js";
 import { OracleError } from "../errors.js";
 import { DEFAULTS, LIMITS } from "../limits.js";
 import { defineKey } from "./define.js";
@@ -53,6 +53,13 @@ export const programKeys = {
     description: "An earlier probe.inc to assemble with, as provenance.kit named it.",
     hash: "never",
     flags: { kit: onceFlag("name", "assemble with an earlier probe.inc, as provenance.kit named it") },
+  }),
+
+  encoding: defineKey({
+    schema: encodingSchema,
+    description: "Of a source or .BAT given as bytes, if not UTF-8: cp437, say.",
+    hash: "never",
+    flags: { encoding: onceFlag("name", "the encoding of the text files read, such as cp437 (default: UTF-8)") },
   }),
 
   args: defineKey({

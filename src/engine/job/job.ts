@@ -5,7 +5,7 @@ import { DEFAULTS, LIMITS } from "../../contract/limits.js";
 import type { AssembleRequest, AssembledRequest, CheckedRequest, Request } from "../../contract/request.js";
 import { PROBE } from "../../contract/sources.js";
 import { dosPath } from "../../disk/names.js";
-import { bytesForDos } from "../../host/editor-text.js";
+import { programBytes } from "../../host/editor-text.js";
 import type { Overlay } from "../../host/overlay.js";
 import { cutShort } from "../../support/cut-short.js";
 import { contentBytes, encodeCp437 } from "../../support/text.js";
@@ -43,7 +43,7 @@ export function createJob(given: AssembledRequest, disk: BootDisk, overlay?: Ove
     bootFiles: fileSet("bootFiles", bootFiles),
     configSys: configSys === undefined ? undefined : contentBytes(configSys, '"configSys"'),
     clock,
-    ...(source !== undefined && { source: { source, includes, kit: given.kit } }),
+    ...(source !== undefined && { source: { source, includes, kit: given.kit, encoding: given.encoding } }),
   };
   const input = actionsOf(given.input);
   const request: CheckedRequest = {
@@ -59,13 +59,13 @@ export function createJob(given: AssembledRequest, disk: BootDisk, overlay?: Ove
   return { ...setup, request, requestSha256: hash };
 }
 
-function programOf({ program }: Request): DosFile | undefined {
+function programOf({ program, encoding }: Request): DosFile | undefined {
   if (!program) return undefined;
   const path = dosPath(program.name);
   if (!/\.(COM|EXE|BAT)$/.test(path)) {
     throw new OracleError("invalid-request", `DOS cannot run "${program.name}". Name it .COM, .EXE or .BAT.`);
   }
-  return { path, bytes: bytesForDos(path, Buffer.from(program.base64, "base64")) };
+  return { path, bytes: programBytes(path, Buffer.from(program.base64, "base64"), encoding) };
 }
 
 function commandFor({ isFloppy }: BootDisk, path: string, args = ""): string {

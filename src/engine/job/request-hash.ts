@@ -3,6 +3,7 @@
  * request alone, and test/engine/request-hashes.jsonl holds it to the hashes that 0.1.0 gave.
  */
 import { isDeepStrictEqual } from "node:util";
+import { sourceReader } from "../../assembler/files.js";
 import { sourceIdentity } from "../../assembler/identity.js";
 import type { Fingerprints } from "../../contract/keys/define.js";
 import { KEY_LIST } from "../../contract/keys/index.js";
@@ -50,7 +51,7 @@ function format1Keys(request: Request, { program, files, bootFiles }: HashedFile
     screenshot: Boolean(request.screenshot),
     clock: request.clock ?? ABSENT.clock,
     program: program ? sha256(program.bytes) : null,
-    source: source === undefined ? null : sourceIdentity(source, includes),
+    source: source === undefined ? null : sourceIdentity(source, includes, sourceReader(request.encoding)),
     files: hashListing(files),
     bootFiles: hashListing(bootFiles),
     configSys: configSys === undefined ? null : FINGERPRINTS.content(configSys),

@@ -21,7 +21,7 @@ export async function assembleSourceFiles(
   const madeBy: Pick<Provenance, "assembler" | "kit"> = {};
 
   async function contentOf(name: string, { source, includes }: SourceFile): Promise<Content> {
-    const request = { source, includes: includes ?? given.includes, kit: given.kit };
+    const request = { source, includes: includes ?? given.includes, kit: given.kit, encoding: given.encoding };
     const { bytes, assembler, kit } = await assemble(request).catch((error: unknown) => {
       throw inFile(name, error);
     });

@@ -3,8 +3,9 @@ import { isSourceFile } from "../../contract/content.js";
 import type { Request } from "../../contract/request.js";
 import { dosPath } from "../../disk/names.js";
 import { contentFromHost } from "../../host/content.js";
-import { dosTextKeepingUtf8 } from "../../host/editor-text.js";
+import { copiedText } from "../../host/editor-text.js";
 import { readHostFile } from "../../host/files.js";
+import { CTRL_Z } from "../../support/text-file.js";
 import { contentBytes, decodeCp437 } from "../../support/text.js";
 import type { ImageCandidate } from "../config.js";
 
@@ -22,7 +23,8 @@ export function readBootFiles(folder: string, { image, bootFiles }: ImageCandida
   const boot: BootFiles = { image, files: {} };
   for (const [name, host] of Object.entries(bootFiles)) {
     const path = resolve(folder, host);
-    if (dosPath(name) === CONFIG_SYS) boot.configSys = decodeCp437(dosTextKeepingUtf8(readHostFile(path)));
+    if (dosPath(name) === CONFIG_SYS)
+      boot.configSys = decodeCp437(copiedText(path, readHostFile(path))).split(CTRL_Z, 1)[0];
     else boot.files[dosPath(name)] = contentFromHost(path, name);
   }
   return boot;

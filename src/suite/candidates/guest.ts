@@ -69,9 +69,6 @@ function guestCandidate(target: Target, adapt: (request: Request) => Request, us
       const transcript = await afterFirstBoot(request, async () => target.run(adapt(request), call)).catch(asCaseError);
       if (transcript instanceof OracleError) return { status: "cannot-be-asked", reason: transcript.message };
       if (transcript.steps.length > 0) use?.add(transcript, request, reference);
-      if (use && !transcript.filesRead) {
-        warnings.add("The server does not say which files were read, so yours may be unused. Upgrade it.");
-      }
       const { image, imageSha256 } = reference.provenance;
       if (!use && transcript.provenance.imageSha256 === imageSha256) {
         warnings.add(`The candidate has the same disks as the reference, "${image}", so nothing of yours is tested.`);

@@ -10,20 +10,23 @@ import { PROBE } from "../../contract/sources.js";
 import { dosEntry, dosPath, dosPattern } from "../../disk/names.js";
 import { WildcardSet } from "../../disk/wildcards.js";
 import { onHost } from "../../host/files.js";
+import { programBytes } from "../../host/editor-text.js";
 import { contentBytes } from "../../support/text.js";
 import { listFiles } from "../layout.js";
 
 /** Writes what the reference had in C:\ for this request, under upper-case names. Returns the program's name. */
 export async function fillFolder(oracle: Oracle, folder: string, request: Request, call: CallOptions): Promise<string> {
-  const { source = "", includes, kit } = request;
-  const assemble = (own: AssembleRequest) => oracle.assemble({ includes, kit, ...own }, { signal: call.signal });
+  const { source = "", includes, kit, encoding } = request;
+  const assemble = (own: AssembleRequest) =>
+    oracle.assemble({ includes, kit, encoding, ...own }, { signal: call.signal });
   if (call.overlay !== undefined) cpSync(call.overlay, folder, { recursive: true });
   for (const [name, file] of Object.entries(request.files ?? {})) {
     const content = isSourceFile(file) ? await assemble(file) : file;
     writeDosFile(folder, dosEntry(name), contentBytes(content, `The file "${name}"`));
   }
   const program = dosPath(request.program?.name ?? PROBE);
-  writeDosFile(folder, program, Buffer.from((request.program ?? (await assemble({ source }))).base64, "base64"));
+  const { base64 } = request.program ?? (await assemble({ source }));
+  writeDosFile(folder, program, programBytes(program, Buffer.from(base64, "base64"), encoding));
   return program;
 }
 
