@@ -18,10 +18,10 @@ export interface ServedOracle extends LocalOracle {
 
 /** An oracle whose workers also read requests and write answers, so that a server's main thread handles only bytes. */
 export function createServedOracle(given: OracleOptions): ServedOracle {
-  const options = { ...given, confineOverlay: true, sandboxOnly: true };
-  const { workers = availableParallelism(), maxQueue, sandboxOnly, jit } = options;
+  const options = { ...given, confineOverlay: true };
+  const { workers = availableParallelism(), maxQueue, jit } = options;
   const directories = userDirectories(options.home);
-  const pool = new Pool({ cache: directories.cache, sandboxOnly, jit }, workers, maxQueue);
+  const pool = new Pool({ cache: directories.cache, jit }, workers, maxQueue);
   return {
     ...oracleOn(pool, options, directories),
     inWorker(name, input, signal) {

@@ -23,7 +23,7 @@ export function checkSuiteTool(oracle: Oracle): Tool {
     name: "check_suite",
     title: "Check a suite",
     description:
-      "Asks every case of a suite, and gives the score and how the candidate's answers differ from the recordings. " +
+      "Asks every case of a suite, and gives the score and how the candidate differs from the recordings. " +
       "It does not build the candidate: do that first.",
     shape: checkShape,
     runsHostProgram: true,

@@ -21,7 +21,7 @@ export function listedSchema({ name, shape }: Tool, tools: Tool[]): JsonSchema {
   const seen = new Set<string>();
   const listed = Object.entries(properties as Record<string, JsonSchema>).map(([key, schema]) => {
     const owner = owners.find((tool) => tool.shape[key] === shape[key])?.name;
-    return [key, owner === name ? withoutRepeats(schema, seen) : { ...outline(schema), description: `See ${owner}.` }];
+    return [key, owner === name ? withoutRepeats(schema, seen) : { ...outline(schema), description: `See ${owner}` }];
   });
   return { type: "object", properties: Object.fromEntries(listed), required, additionalProperties: false };
 }

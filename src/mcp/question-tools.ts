@@ -48,7 +48,7 @@ export function questionTools(options: McpOptions): Tool[] {
   ) {
     const [view, given] = splitView(input);
     const asked = host && suite !== undefined ? await askedSuite(host, suite, given, view) : askedImages(oracle);
-    const readFile = async (path: string) => (await asked.requestOfFile(path)) ?? read(path);
+    const readFile: ReadSubject = async (path, encoding) => (await asked.requestOfFile(path)) ?? read(path, encoding);
     const request = await resolvePath(given, readFile, subjects);
     const warnings = view.json ? [] : await sourceWarnings(oracle, request, { signal });
     return { asked, context: { request, view, warnings } };
@@ -77,7 +77,7 @@ export function questionTools(options: McpOptions): Tool[] {
     {
       name: "run_program",
       title: "Run a DOS program",
-      description: "Runs a .COM, .EXE or .BAT on a clean machine with a real DOS, and gives its output and exit code.",
+      description: "Runs a .COM, .EXE or .BAT on a clean, real DOS, and gives its output and exit code.",
       shape: {
         ...keyOrPath("program", "a .com, .exe or .bat"),
         commands: commandsFirst,
@@ -134,5 +134,5 @@ export function questionTools(options: McpOptions): Tool[] {
 }
 
 function pathSchema(what: string): z.ZodType {
-  return z.string().min(1).optional().describe(`Or the path on this host of ${what}. Best given absolute.`);
+  return z.string().min(1).optional().describe(`Or the host path of ${what}, best absolute.`);
 }

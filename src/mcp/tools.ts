@@ -10,8 +10,7 @@ export function createTools(options: McpOptions): Tool[] {
     {
       name: "list_images",
       title: "List the DOS images",
-      description:
-        "Lists the DOS systems that can be asked: each one's name, for image, its version, free memory, drivers and utilities.",
+      description: "Lists each DOS that image can name, with its version, free memory, drivers and utilities.",
       shape: {},
       call: async () => imagesResult(await options.oracle.images.list(), options.image),
     },

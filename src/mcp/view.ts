@@ -10,9 +10,9 @@ export const viewShape = {
     .min(MIN_CHARS)
     .optional()
     .describe(`A longer output, trace or list of files is cut in the middle. Default ${DEFAULT_MAX_CHARS}.`),
-  offset: z.int().min(0).optional().describe("To read what was cut: repeat the call with the offset its note gives."),
-  base64: z.boolean().optional().describe("Give the output and collected files as base64 of their exact bytes."),
-  json: z.boolean().optional().describe("Give the whole result as JSON, uncut. For programs: it costs many tokens."),
+  offset: z.int().min(0).optional().describe("To read on: repeat the call with the offset that a cut gives."),
+  base64: z.boolean().optional().describe("Give the output and collected files as base64."),
+  json: z.boolean().optional().describe("Give the whole result as JSON, uncut. It costs many tokens."),
 };
 
 export type ViewArguments = z.infer<z.ZodObject<typeof viewShape>>;

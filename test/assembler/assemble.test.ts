@@ -37,10 +37,27 @@ describe("as editors save it", () => {
     ],
     ["a string that goes on after Ctrl-Z", "db 'é'\nnop\n\x1anop\n"],
     ["UTF-8 with other bytes after Ctrl-Z", saved("db '\xc3\xa9'\nnop\n\x1a\xff\0nop", "latin1")],
-    ["code page 437", saved("db '\x82'\r\nnop\x1a", "latin1")],
   ])("%s gives code page 437, as the source and as an include", async (_, source) => {
     expect(await hex(source)).toBe("8290");
     expect(await hex('%include "é.inc"', { "é.inc": source })).toBe("8290");
+  });
+
+  test("bytes in another encoding are refused until it is named", async () => {
+    const includes = { "a.inc": saved("nop\r\ndb '\x82'\x1a", "latin1") };
+    await expect(hex('%include "a.inc"', includes)).rejects.toThrow("Line 2 of a.inc is not UTF-8 text.");
+    const { bytes } = await assembler.assemble('%include "a.inc"', includes, { encoding: "cp437" });
+    expect([...bytes]).toEqual([0x90, 0x82]);
+  });
+
+  test("a diagnostic spells a file's name and a source's words as they were written", async () => {
+    for (const [line, words] of [
+      ['%include "ü.inc"', "`ü.inc'"],
+      ['incbin "ü.bin"', "`ü.bin'"],
+      ["%error ╔╗", "╔╗"],
+    ]) {
+      const { diagnostics } = await failure('%include "é.inc"', { "é.inc": line! });
+      expect(diagnostics?.[0]).toMatchObject({ file: "é.inc", message: expect.stringContaining(words!) });
+    }
   });
 
   test("a comment may hold any character, whatever quotes are near", async () => {

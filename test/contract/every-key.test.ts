@@ -33,13 +33,13 @@ const SAMPLES: { request: Request; line: string }[] = [
       ...{ configSys: HOST_FILES["my.cfg"], serialInput: exact("in.txt"), printer: "offline" },
       ...{ drives: { A: { size: "360K" }, B: null }, collect: ["A:\\*.*"], inspect: ["mcb"] },
       ...{ trace: { interrupts: [0x21] }, debug: { break: ["again"] }, symbols: { "k.map@60": exact("k.map") } },
-      ...{ screen: true, screenshot: true, clock: "2001-02-03T04:05:06", timeLimitMs: 5000 },
+      ...{ screen: true, screenshot: true, clock: "2001-02-03T04:05:06", timeLimitMs: 5000, encoding: "cp437" },
     },
     line:
       "probe|probe.asm|tail|--image|freedos|--kit|2|--before|PAUSE|--before|COPY IN.TXT A:|--input|\\{Enter}|" +
       "--boot-input|x|--file|in.txt|--boot-file|in.txt=IN.SYS|--config-sys|my.cfg|--serial-input|in.txt|" +
       "--printer|offline|--drive|A=360K|--drive|B=none|--collect|A:\\*.*|--inspect|mcb|--trace-int|21|--break|again|" +
-      "--symbols|k.map@60|--screen|--screenshot|s.png|--clock|2001-02-03T04:05:06|--time-limit|5000",
+      "--symbols|k.map@60|--screen|--screenshot|s.png|--clock|2001-02-03T04:05:06|--time-limit|5000|--encoding|cp437",
   },
   {
     request: { program: { name: "HALT.COM", ...exact("halt.com") }, launch: "direct", loadSegment: 0x3000 },

@@ -25,6 +25,16 @@ async function tarOf(files: Record<string, string>): Promise<File> {
   return file("files.tgz", gzipSync(await buffer(tar)));
 }
 
+test.each([
+  ["source", "a.asm", "mov dl, '\x82'\nmov ah, 2\nint 21h\nret"],
+  ["program", "A.BAT", "@ECHO \x82"],
+  ["commands", "a.txt", "ECHO \x82"],
+])("an uploaded %s that is not UTF-8 is refused, until the form names its encoding", async (name, filename, text) => {
+  const upload: Field = [name, file(filename, Buffer.from(text, "latin1"))];
+  expect(await post([upload])).toEqual({ status: 400, body: expect.stringContaining(`Line 1 of ${filename} is not`) });
+  expect(JSON.parse((await post([upload, ["encoding", "cp437"]])).body).output.trim()).toBe("é");
+});
+
 test("a form gives the transcript of the JSON that it spells", async () => {
   const source = 'org 100h\n%include "exit.inc"\n';
   const { body } = await post([

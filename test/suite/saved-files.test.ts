@@ -1,7 +1,7 @@
 import { renameSync } from "node:fs";
 import { expect, test } from "vitest";
 import { loadSuite, readRecording } from "../../src/suite/index.js";
-import { check, configure, enterProject, failures, read, record, write } from "./support/project.js";
+import { check, cli, configure, enterProject, failures, read, record, write } from "./support/project.js";
 
 const SAVED = {
   "UTF-16LE": (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le"),
@@ -55,19 +55,32 @@ test("a case may be saved as UTF-16, and a batch file with a typographic quote i
   expect((await check({ filter: "quote" })).results[0]?.failure?.message).toContain("’");
 });
 
-test("a recorded batch file, a fixture and a candidate's CONFIG.SYS keep the UTF-8 of what code page 437 lacks", async () => {
+test("a case's encoding comes from its options, else from oracle.json, and saving it in another is no change", async () => {
   await enterProject();
-  const recording = read("suite/hello.freedos.transcript");
+  write({
+    "suite/a.bat": Buffer.from("@ECHO OFF\nECHO \x82", "latin1"),
+    "suite/b.bat": Buffer.from("@ECHO OFF\nECHO \xe9", "latin1"),
+  });
+  expect((await check({ filter: "a.bat" })).results[0]?.failure?.message).toMatch(
+    /Line 2 of suite.a\.bat .*"encoding"/,
+  );
+  configure({ encoding: "cp437" });
+  write({ "suite/b.case.json": '{ "encoding": "windows-1252" }' });
+  await record();
+  for (const name of "ab") expect(readRecording(`suite/${name}.freedos.transcript`)?.output).toBe("é\n");
+  expect((await cli(["diff", "--suite", "suite", "suite/b.bat"])).exitCode).toBe(0);
+  write({ "suite/b.bat": "@ECHO OFF\nECHO é", "suite/b.case.json": '{ "encoding": "utf-8" }' });
+  expect(await failures()).toEqual({});
+});
+
+test("a fixture and a candidate's CONFIG.SYS are not decoded", async () => {
+  await enterProject();
   configure({ fixtures: ["data"] });
   write({
-    "suite/quote.bat": "@ECHO it’s\n@OTHER",
-    "suite/quote.freedos.transcript": recording,
-    "suite/data/other.bat": "@ECHO —",
-    "kernel/config.sys": "ECHO —\nDEVICE=C:\\DRIVER.SYS\n",
+    "suite/calls.bat": "@ECHO OFF\nOTHER",
+    "suite/data/other.bat": Buffer.from("@ECHO OFF\nECHO \x82\n", "latin1"),
+    "kernel/config.sys": Buffer.from("ECHO \x82\nDEVICE=C:\\DRIVER.SYS\n\x1a", "latin1"),
   });
   await record();
-  expect(await failures()).toEqual({});
-  expect(Buffer.from(readRecording("suite/quote.freedos.transcript")!.outputBase64, "base64").toString()).toMatch(
-    /it’s\s+—/,
-  );
+  expect([await failures(), readRecording("suite/calls.freedos.transcript")?.output]).toEqual([{}, "é\n"]);
 });

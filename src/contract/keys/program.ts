@@ -50,14 +50,14 @@ export const programKeys = {
 
   kit: defineKey({
     schema: z.string().min(1),
-    description: "An earlier probe.inc to assemble with, as provenance.kit named it.",
+    description: "An earlier probe.inc, as provenance.kit named it.",
     hash: "never",
     flags: { kit: onceFlag("name", "assemble with an earlier probe.inc, as provenance.kit named it") },
   }),
 
   encoding: defineKey({
     schema: encodingSchema,
-    description: "Of a source or .BAT given as bytes, if not UTF-8: cp437, say.",
+    description: "Of text given as bytes, if not UTF-8: cp437.",
     hash: "never",
     flags: { encoding: onceFlag("name", "the encoding of the text files read, such as cp437 (default: UTF-8)") },
   }),

@@ -6,7 +6,7 @@ import { switchFlag, textFlag } from "./flags.js";
 export const screenKeys = {
   screen: defineKey({
     schema: z.boolean(),
-    description: "Return the final text screen, direct writes to video memory included.",
+    description: "Return the final text screen, direct writes included.",
     hash: "format-1",
     flags: { screen: switchFlag("show the final text screen") },
   }),

@@ -11,7 +11,7 @@ export const timeKeys = {
     schema: z
       .string()
       .refine(isDosClock, `must be a date and time from 1980 to 2099 with no zone, such as ${DEFAULTS.clock}`),
-    description: `The guest's date and time when the first command starts. Default ${DEFAULTS.clock}.`,
+    description: `The guest's date and time at the first command. Default ${DEFAULTS.clock}.`,
     hash: "format-1",
     flags: { clock: textFlag("time", `the guest's date and time at the start (default: ${DEFAULTS.clock})`) },
   }),
