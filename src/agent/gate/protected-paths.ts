@@ -64,7 +64,12 @@ export function isBelow(place: string, path: string): boolean {
 /** The entries at or below `places`, and whatever the links among them lead to. */
 function pick(root: string, tree: Tree, places: string[]): Tree {
   const wanted = new Set(places);
-  const isWanted = (path: string): boolean => wanted.has(path) || (path !== "." && isWanted(posix.dirname(path)));
+  // Each folder is looked at once, however many files lie below it.
+  const known = new Map([[".", wanted.has(".")]]);
+  const isWanted = (path: string): boolean => {
+    if (!known.has(path)) known.set(path, wanted.has(path) || isWanted(posix.dirname(path)));
+    return known.get(path)!;
+  };
   if (wanted.has("")) return tree;
   const picked: Tree = new Map([...tree].filter(([path]) => isWanted(path)));
   const targets = [...picked]
