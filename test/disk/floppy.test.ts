@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { memoryDevice, readCopy } from "../../src/disk/block.js";
-import { openDiskBytes } from "../../src/disk/containers/index.js";
+import { findDiskBytes } from "../../src/disk/containers/index.js";
 import { BPB } from "../../src/disk/fat/layout.js";
 import { FLOPPY_FORMATS, floppyLayout, formatFloppy, type FloppySize } from "../../src/disk/floppy.js";
 import { toGzip, toImd, toZip } from "../support/containers.js";
@@ -33,10 +33,10 @@ test.each(["160K", "180K", "320K", "360K"] as const)("a %s floppy with no BPB is
 test("a disk in memory is unpacked there, up to a limit", async () => {
   const raw = floppy("1.44M");
   for (const bytes of [raw, toGzip(raw), toZip({ a: raw }), toImd(raw, FLOPPY_FORMATS["1.44M"].geometry)]) {
-    const [disk] = await openDiskBytes(bytes, "drive A", 2 ** 22);
+    const [disk] = (await findDiskBytes(bytes, "drive A", 2 ** 22)).disks;
     expect(raw.equals(disk!.source.read(0, disk!.source.size))).toBe(true);
   }
-  await expect(openDiskBytes(toGzip(raw), "drive A", 2 ** 20)).rejects.toThrow(
+  await expect(findDiskBytes(toGzip(raw), "drive A", 2 ** 20)).rejects.toThrow(
     '"drive A" unpacks to over the limit of 1 MiB. Use a smaller disk.',
   );
 });

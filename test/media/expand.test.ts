@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { openDisks } from "../../src/disk/containers/index.js";
+import { openDisks } from "../support/open-disks.js";
 import { readFloppy } from "../../src/images/floppies/floppy.js";
 import { createOracle } from "../../src/oracle/create.js";
 import { filesOf } from "./sets.js";

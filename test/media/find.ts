@@ -1,7 +1,7 @@
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { OracleError } from "../../src/contract/errors.js";
-import { openDisks } from "../../src/disk/containers/index.js";
+import { openDisks } from "../support/open-disks.js";
 import { findFile, readFloppy, type Floppy } from "../../src/images/floppies/floppy.js";
 import { identifySystem, type System } from "../../src/images/floppies/system.js";
 

@@ -28,31 +28,17 @@ export interface FoundDisks {
   refusal?: OracleError;
 }
 
-/** The raw disks in a host file, whatever contains them. There is at least one, and the caller closes each. */
-export async function openDisks(path: string, options: OpenOptions = {}): Promise<OpenedDisk[]> {
-  return required(await findDisks(path, options));
+/** The raw disks in a host file, whatever contains them. */
+export async function findDisks(path: string, options: OpenOptions = {}): Promise<FoundDisks> {
+  return disksIn(openWorkspace(path), path, options);
 }
 
 /**
  * The same for a file in memory, of which at most `maxBytes` are unpacked there. A qcow2, VDI or VHD is decoded only as
  * it is read, so its disk may be larger.
  */
-export async function openDiskBytes(bytes: Uint8Array, label: string, maxBytes: number): Promise<OpenedDisk[]> {
-  return required(await findDiskBytes(bytes, label, maxBytes));
-}
-
-/** As `openDisks`, for a file that may well be something else. */
-export async function findDisks(path: string, options: OpenOptions = {}): Promise<FoundDisks> {
-  return disksIn(openWorkspace(path), path, options);
-}
-
 export function findDiskBytes(bytes: Uint8Array, label: string, maxBytes: number): Promise<FoundDisks> {
   return disksIn(memoryWorkspace(bytes, label, maxBytes), label, {});
-}
-
-function required({ disks, refusal }: FoundDisks): OpenedDisk[] {
-  if (refusal) throw refusal;
-  return disks;
 }
 
 async function disksIn(workspace: Workspace, label: string, { onProgress }: OpenOptions): Promise<FoundDisks> {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { OracleError } from "../../../src/contract/errors.js";
-import { openDisks } from "../../../src/disk/containers/index.js";
+import { openDisks } from "../../support/open-disks.js";
 import * as write from "../../support/containers.js";
 import { scratchFolder } from "../../support/scratch.js";
 import { sampleDisk } from "./sample.js";

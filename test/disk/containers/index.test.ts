@@ -3,7 +3,7 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { gunzipped } from "../../../src/disk/containers/gzip.js";
-import { openDisks } from "../../../src/disk/containers/index.js";
+import { openDisks } from "../../support/open-disks.js";
 import { sha256 } from "../../../src/support/hash.js";
 import * as write from "../../support/containers.js";
 import { noise } from "../../support/disks.js";

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { SECTOR_BYTES, type Geometry } from "../../../src/contract/block.js";
 import type { OracleError } from "../../../src/contract/errors.js";
-import { openDisks } from "../../../src/disk/containers/index.js";
+import { openDisks } from "../../support/open-disks.js";
 import { sha256 } from "../../../src/support/hash.js";
 import { scratchFolder } from "../../support/scratch.js";
 
