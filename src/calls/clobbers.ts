@@ -1,45 +1,62 @@
-import { FLAG } from "../machine/registers.js";
-import type { FunctionSpec, Kind, Operands, Register } from "./table/types.js";
+import type { CallRecord } from "../contract/call.js";
+import { hasFailed } from "./conventions.js";
+import { FLAG, partsOf, registerOf } from "./registers.js";
+import { DOS } from "./table/index.js";
+import type { FunctionSpec, Kind, Operands } from "./table/types.js";
 
-type Values = Readonly<Record<string, number>>;
-
-const DOS = 0x21;
-const WORDS = ["ax", "bx", "cx", "dx", "si", "di", "bp", "ds", "es", "fs", "gs"];
+const WORDS = ["AX", "BX", "CX", "DX", "SI", "DI", "BP", "DS", "ES", "FS", "GS", "SS", "SP"];
 /** A pair of these kinds is itself the result. Any other pair only says where the result has been put. */
 const PAIRS_BY_VALUE: Kind[] = ["pointer", "position"];
+const known = new WeakMap<FunctionSpec, Record<"ok" | "failed", string[]>>();
+
+/**
+ * What a call has changed and must not: a register, a half such as `DH`, an upper half such as `ESI`, or `DF` for the
+ * direction flag.
+ */
+export function findClobbered(spec: FunctionSpec, call: Pick<CallRecord, "interrupt" | "before" | "after">): string[] {
+  const { interrupt, before, after } = call;
+  if (!after || interrupt === "driver") return [];
+  const clobbered: string[] = [];
+  for (const name of keptRegisters(interrupt, spec)[hasFailed(spec, after) ? "failed" : "ok"]) {
+    const wide = `e${name.toLowerCase()}`;
+    if (registerOf(before, name) !== registerOf(after, name)) clobbered.push(name);
+    else if (((before[wide] ?? 0) ^ (after[wide] ?? 0)) >>> 16) clobbered.push(`E${name}`);
+  }
+  if (((before.flags ?? 0) ^ (after.flags ?? 0)) & FLAG.direction) clobbered.push("DF");
+  return clobbered;
+}
 
 /**
  * The registers that a call may leave changed: its results, those of `mayChange`, and AL, which no DOS promises to
  * keep. AH is kept only by the functions of INT 21h that do not report errors in AX.
  */
-export function changeableRegisters(vector: number, spec: FunctionSpec, hasFailed: boolean): Set<Register> {
-  const results = [spec.results, spec.otherResults, hasFailed ? spec.errorResults : undefined].flatMap(registersOf);
+export function changeableRegisters(vector: number, spec: FunctionSpec, failed: boolean): Set<string> {
+  const results = [spec.results, spec.otherResults, failed ? spec.errorResults : undefined].flatMap(registersOf);
   return new Set([vector === DOS && !spec.setsCarry ? "AL" : "AX", ...results, ...(spec.mayChange ?? [])]);
 }
 
-/** The registers that changed and must not, in lower case: `esi` for an upper half, `df` for the direction flag. */
-export function findClobbered(changeable: Set<Register>, before: Values, after: Values): string[] {
-  const clobbered = WORDS.flatMap((name) => {
-    const mask = keptBits(changeable, name);
-    const difference = (before[name] ?? 0) ^ (after[name] ?? 0);
-    if (difference & mask) return [name];
-    const wide = `e${name}`;
-    return mask === 0xffff && ((before[wide] ?? 0) ^ (after[wide] ?? 0)) >>> 16 ? [wide] : [];
+function keptRegisters(vector: number, spec: FunctionSpec): Record<"ok" | "failed", string[]> {
+  let kept = known.get(spec);
+  if (kept) return kept;
+  kept = {
+    ok: allBut(changeableRegisters(vector, spec, false)),
+    failed: allBut(changeableRegisters(vector, spec, true)),
+  };
+  known.set(spec, kept);
+  return kept;
+}
+
+function allBut(changeable: Set<string>): string[] {
+  return WORDS.filter((word) => !changeable.has(word)).flatMap((word) => {
+    const halves = word.endsWith("X") ? [`${word[0]}H`, `${word[0]}L`] : [];
+    const keptHalves = halves.filter((half) => !changeable.has(half));
+    return keptHalves.length < halves.length ? keptHalves : [word];
   });
-  const isDirectionChanged = ((before.flags ?? 0) ^ (after.flags ?? 0)) & FLAG.direction;
-  return isDirectionChanged ? [...clobbered, "df"] : clobbered;
 }
 
-function keptBits(changeable: ReadonlySet<string>, name: string): number {
-  const word = name.toUpperCase();
-  if (changeable.has(word)) return 0;
-  if (!word.endsWith("X")) return 0xffff;
-  return (changeable.has(`${word[0]}H`) ? 0 : 0xff00) | (changeable.has(`${word[0]}L`) ? 0 : 0xff);
-}
-
-function registersOf(operands: Operands = {}): Register[] {
+function registersOf(operands: Operands = {}): string[] {
   return Object.entries(operands).flatMap(([location, kind]) => {
-    if (["CF", "ZF", "DTA"].includes(location)) return [];
-    return location.includes(":") && !PAIRS_BY_VALUE.includes(kind) ? [] : (location.split(":") as Register[]);
+    const [first, second] = partsOf(location);
+    return second === undefined ? [first] : PAIRS_BY_VALUE.includes(kind) ? [first, second] : [];
   });
 }

@@ -2,8 +2,9 @@ import { LIMITS } from "../contract/limits.js";
 import type { Caveat, TraceEntry } from "../contract/transcript.js";
 import type { RegisterValues } from "../machine/registers.js";
 import { hex } from "../support/hex.js";
-import { changeableRegisters, findClobbered } from "./clobbers.js";
-import { describeArgs, describeResult, hasFailed, type Scene } from "./operands.js";
+import { findClobbered } from "./clobbers.js";
+import { describeArgs, describeResult, type Scene } from "./operands.js";
+import { wordOf } from "./registers.js";
 import { findFunction } from "./table/index.js";
 
 export type CallText = Pick<TraceEntry, "function" | "name" | "args" | "result">;
@@ -31,9 +32,10 @@ export function describeReturn(
 ): Pick<TraceEntry, "result" | "clobbered"> {
   const { spec } = findFunction(vector, before.ax);
   const result = describeResult(spec, scene);
-  const changeable = changeableRegisters(vector, spec, hasFailed(spec, scene.flags));
-  const stack = (["ss", "sp"] as const).filter((name) => checksStack && before[name] !== scene.registers[name]);
-  const clobbered = [...findClobbered(changeable, before, scene.registers), ...stack];
+  const isChecked = (name: string): boolean => checksStack || !["ss", "sp"].includes(name);
+  const clobbered = findClobbered(spec, { interrupt: vector, before, after: scene.registers })
+    .map(wordOf)
+    .filter(isChecked);
   if (clobbered.length === 0) return { result };
   return { result: `${result}, clobbered ${clobbered.join(" ").toUpperCase()}`, clobbered };
 }

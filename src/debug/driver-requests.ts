@@ -1,4 +1,4 @@
-import { DEVICE } from "../observe/inspect/devices.js";
+import { DEVICE } from "../calls/structures/driver-request.js";
 import type { Far } from "../observe/inspect/memory-image.js";
 import { describeRequest, describeStatus } from "../observe/trace/driver-request.js";
 import type { CallText } from "../calls/entry.js";

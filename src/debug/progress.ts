@@ -1,8 +1,8 @@
+import { PSP, PSP_SIGNATURE } from "../calls/structures/psp.js";
 import type { Scope } from "../contract/debug-options.js";
 import type { Instrument, Observer } from "../session/events.js";
 import { driverSegments } from "../observe/inspect/devices.js";
 import type { Process } from "../session/processes.js";
-import { PSP, PSP_SIGNATURE } from "../session/psp.js";
 import type { Session } from "../session/session.js";
 import { TransferArea } from "../observe/trace/transfer-area.js";
 import { linear } from "../machine/registers.js";

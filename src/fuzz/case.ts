@@ -96,11 +96,10 @@ export const CTRL_C = "\x03";
 export const FILLER = 0xee;
 export const PATTERN = "abcdefghijklmnopqrstuvw";
 export const MAX_TRANSFER = 0x9000;
-/** The buffer is compared in pieces of this size. */
-export const CHUNK_BYTES = 64;
+export { CHUNK_BYTES } from "../calls/record.js";
 /** What the registers that are no arguments hold. */
 export const JUNK = { BX: 0xb1b2, CX: 0xc1c2, DX: 0xd1d2, SI: 0x5152, DI: 0x6162, BP: 0x7172 };
-export const FLAG = { carry: 1, zero: 0x40, interrupt: 0x200, direction: 0x400 };
+export { FLAG } from "../calls/registers.js";
 export const REPLY = { retry: 1, fail: 3 };
 
 const UNKNOWN: FunctionSpec = { name: "unknown function", results: { AL: "number" }, mayChange: ["AH"] };

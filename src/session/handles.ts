@@ -1,9 +1,9 @@
+import { HANDLES_IN_PSP, PSP, PSP_SIGNATURE } from "../calls/structures/psp.js";
 import type { Machine } from "../machine/machine.js";
 import type { GuestMemory } from "../machine/memory.js";
 import { FLAG, linear } from "../machine/registers.js";
 import { pathOf, type Call } from "./call-stack.js";
 import type { KernelFacts } from "./kernel-facts.js";
-import { HANDLES_IN_PSP, PSP, PSP_SIGNATURE } from "./psp.js";
 
 export const HANDLE = { input: 0, output: 1, error: 2 };
 

@@ -1,3 +1,4 @@
+import { MCB, MCB_MARK } from "../calls/structures/mcb.js";
 import type { GuestMemory } from "../machine/memory.js";
 import { linear } from "../machine/registers.js";
 
@@ -8,7 +9,6 @@ export interface Block {
   isFree: boolean;
 }
 
-const MCB = { more: 0x4d, last: 0x5a, owner: 1, paragraphs: 3 };
 const MAX_BLOCKS = 4096;
 
 /** The blocks of DOS's memory chain, upper memory included. `firstBlock` is the segment of its first MCB. */
@@ -16,7 +16,7 @@ export function memoryBlocks(memory: GuestMemory, firstBlock: number | undefined
   const blocks: Block[] = [];
   if (firstBlock === undefined) return blocks;
   for (let at = linear(firstBlock, 0), count = 0; count < MAX_BLOCKS; count++) {
-    if (memory.byte(at) !== MCB.more && memory.byte(at) !== MCB.last) break;
+    if (memory.byte(at) !== MCB_MARK.more && memory.byte(at) !== MCB_MARK.last) break;
     const end = at + 16 * (memory.word(at + MCB.paragraphs) + 1);
     blocks.push({ start: at + 16, end, isFree: memory.word(at + MCB.owner) === 0 });
     at = end;

@@ -1,25 +1,7 @@
+import { CLOSED_HANDLE, HANDLES_IN_PSP, PSP, PSP_SIGNATURE } from "../calls/structures/psp.js";
 import type { GuestMemory } from "../machine/memory.js";
 import { linear } from "../machine/registers.js";
 import { encodeCp437 } from "../support/text.js";
-
-/** Offsets in a program segment prefix. */
-export const PSP = {
-  memoryTop: 0x02,
-  terminateAddress: 0x0a,
-  parent: 0x16,
-  handles: 0x18,
-  handleCount: 0x32,
-  handleTable: 0x34,
-  dosCall: 0x50,
-  fcbs: [0x5c, 0x6c],
-  tail: 0x80,
-  bytes: 0x100,
-} as const;
-
-/** INT 20h, with which every PSP begins. */
-export const PSP_SIGNATURE = 0x20cd;
-
-export const HANDLES_IN_PSP = 20;
 
 /** In the BIOS data area. */
 const MEMORY_KB = 0x413;
@@ -39,7 +21,7 @@ export function writePsp(memory: GuestMemory, segment: number): void {
   psp.writeUInt16LE(memory.word(MEMORY_KB) * PARAGRAPHS_PER_KB, PSP.memoryTop);
   psp.set(memory.read(4 * SAVED_VECTORS.first, 4 * SAVED_VECTORS.count), PSP.terminateAddress);
   psp.writeUInt16LE(segment, PSP.parent);
-  psp.fill(0xff, PSP.handles, PSP.handles + HANDLES_IN_PSP).set(STANDARD_FILES, PSP.handles);
+  psp.fill(CLOSED_HANDLE, PSP.handles, PSP.handles + HANDLES_IN_PSP).set(STANDARD_FILES, PSP.handles);
   psp.writeUInt16LE(HANDLES_IN_PSP, PSP.handleCount);
   psp.writeUInt16LE(PSP.handles, PSP.handleTable);
   psp.writeUInt16LE(segment, PSP.handleTable + 2);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { changeableRegisters, findClobbered } from "../../src/calls/clobbers.js";
+import { findClobbered } from "../../src/calls/clobbers.js";
 import { AREAS, DOS_FUNCTIONS, findFunction } from "../../src/calls/table/index.js";
 
 const range = (first: number, last: number): number[] => Array.from({ length: last - first + 1 }, (_, n) => first + n);
@@ -28,17 +28,17 @@ test("AL picks a function only where DOS lets it", () => {
 });
 
 test.each([
-  { ax: 0x4100, change: { ax: 2, si: 1 }, clobbered: ["si"] },
-  { ax: 0x4100, change: { esi: 0x10000, flags: 0x400 }, clobbered: ["esi", "df"] },
-  { ax: 0x3f00, change: { dx: 1, ds: 1 }, clobbered: ["dx", "ds"] },
+  { ax: 0x4100, change: { ax: 2, si: 1 }, clobbered: ["SI"] },
+  { ax: 0x4100, change: { esi: 0x10000, flags: 0x400 }, clobbered: ["ESI", "DF"] },
+  { ax: 0x3f00, change: { dx: 1, ds: 1 }, clobbered: ["DX", "DS"] },
   { ax: 0x4200, change: { dx: 1 }, clobbered: [] },
   { ax: 0x3500, change: { es: 1, bx: 1 }, clobbered: [] },
   { ax: 0x3300, change: { dx: 0x0001 }, clobbered: [] },
-  { ax: 0x3300, change: { dx: 0x0100 }, clobbered: ["dx"] },
-  { ax: 0x0200, change: { ax: 0x0041 }, clobbered: ["ax"] },
-  { ax: 0x4800, change: { bx: 1 }, clobbered: ["bx"] },
-  { ax: 0x4800, change: { bx: 1 }, hasFailed: true, clobbered: [] },
-])("AX=$ax that changes $change has clobbered $clobbered", ({ ax, change, hasFailed = false, clobbered }) => {
-  const changeable = changeableRegisters(0x21, findFunction(0x21, ax).spec, hasFailed);
-  expect(findClobbered(changeable, { ax }, { ax, ...change } as Record<string, number>)).toEqual(clobbered);
+  { ax: 0x3300, change: { dx: 0x0100 }, clobbered: ["DH"] },
+  { ax: 0x0200, change: { ax: 0x0041 }, clobbered: ["AH"] },
+  { ax: 0x4800, change: { bx: 1 }, clobbered: ["BX"] },
+  { ax: 0x4800, change: { bx: 1, flags: 1 }, clobbered: [] },
+])("AX=$ax that changes $change has clobbered $clobbered", ({ ax, change, clobbered }) => {
+  const call = { interrupt: 0x21, before: { ax }, after: { ax, ...change } };
+  expect(findClobbered(findFunction(0x21, ax).spec, call)).toEqual(clobbered);
 });

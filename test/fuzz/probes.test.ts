@@ -1,9 +1,9 @@
 import { afterAll, expect, test } from "vitest";
 import { FUZZ_AREAS } from "../../src/contract/fuzz.js";
-import { isCall } from "../../src/fuzz/case.js";
+import { isCall, specOf } from "../../src/fuzz/case.js";
 import { generateCase } from "../../src/fuzz/generate/generate.js";
 import { pairOfImages } from "../../src/fuzz/images.js";
-import { failsBy, outcomeOf } from "../../src/fuzz/observe/conventions.js";
+import { failsBy, outcomeOf } from "../../src/calls/conventions.js";
 import { bodyOf } from "../../src/fuzz/probe/body.js";
 import { layOut } from "../../src/fuzz/probe/syntax.js";
 import { Sides } from "../../src/fuzz/run/sides.js";
@@ -20,8 +20,8 @@ test.each(FUZZ_AREAS)(
     const run = (await sides.run(testCase))!;
     const asked = [...run.logs[0].calls].flatMap(([index, logged]) => {
       const call = testCase.steps[index]!;
-      const isPlain = isCall(call) && failsBy(call.fn) === "carry" && !call.withCarry && !call.withDirection;
-      return isPlain ? [{ index, outcome: outcomeOf(call.fn, logged) }] : [];
+      const isPlain = isCall(call) && failsBy(specOf(call.fn)) === "carry" && !call.withCarry && !call.withDirection;
+      return isPlain ? [{ index, outcome: outcomeOf(specOf(call.fn), logged.before, logged.after) }] : [];
     });
     const shown = [
       { index: 0, fn: 0, field: { group: "outcome", name: "outcome" } as const, reference: "", candidate: "" },

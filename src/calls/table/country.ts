@@ -1,4 +1,16 @@
-import { EVERY_REGISTER, type FunctionTable } from "./types.js";
+import { COUNTRY_INFO, EXTENDED_COUNTRY_INFO } from "../structures/country.js";
+import { text } from "../structures/member.js";
+import { EVERY_REGISTER, type FunctionTable, type Layout } from "./types.js";
+
+export const SET_COUNTRY = 0xffff;
+const GENERAL_INFO = { table: 1, bytes: 41 };
+
+const countryTable: Layout = ({ register }) => {
+  const isWhole = register("AL") === GENERAL_INFO.table && register("CX") >= GENERAL_INFO.bytes;
+  return [{ name: "table", offset: 0, bytes: 1 }, ...(isWhole ? EXTENDED_COUNTRY_INFO : [])];
+};
+/** The byte after the text must stay as it is. */
+const capitalized: Layout = (call) => text("text", call.bytes("DS:DX").length + 1);
 
 /** Countries, code pages and double-byte characters. */
 export const COUNTRY: FunctionTable = {
@@ -8,6 +20,7 @@ export const COUNTRY: FunctionTable = {
     otherArgs: { BX: "number", "DS:DX": "buffer" },
     results: { BX: "number" },
     setsCarry: true,
+    fills: { "DS:DX": (call) => (call.register("DX") === SET_COUNTRY ? [] : COUNTRY_INFO) },
   },
   // Some versions with double-byte support keep only the stack.
   0x63: {
@@ -25,6 +38,7 @@ export const COUNTRY: FunctionTable = {
     otherArgs: { CX: "count", "ES:DI": "buffer" },
     results: { CX: "number" },
     setsCarry: true,
+    fills: { "ES:DI": countryTable },
   },
   0x6520: { name: "capitalize character", args: { DL: "char" }, results: { DL: "char" }, setsCarry: true },
   0x6521: {
@@ -32,8 +46,15 @@ export const COUNTRY: FunctionTable = {
     args: { "DS:DX": "data", CX: "count" },
     results: { "DS:DX": "data" },
     setsCarry: true,
+    fills: { "DS:DX": capitalized },
   },
-  0x6522: { name: "capitalize ASCIZ string", args: { "DS:DX": "path" }, results: { "DS:DX": "path" }, setsCarry: true },
+  0x6522: {
+    name: "capitalize ASCIZ string",
+    args: { "DS:DX": "path" },
+    results: { "DS:DX": "path" },
+    setsCarry: true,
+    fills: { "DS:DX": capitalized },
+  },
   0x6523: {
     name: "is yes or no",
     args: { DL: "char" },

@@ -1,3 +1,5 @@
+import { FOUND } from "../structures/dta.js";
+import { text } from "../structures/member.js";
 import type { FunctionTable } from "./types.js";
 
 /** Directories, names and searches. */
@@ -16,9 +18,22 @@ export const DIRECTORIES: FunctionTable = {
     otherArgs: { "DS:SI": "buffer" },
     results: { "DS:SI": "path" },
     setsCarry: true,
+    fills: { "DS:SI": text("path", 68, "asciiz") },
   },
-  0x4e: { name: "find first", args: { "DS:DX": "path", CX: "attributes" }, results: { DTA: "found" }, setsCarry: true },
-  0x4f: { name: "find next", otherArgs: { DTA: "block" }, results: { DTA: "found" }, setsCarry: true },
+  0x4e: {
+    name: "find first",
+    args: { "DS:DX": "path", CX: "attributes" },
+    results: { DTA: "found" },
+    setsCarry: true,
+    fills: { DTA: FOUND },
+  },
+  0x4f: {
+    name: "find next",
+    otherArgs: { DTA: "block" },
+    results: { DTA: "found" },
+    setsCarry: true,
+    fills: { DTA: FOUND },
+  },
   0x56: { name: "rename", args: { "DS:DX": "path", "ES:DI": "path" }, setsCarry: true },
   0x60: {
     name: "true name",
@@ -26,5 +41,6 @@ export const DIRECTORIES: FunctionTable = {
     otherArgs: { "ES:DI": "buffer" },
     results: { "ES:DI": "path" },
     setsCarry: true,
+    fills: { "ES:DI": text("path", 128, "asciiz") },
   },
 };

@@ -1,3 +1,4 @@
+import { DRIVE_PARAMETERS, MEDIA_BYTE, MEDIA_ID } from "../structures/drive.js";
 import type { FunctionTable } from "./types.js";
 
 /** Drives and their parameters. */
@@ -10,6 +11,8 @@ export const DRIVES: FunctionTable = {
     results: { AL: "number", CX: "number", DX: "number" },
     otherResults: { "DS:BX": "pointer" },
     mayChange: ["AH"],
+    fills: { "DS:BX": MEDIA_BYTE },
+    refusesWithFF: true,
   },
   0x1c: {
     name: "get drive allocation info",
@@ -17,14 +20,26 @@ export const DRIVES: FunctionTable = {
     results: { AL: "number", CX: "number", DX: "number" },
     otherResults: { "DS:BX": "pointer" },
     mayChange: ["AH"],
+    fills: { "DS:BX": MEDIA_BYTE },
+    refusesWithFF: true,
   },
-  0x1f: { name: "get default DPB", results: { AL: "status", "DS:BX": "pointer" } },
+  0x1f: {
+    name: "get default DPB",
+    results: { AL: "status", "DS:BX": "pointer" },
+    fills: { "DS:BX": DRIVE_PARAMETERS },
+  },
   0x2e: { name: "set verify", args: { AL: "number" } },
-  0x32: { name: "get DPB", args: { DL: "drive-or-current" }, results: { AL: "status", "DS:BX": "pointer" } },
+  0x32: {
+    name: "get DPB",
+    args: { DL: "drive-or-current" },
+    results: { AL: "status", "DS:BX": "pointer" },
+    fills: { "DS:BX": DRIVE_PARAMETERS },
+  },
   0x36: {
     name: "get free space",
     args: { DL: "drive-or-current" },
     results: { AX: "number", BX: "number", CX: "number", DX: "number" },
+    refusesWithFF: true,
   },
   0x53: { name: "translate BPB", otherArgs: { "DS:SI": "block", "ES:BP": "buffer" }, mayChange: ["AH"] },
   0x54: { name: "get verify", results: { AL: "number" } },
@@ -33,5 +48,6 @@ export const DRIVES: FunctionTable = {
     args: { AL: "number", BL: "drive-or-current" },
     otherArgs: { "DS:DX": "buffer" },
     setsCarry: true,
+    fills: { "DS:DX": MEDIA_ID },
   },
 };

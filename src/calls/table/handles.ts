@@ -1,4 +1,8 @@
-import type { FunctionTable } from "./types.js";
+import { text } from "../structures/member.js";
+import type { FunctionTable, Layout } from "./types.js";
+
+/** The rest of a temporary file's name comes from the clock. */
+const givenFolder: Layout = (call) => text("folder", call.bytes("DS:DX").length);
 
 /** Files by handle. */
 export const HANDLES: FunctionTable = {
@@ -11,6 +15,7 @@ export const HANDLES: FunctionTable = {
     otherArgs: { "DS:DX": "buffer" },
     results: { AX: "count", "DS:DX": "data-read" },
     setsCarry: true,
+    fills: { "DS:DX": "data" },
   },
   0x40: {
     name: "write",
@@ -53,6 +58,7 @@ export const HANDLES: FunctionTable = {
     args: { "DS:DX": "path", CX: "attributes" },
     results: { AX: "handle", "DS:DX": "path" },
     setsCarry: true,
+    fills: { "DS:DX": givenFolder },
   },
   0x5b: { name: "create new", args: { "DS:DX": "path", CX: "attributes" }, results: { AX: "handle" }, setsCarry: true },
   0x5c00: { name: "lock", args: { BX: "handle", "CX:DX": "position", "SI:DI": "position" }, setsCarry: true },

@@ -31,7 +31,7 @@ export const DOS_FUNCTIONS: FunctionTable = Object.fromEntries(Object.values(ARE
 
 /** The values of AH under which AL always picks the function of INT 21h. */
 const FAMILIES = new Set([0x33, 0x37, 0x43, 0x44, 0x4b, 0x57, 0x58, 0x5c, 0x5d, 0x5e, 0x5f, 0x66, 0x6f, 0x71, 0x73]);
-const DOS = 0x21;
+export const DOS = 0x21;
 const MULTIPLEX = 0x2f;
 
 const UNKNOWN: FunctionSpec = {
@@ -46,6 +46,7 @@ const ABSOLUTE_DISK: Omit<FunctionSpec, "name"> = {
   otherArgs: { CX: "number", DX: "number" },
   results: { CF: "flag", AX: "number" },
   mayChange: ["BX", "CX", "DX", "SI", "DI", "BP"],
+  movesStack: true,
 };
 
 /** Interrupts that have one function, whatever AH is. */
@@ -58,7 +59,7 @@ const SINGLE: FunctionTable = {
   0x1b: { name: "Ctrl-Break" },
   0x1c: { name: "user timer tick" },
   0x20: { name: "terminate", neverReturns: true },
-  0x23: { name: "Ctrl-C", results: { CF: "flag" }, mayChange: EVERY_REGISTER },
+  0x23: { name: "Ctrl-C", results: { CF: "flag" }, mayChange: EVERY_REGISTER, movesStack: true },
   0x24: {
     name: "critical error",
     args: { AH: "number", AL: "drive", DI: "number", "BP:SI": "pointer" },
@@ -70,7 +71,13 @@ const SINGLE: FunctionTable = {
   0x27: { name: "stay resident", args: { DX: "number" }, neverReturns: true },
   0x28: { name: "idle" },
   0x29: { name: "fast console output", args: { AL: "char" }, mayChange: ["BX"] },
-  0x2e: { name: "run command", args: { "DS:SI": "pointer" }, results: { AX: "number" }, mayChange: EVERY_REGISTER },
+  0x2e: {
+    name: "run command",
+    args: { "DS:SI": "pointer" },
+    results: { AX: "number" },
+    mayChange: EVERY_REGISTER,
+    movesStack: true,
+  },
 };
 
 const BY_AH: Record<number, FunctionTable> = { 0x10: VIDEO, 0x13: DISK, 0x16: KEYBOARD, 0x1a: CLOCK };

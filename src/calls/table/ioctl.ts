@@ -1,4 +1,9 @@
+import { DEVICE_PARAMETERS, MEDIA_ID } from "../structures/drive.js";
+import type { Member } from "../structures/member.js";
 import type { FunctionTable } from "./types.js";
+
+/** By the minor code in CL. */
+const GENERIC_RESULTS: Record<number, Member[]> = { 0x60: DEVICE_PARAMETERS, 0x66: MEDIA_ID };
 
 /** Device control. */
 export const IOCTL: FunctionTable = {
@@ -53,6 +58,7 @@ export const IOCTL: FunctionTable = {
     args: { BL: "drive-or-current", CX: "number" },
     otherArgs: { "DS:DX": "block" },
     setsCarry: true,
+    fills: { "DS:DX": (call) => GENERIC_RESULTS[call.register("CX") & 0xff] ?? [] },
   },
   0x440e: { name: "IOCTL get drive map", args: { BL: "drive-or-current" }, results: { AL: "number" }, setsCarry: true },
   0x440f: { name: "IOCTL set drive map", args: { BL: "drive-or-current" }, results: { AL: "number" }, setsCarry: true },

@@ -23,7 +23,11 @@ export const SYSTEM: FunctionTable = {
   0x3304: { name: "set code page switching", args: { DL: "number" }, mayChange: ["AH"] },
   0x3305: { name: "get boot drive", results: { AL: "number", DL: "number" }, mayChange: ["AH"] },
   0x3306: { name: "get true version", results: { AL: "number", BX: "number", DX: "number" }, mayChange: ["AH"] },
-  0x34: { name: "get InDOS flag", results: { "ES:BX": "pointer" } },
+  0x34: {
+    name: "get InDOS flag",
+    results: { "ES:BX": "pointer" },
+    fills: { "ES:BX": [{ name: "in_dos", offset: 0, bytes: 1 }] },
+  },
   0x35: { name: "get vector", args: { AL: "vector" }, results: { "ES:BX": "pointer" } },
   0x3700: { name: "get switch character", results: { AL: "status", DL: "number" } },
   0x3701: { name: "set switch character", args: { DL: "char" }, results: { AL: "status" } },

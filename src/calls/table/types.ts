@@ -1,3 +1,5 @@
+import type { Member } from "../structures/member.js";
+
 export type WordRegister = "AX" | "BX" | "CX" | "DX" | "SI" | "DI" | "BP" | "DS" | "ES";
 export type Register = WordRegister | `${"A" | "B" | "C" | "D"}${"H" | "L"}`;
 
@@ -60,6 +62,19 @@ export type Kind =
 /** In the order in which a trace shows them. */
 export type Operands = Partial<Record<Location, Kind>>;
 
+/** Where a buffer is: at a far pointer, in the DTA, at a segment, or in the paragraph before a segment. */
+export type Place = Location | `${WordRegister}-1`;
+
+/** What is known of a call before it is made. */
+export interface Inputs {
+  register(name: Register): number;
+  /** The start of the argument that is passed there. A path comes without its zero. */
+  bytes(location: Location): Uint8Array;
+}
+
+/** The members of a buffer, where they depend on the arguments. */
+export type Layout = (call: Inputs) => Member[];
+
 export interface FunctionSpec {
   name: string;
   args?: Operands;
@@ -67,12 +82,18 @@ export interface FunctionSpec {
   /** Further arguments and results, which a trace's line leaves out. */
   otherArgs?: Operands;
   otherResults?: Operands;
+  /** The memory that a call fills, unless it fails. "data" is what it has read from a file or a device. */
+  fills?: Partial<Record<Place, Member[] | Layout | "data">>;
   /** Whether failure sets the carry flag, with an error code in AX. */
   setsCarry?: true;
+  /** Whether it gives FFh in AL for a bad drive, and otherwise a size. */
+  refusesWithFF?: true;
   /** Results of a failure, beside AX. */
   errorResults?: Operands;
   /** Registers that are not results and that some DOS leaves changed. See `changeableRegisters`. */
   mayChange?: Register[];
+  /** Whether it may come back on another stack, or with the flags still on it. */
+  movesStack?: true;
   /** Whether control does not come back to the caller. */
   neverReturns?: true;
 }

@@ -1,5 +1,6 @@
 import type { LabelledData } from "../case.js";
-import { EXTENDED_FCB, FCB, fcbStart } from "../observe/structures.js";
+import { EXTENDED_FCB, FCB } from "../../calls/structures/fcb.js";
+import { fcbStart } from "../observe/conventions.js";
 
 export interface FcbParts {
   /** As in a path: `FILE2.TXT`. It is padded, and nothing else is done to it. */

@@ -1,123 +1,91 @@
-import type { Register, WordRegister } from "../../calls/table/types.js";
-import { DEFAULT_DTA, EMPTY, isBlock, specOf, type FuzzCall, type Value } from "../case.js";
-import * as structures from "./structures.js";
-import { fcbStart, shifted, type StructureField } from "./structures.js";
+import { DATA_SUMS, fillsOf, type Fill } from "../../calls/record.js";
+import { partsOf } from "../../calls/registers.js";
+import { sizeOf, text, type Member } from "../../calls/structures/member.js";
+import type { Inputs, Place, Register, WordRegister } from "../../calls/table/types.js";
+import { DEFAULT_DTA, EMPTY, PATTERN, argumentsOf, entriesOf, isBlock, isBuffer, isText, specOf } from "../case.js";
+import type { FuzzCall, Value } from "../case.js";
 
-/** Memory that a call is only to read: a path, or the start of the data to write. */
-interface Input {
-  register: Register;
-  content: string;
-}
-
-/** Memory to compare after a call: its results if it did not fail, or an input. */
+/** Memory to log after a call: a buffer that it fills, or one that it is only to read. */
 export interface Look {
+  /** Its key among the buffers of the call's record. */
+  key: string;
   /** In the program's own segment, or where registers point after the call. */
   place: { value: Value } | { segment: WordRegister; paragraphs?: number; offset?: WordRegister };
-  /** With "transfer", it is the data that the call has read, and has no members. */
+  /** With "transfer", it is the data that the call has read. */
   bytes: number | "transfer";
-  members: StructureField[];
-  input?: Input;
+  /** What an input must still hold. */
+  content?: string;
 }
 
-const PATH_BYTES = { current: 68, full: 128 };
-const GET_DEVICE_PARAMETERS = 0x0860;
-const TRANSFER: Look = { place: { value: EMPTY }, bytes: "transfer", members: [] };
-const HEADER_BEFORE = { paragraphs: -1 };
+/** The log has no room for the whole of a large write. */
+const MAX_INPUT_BYTES = 16;
+const LOAD_OVERLAY = 0x4b03;
+/** No register points to an overlay. The segment that it goes to is in the block at ES:BX. */
+const OVERLAY: Fill = { place: "ES:BX", members: text("overlay", 32) };
+/** The functions after whose buffer a guard is compared too, each with the buffer's name. */
+const GUARDED: Record<number, string> = { 0x0a: "line", 0x0c: "line", 0x4e: "dta", 0x4f: "dta" };
 
-const LOOKS: Record<number, (call: FuzzCall) => Look[]> = {
-  0x0a: ({ args }) => [line(args.DX)],
-  0x0c: ({ args }) => (isBlock(args.DX) ? [line(args.DX)] : []),
-  0x11: foundByFcb,
-  0x12: foundByFcb,
-  0x13: () => [],
-  0x17: () => [],
-  0x1b: mediaByte,
-  0x1c: mediaByte,
-  0x1f: driveParameters,
-  0x23: ({ args }) => [fcb(args.DX, structures.OPEN_FCB.slice(-1))],
-  0x26: () => [look({ segment: "DX" }, structures.PSP)],
-  0x29: ({ args }) => [at(args.DI, structures.PARSED_FCB)],
-  0x32: driveParameters,
-  0x34: () => [look({ segment: "ES", offset: "BX" }, [{ name: "in_dos", offset: 0, bytes: 1 }])],
-  0x38: ({ args }) => (args.DX === 0xffff ? [] : [at(args.DX, structures.COUNTRY)]),
-  0x3f: () => [TRANSFER],
-  0x440d: ({ args }) => [
-    at(args.DX, args.CX === GET_DEVICE_PARAMETERS ? structures.DEVICE_PARAMETERS : structures.MEDIA_ID),
-  ],
-  0x47: ({ args }) => [path(args.SI, PATH_BYTES.current)],
-  0x48: () => [look({ segment: "AX", ...HEADER_BEFORE }, structures.MEMORY_HEADER)],
-  0x49: () => [look({ segment: "ES", ...HEADER_BEFORE }, structures.MEMORY_HEADER.slice(1, 2))],
-  0x4a: () => [look({ segment: "ES", ...HEADER_BEFORE }, structures.MEMORY_HEADER)],
-  0x4b01: ({ args }) => [at(args.BX, structures.LOADED_PROGRAM)],
-  0x4b03: ({ args }) => {
-    const target = isBlock(args.BX) ? args.BX.segments?.[0]?.of : undefined;
-    return target ? [at(target, [{ name: "overlay", offset: 0, bytes: 32, kind: "text" }])] : [];
-  },
-  0x4e: found,
-  0x4f: found,
-  0x55: () => [look({ segment: "DX" }, structures.PSP)],
-  // The rest of the name comes from the clock.
-  0x5a: ({ args: { DX } }) => (isBlock(DX) ? [text(DX, "folder", String(DX.data[0]).length)] : []),
-  0x60: ({ args }) => [path(args.DI, PATH_BYTES.full)],
-  0x62: () => [look({ segment: "BX" }, structures.PSP)],
-  0x65: ({ args }) => {
-    const isWhole = args.AL === 1 && Number(args.CX) > 40;
-    return [at(args.DI, [{ name: "table", offset: 0, bytes: 1 }, ...(isWhole ? structures.EXTENDED_COUNTRY : [])])];
-  },
-  0x6521: capitalized,
-  0x6522: capitalized,
-  0x69: ({ args }) => [at(args.DX, structures.MEDIA_ID)],
-};
-
-export function looksOf(call: FuzzCall): Look[] {
-  const { args, otherResults } = specOf(call.fn);
-  const own = LOOKS[call.fn]?.(call);
-  if (own || args?.["DS:DX"] !== "fcb") return own ?? [];
-  return [fcb(call.args.DX, structures.OPEN_FCB), ...(otherResults?.DTA === "buffer" ? [TRANSFER] : [])];
+/** What is compared of memory after a call. `transfer` is the most that it can write of a buffer. */
+export function buffersOf(call: FuzzCall, transfer: number): { fills: Fill[]; looks: Look[] } {
+  const filled = filledBy(call);
+  const looks = filled.map(({ place, members, value }): Look => {
+    if (members === "data") return { key: DATA_SUMS, place: { value: EMPTY }, bytes: "transfer" };
+    return { key: place, place: value === undefined ? inRegisters(place) : { value }, bytes: sizeOf(members) };
+  });
+  return { fills: filled, looks: [...looks, ...inputLooks(call, transfer)] };
 }
 
-function look(place: Look["place"], members: StructureField[]): Look {
-  return { place, members, bytes: Math.max(...members.map(({ offset, bytes }) => offset + bytes)) };
+/** With `value` if the case gives the address. */
+function filledBy(call: FuzzCall): (Fill & { value?: Value })[] {
+  const { fn, args } = call;
+  const overlay = fn === LOAD_OVERLAY && isBlock(args.BX) ? args.BX.segments?.[0]?.of : undefined;
+  if (overlay) return [{ ...OVERLAY, value: overlay }];
+  return fillsOf(specOf(fn), inputsOf(call)).map(({ place, members }) => {
+    const value = valueAt(call, place);
+    // Only a block of our own has known bytes after it. The default DTA has what the shell left there.
+    const isGuarded = members !== "data" && fn in GUARDED && isBlock(value);
+    return { place, members: isGuarded ? [...members, guardAfter(members, GUARDED[fn]!)] : members, value };
+  });
 }
 
-function at(value: Value = 0, members: StructureField[]): Look {
-  return look({ value }, members);
+function guardAfter(members: Member[], buffer: string): Member {
+  return { name: `bytes_after_the_${buffer}`, offset: sizeOf(members), bytes: 2 };
 }
 
-function fcb(value: Value | undefined, members: StructureField[]): Look {
-  return at(value, shifted(members, isBlock(value) ? fcbStart(value) : 0));
+function valueAt({ fn, args, dta = DEFAULT_DTA }: FuzzCall, place: Place): Value | undefined {
+  if (place === "DTA") return dta;
+  const [, offset] = partsOf(place);
+  const isArgument = offset !== undefined && argumentsOf(fn).some(([location]) => location === place);
+  return isArgument ? (args[offset as Register] ?? 0) : undefined;
 }
 
-function path(value: Value | undefined, bytes: number): Look {
-  return at(value, [{ name: "path", offset: 0, bytes, kind: "asciiz" }]);
+function inRegisters(place: Place): Look["place"] {
+  const [segment, offset] = partsOf(place.replace("-1", "")) as [WordRegister, WordRegister?];
+  return { segment, offset, paragraphs: place.endsWith("-1") ? -1 : 0 };
 }
 
-function text(value: Value | undefined, name: string, bytes: number): Look {
-  return at(value, [{ name, offset: 0, bytes, kind: "text" }]);
+function inputsOf(call: FuzzCall): Inputs {
+  return {
+    register: (name) => (typeof call.args[name] === "number" ? call.args[name] : 0),
+    bytes(location) {
+      const value = valueAt(call, location);
+      const [first] = isBlock(value) ? value.data : [];
+      return typeof first === "string" ? Buffer.from(first, "latin1") : Buffer.of(Number(first) || 0);
+    },
+  };
 }
 
-function line(value: Value | undefined): Look {
-  return text(value, "line", 12);
+/** A path, or the start of the data to write. */
+function inputLooks(call: FuzzCall, transfer: number): Look[] {
+  return entriesOf(call).flatMap(([register, value]): Look[] => {
+    const content = contentOf(value, transfer);
+    const [key = `DS:${register}`] = argumentsOf(call.fn).find(([name]) => name.endsWith(`:${register}`)) ?? [];
+    return content ? [{ key, place: { value }, bytes: content.length, content }] : [];
+  });
 }
 
-function capitalized({ args: { DX } }: FuzzCall): Look[] {
-  return isBlock(DX) ? [text(DX, "text", String(DX.data[0]).length + 1)] : [];
-}
-
-function found({ dta = DEFAULT_DTA }: FuzzCall): Look[] {
-  // The default DTA has what the shell left there.
-  return [at(dta, [...structures.FOUND, ...(isBlock(dta) ? [structures.AFTER_FOUND] : [])])];
-}
-
-function foundByFcb({ args: { DX }, dta = DEFAULT_DTA }: FuzzCall): Look[] {
-  const start = isBlock(DX) ? fcbStart(DX) : 0;
-  return [at(dta, [...shifted(structures.FOUND_BY_FCB, start), ...(start > 0 ? structures.FCB_EXTENSION : [])])];
-}
-
-function mediaByte(): Look[] {
-  return [look({ segment: "DS", offset: "BX" }, [{ name: "media", offset: 0, bytes: 1, isGeometry: true }])];
-}
-
-function driveParameters(): Look[] {
-  return [look({ segment: "DS", offset: "BX" }, structures.DRIVE_PARAMETERS)];
+function contentOf(value: Value, transfer: number): string | undefined {
+  if (isText(value)) return `${value.text}\0`;
+  if (!isBuffer(value) || value.buffer !== "pattern") return undefined;
+  return PATTERN.repeat(2).slice(value.from, value.from + Math.min(transfer, MAX_INPUT_BYTES));
 }

@@ -1,9 +1,11 @@
 import { hex } from "../../support/hex.js";
 import { changeableRegisters } from "../../calls/clobbers.js";
+import { DOS } from "../../calls/table/index.js";
 import type { Register } from "../../calls/table/types.js";
 import { ARENA_PARAGRAPHS, JUNK, REPLY, entriesOf, isBlock, isVariable, specOf, variablesNeeded } from "../case.js";
 import type { Difference } from "../observe/compare.js";
-import { OK, failsBy, outcomeOf, savedRegister } from "../observe/conventions.js";
+import { OK, failsBy, outcomeOf } from "../../calls/conventions.js";
+import { savedRegister } from "../observe/conventions.js";
 import type { PlannedCall, PlannedStep } from "../run/plan.js";
 import type { CaseRun } from "../run/sides.js";
 import { ProbeData } from "./data.js";
@@ -29,7 +31,6 @@ export interface Fidelity {
   storesVariables: boolean;
 }
 
-const DOS = 0x21;
 const [CREATE, WRITE, CLOSE] = [0x3c, 0x40, 0x3e];
 
 /** The lines of a probe after its include, not yet laid out. */
@@ -119,8 +120,9 @@ class BodyWriter {
 
   #isSetUp(index: number, fn: number): boolean {
     const { run, labels } = this.script;
-    const succeeds = run.logs.every(({ calls }) => calls.has(index) && outcomeOf(fn, calls.get(index)!) === OK);
-    return succeeds && failsBy(fn) === "carry" && !labels.has(index);
+    const calls = run.logs.map((log) => log.calls.get(index));
+    const succeeds = calls.every((call) => call && outcomeOf(specOf(fn), call.before, call.after) === OK);
+    return succeeds && failsBy(specOf(fn)) === "carry" && !labels.has(index);
   }
 
   #call(call: PlannedCall, index: number, isLast: boolean): void {
@@ -131,7 +133,8 @@ class BodyWriter {
       this.#holds.delete("AX");
     } else if (call.dta !== undefined) addressOf(call.dta, call, this.#data);
     if (call.withRetry) this.#lines.push(`mov byte [reply], ${REPLY.retry}`);
-    const isVerdict = label !== undefined && shown[0]?.field.group === "outcome" && failsBy(call.fn) === "carry";
+    const isVerdict =
+      label !== undefined && shown[0]?.field.group === "outcome" && failsBy(specOf(call.fn)) === "carry";
     this.#lines.push(...this.#callLines(call, index, isVerdict ? label : undefined));
     this.#noteRegisters(call);
     if (label !== undefined && (!isVerdict || needsInstructions(call))) {

@@ -1,5 +1,5 @@
 import { entriesOf, isCall, isText, isVariable, specOf, type FuzzCall, type CaseStep } from "../case.js";
-import { isQuery } from "../observe/conventions.js";
+import { isQuery } from "../../calls/conventions.js";
 import { optionsToShow, type Sides } from "../run/sides.js";
 import { isOfNote } from "../triage/causes.js";
 import { simplerSteps } from "../triage/simplify.js";

@@ -1,6 +1,5 @@
 import { REPLY } from "../case.js";
 import type { Difference } from "../observe/compare.js";
-import { RECORD } from "../run/layout.js";
 import type { CaseRun } from "../run/sides.js";
 import type { ProbeData } from "./data.js";
 import { handlerVariable } from "./show.js";
@@ -17,8 +16,8 @@ export function handlerLines(
   { run, shown }: { run: CaseRun; shown: Difference[] },
   data: ProbeData,
 ): { setUp: string[]; routines: string[] } {
-  const isCalled = (count: number): boolean =>
-    run.logs.some(({ calls }) => [...calls.values()].some((call) => call.byte(count) > 0));
+  const isCalled = (count: "criticalErrors" | "breaks"): boolean =>
+    run.logs.some(({ calls }) => [...calls.values()].some(({ handlers }) => handlers?.[count]));
   const variables = [...new Set(shown.map(handlerVariable))].filter((name) => name !== undefined);
   const notes = (isOfBreak: boolean): string[] =>
     variables.filter((name) => (name === "breaks") === isOfBreak).map((name) => NOTE[data.word(name)]!);
@@ -28,10 +27,10 @@ export function handlerLines(
     lines.setUp.push(`dos 25${vector}h, dx=${label}`);
     lines.routines.push(`${label}: ${first}`, ...rest);
   };
-  if (retries || isCalled(RECORD.criticalCount)) {
+  if (retries || isCalled("criticalErrors")) {
     const reply = [`mov al, ${REPLY.fail} ; Fail`, ...(retries ? ["xchg al, [cs:reply]"] : [])];
     add("24", "critical", [...notes(false), ...reply, "iret", ...(retries ? [`reply: db ${REPLY.fail}`] : [])]);
   }
-  if (isCalled(RECORD.breakCount)) add("23", "ctrl_c", [...notes(true), "iret"]);
+  if (isCalled("breaks")) add("23", "ctrl_c", [...notes(true), "iret"]);
   return lines;
 }

@@ -1,11 +1,11 @@
+import { EXTENDED_ERROR } from "../../calls/fields.js";
+import type { Member } from "../../calls/structures/member.js";
 import { CHUNK_BYTES, FLAG, type Value } from "../case.js";
 import type { Difference } from "../observe/compare.js";
 import type { Look } from "../observe/looks.js";
-import type { StructureField } from "../observe/structures.js";
 import type { PlannedCall } from "../run/plan.js";
 import { numeral, withOffset } from "./syntax.js";
 
-const EXTENDED_ERROR: Record<string, string> = { code: "ax", class: "bh", action: "bl", locus: "ch" };
 const HANDLER_NOTES: Record<string, [variable: string, offset: number]> = {
   critical_errors: ["errors", 0],
   critical_ah: ["error_ax", 1],
@@ -38,7 +38,7 @@ export function showLines(
     case "output":
       return [`say ${label.slice(0, -1)} has returned"`];
     case "extended":
-      return ["dos 59h, bx=0", ...show(names.map((name) => `${name}=${EXTENDED_ERROR[name]}`))];
+      return ["dos 59h, bx=0", ...show(names.map((name) => `${name}=${EXTENDED_ERROR[name]?.toLowerCase()}`))];
     case "handler":
       return show(names.map((name) => `${name}=byte [${withOffset(...HANDLER_NOTES[name]!)}]`));
     case "data": {
@@ -46,7 +46,12 @@ export function showLines(
       return [`show_text ${label}, ${field.offset > 0 ? `buffer+${field.offset}` : "buffer"}, ${bytes}`];
     }
     case "memory":
-      return showMemory(label, shown, field.look, addressOf);
+      return showMemory(
+        label,
+        shown,
+        call.looks.find(({ key }) => key === field.place)!,
+        addressOf,
+      );
     default:
       return [...showRegisters(label, shown), ...showInputs(label, shown, call, addressOf)];
   }
@@ -58,8 +63,8 @@ function showInputs(
   { looks }: PlannedCall,
   addressOf: (value: Value) => string,
 ): string[] {
-  return looks.flatMap(({ place, bytes, input }) => {
-    const isShown = input && shown.some(({ field }) => field.group === "kept" && field.inputAt === input.register);
+  return looks.flatMap(({ key, place, bytes }) => {
+    const isShown = shown.some(({ field }) => field.group === "kept" && field.inputAt === key);
     return isShown && "value" in place ? [`show_text ${label}, ${addressOf(place.value)}, ${bytes}`] : [];
   });
 }
@@ -107,7 +112,7 @@ function showMemory(
   return [...lines, ...(items.length > 0 ? [`show ${label}, ${items.join(", ")}`] : []), ...later];
 }
 
-function numberItems({ name, offset, bytes }: StructureField, address: (offset: number) => string): string[] {
+function numberItems({ name, offset, bytes }: Member, address: (offset: number) => string): string[] {
   const low = `${name}=${bytes === 1 ? "byte " : ""}[${address(offset)}]`;
   return bytes > 2 ? [low, `high_word=[${address(offset + 2)}]`] : [low];
 }

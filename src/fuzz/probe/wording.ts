@@ -3,7 +3,7 @@ import { ERRORS } from "../../calls/table/errors.js";
 import { cutShort } from "../../support/cut-short.js";
 import { functionNumber, isCall, specOf, type FuzzCall } from "../case.js";
 import type { Difference } from "../observe/compare.js";
-import { OK } from "../observe/conventions.js";
+import { OK } from "../../calls/conventions.js";
 import { isOfNote } from "../triage/causes.js";
 import { caseOf, type Witness } from "../triage/witness.js";
 

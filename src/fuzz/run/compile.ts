@@ -1,6 +1,18 @@
-import { ARENA, CHUNK_BYTES, FLAG, REPLY, entriesOf, isBlock, isBuffer, isText, variablesNeeded } from "../case.js";
+import {
+  ARENA,
+  CHUNK_BYTES,
+  FLAG,
+  REPLY,
+  entriesOf,
+  isBlock,
+  isBuffer,
+  isText,
+  specOf,
+  variablesNeeded,
+} from "../case.js";
 import type { Value } from "../case.js";
-import { failsBy, offsetInEs, savedRegister } from "../observe/conventions.js";
+import { failsBy } from "../../calls/conventions.js";
+import { offsetInEs, savedRegister } from "../observe/conventions.js";
 import type { Look } from "../observe/looks.js";
 import { INTERPRETER } from "./assembled.js";
 import { DataArea } from "./data-area.js";
@@ -72,7 +84,7 @@ function callOperations(call: PlannedCall, data: DataArea): number[] {
   }
   if (call.dta !== undefined) words.push(...prepare(call.dta, call, data));
   const flags = FLAG.interrupt | (call.withCarry ? FLAG.carry : 0) | (call.withDirection ? FLAG.direction : 0);
-  words.push(OPERATION.callDos, flags, FAILS_BY[failsBy(call.fn)]);
+  words.push(OPERATION.callDos, flags, FAILS_BY[failsBy(specOf(call.fn))]);
   if (call.saves !== undefined) {
     const register = savedRegister(call.fn);
     words.push(OPERATION.save, data.variable(call.saves), register ? output(register) : CELL.zero);

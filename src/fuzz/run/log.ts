@@ -1,8 +1,14 @@
+import type { Returned } from "../../calls/comparable.js";
+import { checksum } from "../../calls/record.js";
+import { FLAG, wordOf } from "../../calls/registers.js";
+import { packDate } from "../../calls/structures/member.js";
+import { DOS } from "../../calls/table/index.js";
+import type { RegisterSet } from "../../contract/stop.js";
 import type { Answer } from "../../contract/answer.js";
 import type { BatchAnswer } from "../../contract/batch.js";
 import { asBuffer } from "../../support/text.js";
-import { LOG_FILE, RECORD, registerOffset } from "./layout.js";
-import type { PlannedStep } from "./plan.js";
+import { LOG_FILE, RECORD, REGISTERS } from "./layout.js";
+import type { PlannedCall, PlannedStep } from "./plan.js";
 
 /** What one side did with a case. */
 export interface Log {
@@ -20,34 +26,7 @@ export interface Log {
 const HEADER_BYTES = 6;
 const GROUP = /\{([0-9A-F]+)\}/g;
 
-export class LoggedCall {
-  constructor(
-    readonly record: Buffer,
-    /** One for each of the call's looks. */
-    readonly memory: Buffer[],
-    readonly printed: string,
-  ) {}
-
-  before(register: string): number {
-    return this.#register(RECORD.inputs, register);
-  }
-
-  after(register: string): number {
-    return this.#register(RECORD.outputs, register);
-  }
-
-  word(offset: number): number {
-    return this.record.readUInt16LE(offset);
-  }
-
-  byte(offset: number): number {
-    return this.record.readUInt8(offset);
-  }
-
-  #register(start: number, name: string): number {
-    return /[LH]$/.test(name) ? this.byte(start + registerOffset(name)) : this.word(start + registerOffset(name));
-  }
-}
+export type LoggedCall = Returned;
 
 /** The log that the interpreter wrote to its file. Undefined unless it is whole. */
 export function readFileLog(answer: Answer, steps: PlannedStep[]): Log | undefined {
@@ -88,10 +67,6 @@ function parsePrinted(text: string, steps: PlannedStep[]): Log | undefined {
   return { ...parse(bytes, steps, printedBefore), printed: "" };
 }
 
-export function packDate(year: number, month: number, day: number): number {
-  return (((year - 1980) << 9) | (month << 5) | day) & 0xffff;
-}
-
 function parse(bytes: Buffer, steps: PlannedStep[], printedBefore: Map<number, string>): Omit<Log, "printed"> {
   const calls = new Map<number, LoggedCall>();
   let at = HEADER_BYTES;
@@ -103,10 +78,46 @@ function parse(bytes: Buffer, steps: PlannedStep[], printedBefore: Map<number, s
     const step = steps[index];
     if (step?.kind !== "call") break;
     const memory = step.looks.map(() => take(at + 2 <= bytes.length ? take(2).readUInt16LE() : Infinity));
-    if (at <= bytes.length) calls.set(index, new LoggedCall(record, memory, printed));
+    if (at <= bytes.length) calls.set(index, recordOf(step, record, memory, printed));
   }
   const today = packDate(bytes.readUInt16LE(2), bytes.readUInt8(5), bytes.readUInt8(4));
   return { ownSegment: bytes.readUInt16LE(0), today, calls };
+}
+
+/** `memory` has the bytes of each of the call's looks. */
+function recordOf(
+  { looks, withDirection }: PlannedCall,
+  record: Buffer,
+  memory: Buffer[],
+  printed: string,
+): LoggedCall {
+  const word = (offset: number): number => record.readUInt16LE(offset);
+  const call: LoggedCall = {
+    interrupt: DOS,
+    before: registersAt(record, RECORD.inputs, 0, withDirection ? FLAG.direction : 0),
+    after: registersAt(record, RECORD.outputs, word(RECORD.stackChange), word(RECORD.flags)),
+    buffersBefore: {},
+    buffersAfter: {},
+    printed,
+    handlers: {
+      criticalErrors: record.readUInt8(RECORD.criticalCount),
+      criticalAx: word(RECORD.criticalAx),
+      criticalDi: word(RECORD.criticalDi),
+      breaks: record.readUInt8(RECORD.breakCount),
+    },
+    extendedError: { ax: word(RECORD.extended), bx: word(RECORD.extended + 2), cx: word(RECORD.extended + 4) },
+  };
+  for (const [index, { key, content }] of looks.entries()) {
+    if (content !== undefined) call.buffersBefore[key] = Buffer.from(content, "latin1").toString("hex");
+    call.buffersAfter[key] ??= memory[index]!.toString("hex");
+  }
+  return call;
+}
+
+function registersAt(record: Buffer, start: number, sp: number, flags: number): RegisterSet {
+  const registers: RegisterSet = { sp, flags };
+  REGISTERS.forEach((name, index) => (registers[wordOf(name)] = record.readUInt16LE(start + 2 * index)));
+  return registers;
 }
 
 function endingOf({ outcome, steps }: Answer): string | undefined {
@@ -122,12 +133,4 @@ function outputOf({ outputBase64 }: Answer): Buffer {
 /** A host program's line ends cannot be told apart. */
 function textOf(output: Buffer): string {
   return output.toString("latin1").replaceAll("\r\n", "\n");
-}
-
-function checksum(bytes: Buffer): number {
-  let sum = 0;
-  for (let at = 0; at < bytes.length; at += 2) {
-    sum = (((sum << 1) | (sum >> 15)) + bytes[at]! + ((bytes[at + 1] ?? 0) << 8)) & 0xffff;
-  }
-  return sum;
 }

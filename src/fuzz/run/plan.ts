@@ -1,8 +1,9 @@
+import type { Fill } from "../../calls/record.js";
+import { FCB } from "../../calls/structures/fcb.js";
 import { DEFAULT_DTA, MAX_TRANSFER, isBlock, isCall, specOf } from "../case.js";
 import type { FuzzCall, CaseStep, Value } from "../case.js";
-import { inputLooks } from "../observe/inputs.js";
-import { looksOf, type Look } from "../observe/looks.js";
-import { FCB, fcbStart } from "../observe/structures.js";
+import { fcbStart } from "../observe/conventions.js";
+import { buffersOf, type Look } from "../observe/looks.js";
 
 /** A call, with what follows from the steps before it. The interpreter and a probe are both written from this. */
 export interface PlannedCall extends FuzzCall {
@@ -10,6 +11,7 @@ export interface PlannedCall extends FuzzCall {
   setsDta: boolean;
   /** The most bytes of a buffer that it can read or write. */
   transfer: number;
+  fills: Fill[];
   looks: Look[];
 }
 
@@ -37,7 +39,7 @@ export function plan(steps: CaseStep[]): PlannedStep[] {
     const setsDta = wanted !== dta;
     dta = step.fn === SET_DTA ? JSON.stringify(step.args.DX) : step.fn >> 8 === EXEC ? undefined : wanted;
     const transfer = Math.min(transferOf(step, recordBytes(step.args.DX)), MAX_TRANSFER);
-    return { ...step, setsDta, transfer, looks: [...looksOf(step), ...inputLooks(step, transfer)] };
+    return { ...step, setsDta, transfer, ...buffersOf(step, transfer) };
   });
 }
 

@@ -6,7 +6,7 @@ import type { Transcript } from "../../contract/transcript.js";
 import type { Candidate, CandidateReply } from "../../suite/candidates/candidate.js";
 import type { Case } from "../case.js";
 import { compareLogs, type Comparison, type Logs } from "../observe/compare.js";
-import type { Field } from "../observe/fields.js";
+import type { Field } from "../../calls/fields.js";
 import type { LogTarget } from "./layout.js";
 import { readBatchLog, readConsoleLog, readFileLog, type Log } from "./log.js";
 import { plan, type PlannedStep } from "./plan.js";

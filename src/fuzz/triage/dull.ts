@@ -1,12 +1,13 @@
-import { isBlock, isCall, type FuzzCall, type Case } from "../case.js";
-import { hasFailed } from "../observe/conventions.js";
-import { FCB, fcbStart } from "../observe/structures.js";
+import { isBlock, isCall, specOf, type FuzzCall, type Case } from "../case.js";
+import { hasFailed } from "../../calls/conventions.js";
+import { bytesOf } from "../../calls/record.js";
+import { FCB } from "../../calls/structures/fcb.js";
+import { fcbStart } from "../observe/conventions.js";
 import type { Log } from "../run/log.js";
 import type { Sides } from "../run/sides.js";
 import { caseOf, reproduce, type Witness } from "./witness.js";
 
 const FCB_WRITES = [0x15, 0x22, 0x28];
-const FCB_SIZE = 0x10;
 
 /** Whether a difference comes from what no program may rely on: the clock, or what the disk held before. */
 export async function isDull(sides: Sides, witness: Witness): Promise<boolean> {
@@ -34,7 +35,7 @@ async function writesPastEnd(sides: Sides, testCase: Case): Promise<boolean> {
 
 function positionAt(log: Log | undefined, index: number): number {
   const seek = log?.calls.get(index);
-  return seek && !hasFailed(0x4200, seek) ? seek.after("DX") * 0x10000 + seek.after("AX") : 0;
+  return seek && !hasFailed(specOf(0x4200), seek.after) ? seek.after.dx! * 0x10000 + seek.after.ax! : 0;
 }
 
 /** Whether a write by FCB has made its file longer by more than it wrote. */
@@ -42,13 +43,13 @@ function extendsByFcb({ run, difference }: Witness): boolean {
   const sizes = new Map<string, number>();
   return [...run.logs[0].calls].some(([index, logged]) => {
     const call = run.steps[index];
-    const [fcb] = logged.memory;
+    const fcb = bytesOf(logged.buffersAfter["DS:DX"]);
     if (index >= difference.index || call?.kind !== "call" || !isBlock(call.args.DX)) return false;
     const start = fcbStart(call.args.DX);
-    if (!fcb || fcb.length !== start + FCB.bytes) return false;
-    const [before = 0, size] = [sizes.get(call.args.DX.label), fcb.readUInt32LE(start + FCB_SIZE)];
+    if (fcb.length !== start + FCB.bytes) return false;
+    const [before = 0, size] = [sizes.get(call.args.DX.label), fcb.readUInt32LE(start + FCB.size)];
     sizes.set(call.args.DX.label, size);
-    const written = (call.fn === 0x28 ? logged.after("CX") : 1) * fcb.readUInt16LE(start + FCB.recordSize);
+    const written = (call.fn === 0x28 ? logged.after.cx! : 1) * fcb.readUInt16LE(start + FCB.recordSize);
     return FCB_WRITES.includes(call.fn) && size - before > written;
   });
 }

@@ -2,7 +2,7 @@ import type { Kind, Register } from "../../calls/table/types.js";
 import { DEFAULT_DTA, argumentsOf, entriesOf, isBlock, isBuffer, isCall, isText, isVariable } from "../case.js";
 import type { LabelledData, FuzzCall, Case, CaseStep, Text, Value } from "../case.js";
 import { fcbBlock, partsOfFcb } from "../generate/fcb-blocks.js";
-import { fcbStart } from "../observe/structures.js";
+import { fcbStart } from "../observe/conventions.js";
 
 const PLAIN_NAMES = { file: "FILE1", directory: "DIR1" };
 const MISSING_PATHS: Text[] = [

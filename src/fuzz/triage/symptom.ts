@@ -1,6 +1,6 @@
 import { functionNumber } from "../case.js";
 import type { Difference } from "../observe/compare.js";
-import { OK } from "../observe/conventions.js";
+import { OK } from "../../calls/conventions.js";
 
 /** Functions that are taken for one, by the first of each kind. */
 const TWINS: Record<number, number> = { 0x12: 0x11, 0x4f: 0x4e, 0x6a: 0x68, 0x62: 0x51, 0x1c: 0x1b, 0x32: 0x1f };

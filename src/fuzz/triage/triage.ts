@@ -1,7 +1,7 @@
 import type { Finding } from "../../contract/fuzz.js";
 import { functionNumber } from "../case.js";
-import { isQuery } from "../observe/conventions.js";
-import type { Field } from "../observe/fields.js";
+import { isQuery } from "../../calls/conventions.js";
+import type { Field } from "../../calls/fields.js";
 import { writeFinding } from "../probe/finding.js";
 import type { CaseRun, Sides } from "../run/sides.js";
 import { callsOfNote, type Cause, type Causes, type Signature } from "./causes.js";

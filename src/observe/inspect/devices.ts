@@ -1,11 +1,9 @@
+import { DEVICE, isCharacterDevice } from "../../calls/structures/driver-request.js";
 import type { Table } from "../../contract/inspection.js";
 import { escaped } from "../../calls/operands.js";
 import { readListOfLists } from "./list-of-lists.js";
 import { followChain, rawOf, showFar, tableOf, type Chain, type Far, type Readable } from "./memory-image.js";
 
-export const DEVICE = { next: 0, attributes: 4, strategy: 6, interrupt: 8, name: 0x0a, bytes: 0x12 } as const;
-
-const CHARACTER_DEVICE = 0x8000;
 const MAX_UNITS = 32;
 
 export function inspectDevices(memory: Readable, nul: Far): Table {
@@ -31,10 +29,6 @@ export function driverSegments(memory: Readable, listOfLists: Far): number[] {
 
 export function readDeviceChain(memory: Readable, nul: Far): Chain {
   return followChain(memory, nul, { what: "device header", bytes: DEVICE.bytes, link: DEVICE.next, isPlausible });
-}
-
-export function isCharacterDevice(header: Buffer): boolean {
-  return (header.readUInt16LE(DEVICE.attributes) & CHARACTER_DEVICE) !== 0;
 }
 
 export function deviceName(header: Buffer): string {

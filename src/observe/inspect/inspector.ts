@@ -1,3 +1,4 @@
+import { PSP, PSP_SIGNATURE } from "../../calls/structures/psp.js";
 import type { TableName } from "../../contract/inspection.js";
 import type { Caveat } from "../../contract/transcript.js";
 import { Drives, type DrivesState } from "../../machine/drives/drives.js";
@@ -6,7 +7,6 @@ import { linear } from "../../machine/registers.js";
 import { callAt, DOS } from "../../session/call-stack.js";
 import type { Instrument, Observer } from "../../session/events.js";
 import type { Process } from "../../session/processes.js";
-import { PSP, PSP_SIGNATURE } from "../../session/psp.js";
 import type { Reply } from "../../session/reply.js";
 import type { Session } from "../../session/session.js";
 import type { DriveStates } from "./disk.js";

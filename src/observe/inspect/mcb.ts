@@ -1,8 +1,10 @@
+import { MCB } from "../../calls/structures/mcb.js";
+import { PSP } from "../../calls/structures/psp.js";
 import { MAX_TABLE_ENTRIES, type Table, type TableProblem } from "../../contract/inspection.js";
 import { linear } from "../../machine/registers.js";
 import { hex } from "../../support/hex.js";
 import { overLimit, rawOf, tableOf, textOf, type Readable } from "./memory-image.js";
-import { PSP, isPsp } from "./psp.js";
+import { isPsp } from "./psp.js";
 
 export interface MemoryBlock {
   /** Of the header. The memory itself starts one paragraph later. */
@@ -13,7 +15,6 @@ export interface MemoryBlock {
   bytes: Buffer;
 }
 
-const MCB = { owner: 1, paragraphs: 3, name: 8, bytes: 16 };
 const FREE = 0;
 const SYSTEM = 8;
 const UPPER_MEMORY = 0xa000;

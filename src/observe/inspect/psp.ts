@@ -1,29 +1,12 @@
+import { CLOSED_HANDLE, HANDLES_IN_PSP, PSP, PSP_SIGNATURE } from "../../calls/structures/psp.js";
 import type { Table, TableEntry, TableProblem } from "../../contract/inspection.js";
 import { linear } from "../../machine/registers.js";
 import { hex } from "../../support/hex.js";
 import { escaped } from "../../calls/operands.js";
 import { addressOf, farAt, isWild, rawOf, showFar, tableOf, type Readable } from "./memory-image.js";
 
-export const PSP = {
-  memoryEnd: 0x02,
-  terminate: 0x0a,
-  ctrlC: 0x0e,
-  criticalError: 0x12,
-  parent: 0x16,
-  handles: 0x18,
-  environment: 0x2c,
-  handleCount: 0x32,
-  handleTable: 0x34,
-  tail: 0x80,
-  bytes: 0x100,
-} as const;
-
-const INT_20 = 0x20cd;
-const CLOSED = 0xff;
-const BUILT_IN_HANDLES = 20;
-
 export function isPsp(bytes: Buffer): boolean {
-  return bytes.readUInt16LE() === INT_20;
+  return bytes.readUInt16LE() === PSP_SIGNATURE;
 }
 
 /** The process, then its parent, and so on up to one that is its own parent, as a shell is. */
@@ -45,7 +28,7 @@ export function inspectProcesses(memory: Readable, current: number, isDos2: bool
     }
     seen.add(segment);
     const table = isDos2 ? { segment, offset: PSP.handles } : farAt(bytes, PSP.handleTable);
-    const handleCount = isDos2 ? BUILT_IN_HANDLES : bytes.readUInt16LE(PSP.handleCount);
+    const handleCount = isDos2 ? HANDLES_IN_PSP : bytes.readUInt16LE(PSP.handleCount);
     const handles = memory.read(addressOf(table), isWild(table) ? 0 : handleCount);
     if (isWild(table)) {
       const message = `The handles of ${hex(segment)}h are said to be at ${showFar(table)}, where no table can be.`;
@@ -68,9 +51,9 @@ function describe(segment: number, bytes: Buffer): TableEntry {
   return {
     segment,
     parent: bytes.readUInt16LE(PSP.parent),
-    memoryEnd: bytes.readUInt16LE(PSP.memoryEnd),
+    memoryEnd: bytes.readUInt16LE(PSP.memoryTop),
     environment: bytes.readUInt16LE(PSP.environment),
-    terminate: showFar(farAt(bytes, PSP.terminate)),
+    terminate: showFar(farAt(bytes, PSP.terminateAddress)),
     ctrlC: showFar(farAt(bytes, PSP.ctrlC)),
     criticalError: showFar(farAt(bytes, PSP.criticalError)),
     tail: escaped(tail),
@@ -79,6 +62,6 @@ function describe(segment: number, bytes: Buffer): TableEntry {
 
 /** For each handle up to the last that is open: its index in the SFT, or null. */
 function openHandles(table: Buffer): (number | null)[] {
-  const used = table.subarray(0, table.findLastIndex((index) => index !== CLOSED) + 1);
-  return [...used].map((index) => (index === CLOSED ? null : index));
+  const used = table.subarray(0, table.findLastIndex((index) => index !== CLOSED_HANDLE) + 1);
+  return [...used].map((index) => (index === CLOSED_HANDLE ? null : index));
 }

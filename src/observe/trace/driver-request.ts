@@ -1,6 +1,7 @@
+import { isCharacterDevice } from "../../calls/structures/driver-request.js";
 import type { GuestMemory } from "../../machine/memory.js";
 import { hex } from "../../support/hex.js";
-import { deviceName, isCharacterDevice } from "../inspect/devices.js";
+import { deviceName } from "../inspect/devices.js";
 import { addressOf, farAt, showFar, textOf } from "../inspect/memory-image.js";
 import { NO_RETURN, type CallText } from "../../calls/entry.js";
 import { quoteData } from "../../calls/operands.js";

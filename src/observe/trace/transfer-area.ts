@@ -1,6 +1,6 @@
+import { PSP, PSP_SIGNATURE } from "../../calls/structures/psp.js";
 import { linear } from "../../machine/registers.js";
 import type { Call } from "../../session/call-stack.js";
-import { PSP, PSP_SIGNATURE } from "../../session/psp.js";
 import type { Session } from "../../session/session.js";
 
 const SERVICE = { set: 0x1a, exec: 0x4b };

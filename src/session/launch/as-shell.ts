@@ -1,3 +1,4 @@
+import { PSP, PSP_SIGNATURE } from "../../calls/structures/psp.js";
 import type { BlockDevice, DosFile } from "../../contract/block.js";
 import { OracleError } from "../../contract/errors.js";
 import { nameShell } from "../../disk/startup.js";
@@ -11,7 +12,7 @@ import type { Instrument, Observer, SessionView } from "../events.js";
 import { entryOffset, isExe } from "./executable.js";
 import { learnKernel } from "../setup/learn-kernel.js";
 import { Input } from "../keyboard/input.js";
-import { PSP, PSP_SIGNATURE, writeArguments } from "../psp.js";
+import { writeArguments } from "../psp.js";
 import type { End } from "../control.js";
 import { Session } from "../session.js";
 import {

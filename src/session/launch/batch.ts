@@ -1,3 +1,4 @@
+import { PSP } from "../../calls/structures/psp.js";
 import type { Batch, BatchAnswer } from "../../contract/batch.js";
 import type { DosFile } from "../../contract/block.js";
 import type { Machine } from "../../machine/machine.js";
@@ -6,7 +7,6 @@ import { sha256 } from "../../support/hash.js";
 import { asBuffer } from "../../support/text.js";
 import { returnAddress, type Call } from "../call-stack.js";
 import type { Instrument } from "../events.js";
-import { PSP } from "../psp.js";
 import { runLauncher } from "./index.js";
 import type { LaunchContext } from "./launcher.js";
 import { programOf, runProgram, terminateAddressOf, type ProgramEntry } from "./shell-less.js";

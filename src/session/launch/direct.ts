@@ -1,3 +1,4 @@
+import { PSP } from "../../calls/structures/psp.js";
 import type { BlockDevice, DosFile } from "../../contract/block.js";
 import { OracleError } from "../../contract/errors.js";
 import { DEFAULTS } from "../../contract/limits.js";
@@ -11,7 +12,7 @@ import { MAX_COM_BYTES, entryOffset, isExe } from "./executable.js";
 import { hex } from "../../support/hex.js";
 import { visibleFacts } from "../kernel-facts.js";
 import { Input } from "../keyboard/input.js";
-import { writeArguments, writePsp, PSP } from "../psp.js";
+import { writeArguments, writePsp } from "../psp.js";
 import type { End } from "../control.js";
 import { Session } from "../session.js";
 import {

@@ -1,3 +1,4 @@
+import { PSP, PSP_SIGNATURE } from "../../calls/structures/psp.js";
 import type { DosFile } from "../../contract/block.js";
 import { OracleError } from "../../contract/errors.js";
 import type { Machine } from "../../machine/machine.js";
@@ -8,7 +9,6 @@ import { Input } from "../keyboard/input.js";
 import { DosCalls } from "../setup/dos-calls.js";
 import { sendSerialInput } from "./serial-input.js";
 import { exitRequestedBy } from "../processes.js";
-import { PSP, PSP_SIGNATURE } from "../psp.js";
 import type { Control, End } from "../control.js";
 import { Session } from "../session.js";
 import { runSteps } from "./steps.js";

@@ -1,5 +1,6 @@
 import { DEFAULT_DTA, EMPTY, type LabelledData } from "../../case.js";
-import { FCB, fcbStart } from "../../observe/structures.js";
+import { FCB } from "../../../calls/structures/fcb.js";
+import { fcbStart } from "../../observe/conventions.js";
 import { defineMoves, type Draft } from "../draft.js";
 import { fcbBlock, type FcbParts } from "../fcb-blocks.js";
 import { FILE_NAMES, oddName } from "../names.js";

@@ -1,0 +1,38 @@
+import type { Member } from "./member.js";
+
+/** Offsets in a program segment prefix. */
+export const PSP = {
+  memoryTop: 0x02,
+  terminateAddress: 0x0a,
+  ctrlC: 0x0e,
+  criticalError: 0x12,
+  parent: 0x16,
+  handles: 0x18,
+  environment: 0x2c,
+  handleCount: 0x32,
+  handleTable: 0x34,
+  dosCall: 0x50,
+  fcbs: [0x5c, 0x6c],
+  tail: 0x80,
+  bytes: 0x100,
+} as const;
+
+/** INT 20h, with which every PSP begins. */
+export const PSP_SIGNATURE = 0x20cd;
+export const HANDLES_IN_PSP = 20;
+export const CLOSED_HANDLE = 0xff;
+
+export const PSP_MEMBERS: Member[] = [
+  { name: "int_20h", offset: 0, bytes: 2 },
+  { name: "parent", offset: PSP.parent, bytes: 2, kind: "segment" },
+  { name: "handle_count", offset: PSP.handleCount, bytes: 2 },
+  { name: "dispatcher", offset: PSP.dosCall, bytes: 3, kind: "text" },
+];
+
+/** What AX=4B01h adds to its parameter block. */
+export const LOADED_PROGRAM: Member[] = [
+  { name: "initial_sp", offset: 0x0e, bytes: 2 },
+  { name: "initial_ss", offset: 0x10, bytes: 2, kind: "segment" },
+  { name: "initial_ip", offset: 0x12, bytes: 2 },
+  { name: "initial_cs", offset: 0x14, bytes: 2, kind: "segment" },
+];
