@@ -23,7 +23,7 @@ const GUARDS: Guard[] = [
   { name: "the restart of a long REP", file: "repeat.ts", find: "when(goesOn, ", replacement: "when(0, ", test: "each round of a REP" },
   { name: "the decoder cache's mask", file: "decoder/cache.ts", find: "(i64.const -1)", replacement: "(i64.const 0)", test: "decoded before" },
 ];
-const COPIED = ["emulator", "src", "scripts", "test", "bench", "dist", "package.json"];
+const COPIED = ["emulator", "src", "scripts", "test", "bench", "dist", "package.json", "vitest.config.ts"];
 
 // In a copy of the checkout, so that no source is ever left changed.
 const cwd = mkdtempSync(join(tmpdir(), "dos-oracle-guards-"));

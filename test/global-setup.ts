@@ -5,13 +5,13 @@ import type { TestProject } from "vitest/node";
 
 declare module "vitest" {
   export interface ProvidedContext {
-    snapshotFolder: string;
+    cacheFolder: string;
   }
 }
 
-/** Makes the snapshot cache that all test files of one run share. Each run starts with it empty. */
+/** Makes the cache that all test files of one run share. Each run starts with it empty. */
 export default function setup(project: TestProject): () => void {
-  const folder = mkdtempSync(join(tmpdir(), "dos-oracle-snapshots-"));
-  project.provide("snapshotFolder", folder);
+  const folder = mkdtempSync(join(tmpdir(), "dos-oracle-cache-"));
+  project.provide("cacheFolder", folder);
   return () => rmSync(folder, { recursive: true, force: true });
 }

@@ -12,8 +12,10 @@ try {
   await buildFreedos();
   await buildNasm();
   rmSync(packagePath("dist"), { recursive: true, force: true });
-  await import("../bundle.js");
-  await execa("tsc", ["--project", "scripts/build/tsconfig.types.json"], { preferLocal: true, stdio: "inherit" });
+  await Promise.all([
+    execa("tsc", ["--project", "scripts/build/tsconfig.types.json"], { preferLocal: true, stdio: "inherit" }),
+    import("../bundle.js"),
+  ]);
 } catch (error) {
   console.error(`The build failed: ${messageOf(error)}`);
   process.exitCode = 1;

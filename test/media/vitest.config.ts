@@ -1,4 +1,4 @@
 import { defineConfig } from "vitest/config";
-import base from "../../vitest.config.js";
+import { EACH_FILE, RUN } from "../../vitest.config.js";
 
-export default defineConfig({ test: { ...base.test, include: ["test/media/*.test.ts"], exclude: [] } });
+export default defineConfig({ test: { ...RUN, ...EACH_FILE, include: ["test/media/*.test.ts"] } });

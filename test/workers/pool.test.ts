@@ -115,7 +115,7 @@ test("a floppy image reaches its worker as shared bytes, and another image is an
     hashes.add(provenance.requestSha256);
   }
   expect(hashes.size).toBe(2);
-  const [first, , third] = posts.mock.calls.map(([{ run }]) => run.drives.A);
+  const [first, , third] = posts.mock.calls.flatMap(([{ run }]) => run?.drives.A ?? []);
   expect([first.base64, first.decoded.bytes.buffer]).toEqual([undefined, expect.any(SharedArrayBuffer)]);
   expect(third.decoded).toBe(first.decoded);
 });
