@@ -22,10 +22,24 @@ const LAYERS = {
   oracle: ["engine", "workers", "compare", "report", "disk", "host", "images"],
   suite: ["oracle", "calls", "compare", "report", "host", "disk"],
   fuzz: ["suite", "calls", "compare", "report", "host"],
+  upgrade: ["suite", "engine", "assembler", "host", "disk"],
   agent: ["fuzz", "suite", "report", "host"],
-  mcp: ["fuzz", "suite", "oracle", "compare", "report", "host"],
+  mcp: ["upgrade", "fuzz", "suite", "oracle", "compare", "report", "host"],
   http: ["fuzz", "suite", "oracle", "workers", "compare", "report", "host", "mcp"],
-  cli: ["agent", "fuzz", "suite", "oracle", "compare", "report", "host", "images", "assembler", "http", "mcp"],
+  cli: [
+    "upgrade",
+    "agent",
+    "fuzz",
+    "suite",
+    "oracle",
+    "compare",
+    "report",
+    "host",
+    "images",
+    "assembler",
+    "http",
+    "mcp",
+  ],
 };
 
 const ONLY_THE_ADAPTER = "Only src/machine/v86 knows v86. The rest of src/machine imports its index.js.";

@@ -1,5 +1,4 @@
 import pMap from "p-map";
-import { RELEASED_KIT } from "../src/contract/sources.js";
 import { BATCH_CASES, chunks } from "../src/fuzz/campaign.js";
 import { isCall, withoutOrphans, type Case } from "../src/fuzz/case.js";
 import { generateCase } from "../src/fuzz/generate/generate.js";
@@ -31,7 +30,7 @@ async function againstAssembling({ oracle, image }: Setting): Promise<Row> {
     for (const run of await sides.runAll(batch)) expectEqual("differences", run?.differences.length, 0);
   };
   const assemble = async (source: string): Promise<void> => {
-    const { agree } = await oracle.diff({ images: [image, image], source, kit: RELEASED_KIT });
+    const { agree } = await oracle.diff({ images: [image, image], source, kit: "1" });
     expectEqual("agreement", agree, true);
   };
   const { interpreted, assembled } = await interleave(

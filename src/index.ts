@@ -24,3 +24,4 @@ export type {
 export * from "./suite/index.js";
 export * from "./fuzz/index.js";
 export * from "./agent/index.js";
+export * from "./upgrade/index.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { OracleError } from "../contract/errors.js";
-import { KIT_FILE, RELEASED_KIT } from "../contract/sources.js";
+import { KIT_FILE } from "../contract/sources.js";
 import { sha256 } from "../support/hash.js";
 import { packagePath } from "../support/paths.js";
 import { encodeSource, sourceText } from "./text.js";
@@ -16,7 +16,7 @@ export interface Kit {
 
 /** The folder of each version, oldest first. A released kit is never edited, because recordings name it. */
 const FOLDERS = new Map([
-  [RELEASED_KIT, "probes/kit/1"],
+  ["1", "probes/kit/1"],
   ["2", "probes"],
 ]);
 const KIT_NAME = /^(\d+)(?:-[0-9a-f]{12})?$/;

@@ -16,6 +16,7 @@ import { register as probe } from "./commands/probe.js";
 import { register as record } from "./commands/record.js";
 import { register as run } from "./commands/run.js";
 import { register as serve } from "./commands/serve.js";
+import { register as upgrade } from "./commands/upgrade.js";
 import { printError } from "./errors.js";
 import { errorCode } from "./exit-codes.js";
 
@@ -37,6 +38,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   gate,
   loop,
   init,
+  upgrade,
   // Serving
   serve,
   mcp,

@@ -45,11 +45,10 @@ export const MACHINE_VERSION = CORRECTIONS.length;
 /** For `provenance.machine`. */
 export const MACHINE_NAME = `v86 0.5.462, SeaBIOS 1.16.2, behaviour ${MACHINE_VERSION}`;
 
-/** The version in a `provenance.machine`. Release 0.1.0 named a build there, and all its builds are version 1. */
+/** The version in a `provenance.machine`. */
 export function machineVersionOf(name: string): number | undefined {
   const version = /, behaviour (\d+)(,|$)/.exec(name)?.[1];
-  if (version !== undefined) return Number(version);
-  return /, build [0-9a-f]{12}(,|$)/.test(name) ? 1 : undefined;
+  return version === undefined ? undefined : Number(version);
 }
 
 /** What this machine answers otherwise than one of an earlier version did. */

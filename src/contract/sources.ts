@@ -2,8 +2,6 @@
 export const MAIN_FILE = "probe.asm";
 /** The macro kit, which every source can include. */
 export const KIT_FILE = "probe.inc";
-/** The kit of release 0.1.0, whose recordings name none. */
-export const RELEASED_KIT = "1";
 
 /** The name on C: of the program that `source` becomes. */
 export const PROBE = "PROBE.COM";

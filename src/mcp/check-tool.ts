@@ -26,7 +26,7 @@ export function checkSuiteTool(oracle: Oracle): Tool {
       "Asks every case of a suite, and gives the score and how the candidate differs from the recordings. " +
       "It does not build the candidate: do that first.",
     shape: checkShape,
-    runsHostProgram: true,
+    changesHost: true,
     async call(input: ViewArguments & z.infer<z.ZodObject<typeof checkShape>>, signal) {
       const [view, { suite, ...options }] = splitView(input);
       const report = await checkSuite(oracle, loadSuite(suite), { ...options, signal });

@@ -36,7 +36,7 @@ export function fuzzTool(options: McpOptions): Tool {
       offset: viewShape.offset,
       json: viewShape.json,
     },
-    runsHostProgram: options.readsHost,
+    changesHost: options.readsHost,
     async call(input: Input, signal) {
       const [view, request] = splitView(input);
       const report = await run(request, signal);

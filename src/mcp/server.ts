@@ -39,8 +39,8 @@ export function createServerFactory(options: McpOptions): (callTool?: CallTool) 
     const capabilities = { tools: FIXED, resources: FIXED, prompts: FIXED };
     const server = new McpServer(identity, { instructions, capabilities });
     for (const tool of tools) {
-      const { name, title, description, inputSchema, runsHostProgram } = tool;
-      const annotations = runsHostProgram ? ANNOTATIONS.onHost : ANNOTATIONS.inMachine;
+      const { name, title, description, inputSchema, changesHost } = tool;
+      const annotations = changesHost ? ANNOTATIONS.onHost : ANNOTATIONS.inMachine;
       server.registerTool(name, { title, description, inputSchema, annotations }, (input, { mcpReq }) =>
         callTool(tool, input as object, mcpReq.signal).catch((thrown): CallToolResult =>
           errorResult(OracleError.from(thrown)),

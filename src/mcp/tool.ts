@@ -20,8 +20,8 @@ export interface Tool {
   shape: z.ZodRawShape;
   /** The call of the oracle that it makes, if it puts one question. */
   asks?: "run" | "diff";
-  /** It may start a suite's candidate that is a command, so a client must not take it for read-only. */
-  runsHostProgram?: boolean;
+  /** It may write a suite's files or start its candidate that is a command, so a client must not take it for read-only. */
+  changesHost?: boolean;
   /** `input` has no unknown key, but the values of its request keys are unchecked. */
   call(input: object, signal: AbortSignal): Promise<CallToolResult>;
 }

@@ -3,6 +3,7 @@ import { fuzzTool } from "./fuzz-tool.js";
 import { questionTools } from "./question-tools.js";
 import { imagesResult } from "./results.js";
 import type { McpOptions, Tool } from "./tool.js";
+import { upgradeSuiteTool } from "./upgrade-tool.js";
 
 export function createTools(options: McpOptions): Tool[] {
   return [
@@ -15,6 +16,6 @@ export function createTools(options: McpOptions): Tool[] {
       call: async () => imagesResult(await options.oracle.images.list(), options.image),
     },
     fuzzTool(options),
-    ...(options.readsHost ? [checkSuiteTool(options.oracle)] : []),
+    ...(options.readsHost ? [checkSuiteTool(options.oracle), upgradeSuiteTool] : []),
   ];
 }

@@ -4,6 +4,7 @@ import pMap from "p-map";
 import { OracleError } from "../contract/errors.js";
 import type { CallOptions, Oracle } from "../contract/oracle.js";
 import type { Request } from "../contract/request.js";
+import type { Provenance } from "../contract/transcript.js";
 import type { AnsweredRequest } from "./candidates/candidate.js";
 import { recordedProvenance, requestWithoutRecording, withRecordedKit } from "./case-request.js";
 import { asCaseError, refusal } from "./errors.js";
@@ -32,6 +33,7 @@ export async function askReference<Result>(
   { jobs = availableParallelism() + 1, signal, onProgress }: AskOptions,
   handler: CaseHandler<Result>,
 ): Promise<Result[]> {
+  const recorded = new Map(cases.map((testCase) => [testCase, recordedProvenance(suite, testCase)]));
   return withFixtures(suite, (overlay) => {
     // A signal of our own, since every call in flight listens to it and Node warns at the eleventh.
     const call = { overlay, signal: signal && AbortSignal.any([signal]) };
@@ -39,7 +41,7 @@ export async function askReference<Result>(
     let done = 0;
     const ask = async (testCase: SuiteCase): Promise<Result> => {
       try {
-        return await handler.answered(testCase, await askCase(oracle, suite, testCase, call));
+        return await handler.answered(testCase, await askCase(oracle, suite, testCase, recorded.get(testCase), call));
       } catch (error) {
         return handler.refused(testCase, asCaseError(error));
       } finally {
@@ -59,13 +61,18 @@ export function selectCases({ cases }: Suite, filter: string | undefined): Suite
 }
 
 /** Asks with the kit of the recording, but a case that has changed since may use all that today's kit has. */
-async function askCase(oracle: Oracle, suite: Suite, testCase: SuiteCase, call: CallOptions): Promise<AnsweredRequest> {
+async function askCase(
+  oracle: Oracle,
+  suite: Suite,
+  testCase: SuiteCase,
+  recorded: Provenance | undefined,
+  call: CallOptions,
+): Promise<AnsweredRequest> {
   const ask = async (request: Request): Promise<AnsweredRequest> => ({
     request,
     call,
     transcript: await oracle.run(request, call),
   });
-  const recorded = recordedProvenance(suite, testCase);
   const request = await requestWithoutRecording(suite, testCase);
   const withKit = withRecordedKit(request, recorded);
   if (withKit === request) return ask(request);

@@ -1,15 +1,17 @@
 import { join, resolve } from "node:path";
 import type { Request } from "../contract/request.js";
-import { RELEASED_KIT } from "../contract/sources.js";
 import type { Provenance } from "../contract/transcript.js";
 import { questionFromFile } from "../host/question.js";
+import { shellQuote } from "../support/shell.js";
+import { refusal } from "./errors.js";
 import { displayPath } from "./layout.js";
 import type { Suite, SuiteCase } from "./load.js";
-import { readRecording } from "./recording.js";
+import { readRecording, RECORDING_FORMAT, type Recording } from "./recording.js";
 
 /** What a case asks of the reference, less the fixtures, with the kit that its recording was made with. */
 export async function requestOf(suite: Suite, testCase: SuiteCase): Promise<Request> {
-  return withRecordedKit(await requestWithoutRecording(suite, testCase), recordedProvenance(suite, testCase));
+  const recorded = recordedProvenance(suite, testCase);
+  return withRecordedKit(await requestWithoutRecording(suite, testCase), recorded);
 }
 
 /** The same for a host file, if that is one of the suite's cases. */
@@ -31,16 +33,18 @@ export async function requestWithoutRecording(
 
 /** The request itself if it names a kit, needs none, or has no recording. */
 export function withRecordedKit(request: Request, recorded: Provenance | undefined): Request {
-  if (!recorded || request.kit !== undefined) return request;
-  const kit = recorded.kit ?? (request.source === undefined ? undefined : RELEASED_KIT);
-  return kit === undefined ? request : { ...request, kit };
+  return recorded?.kit === undefined || request.kit !== undefined ? request : { ...request, kit: recorded.kit };
 }
 
-/** Undefined also for a recording that cannot be read, which `checkRecording` reports. */
-export function recordedProvenance({ folder }: Suite, { recording }: SuiteCase): Provenance | undefined {
+/** Refuses a recording of an earlier release. Undefined also for one that cannot be read, which `checkRecording` reports. */
+export function recordedProvenance({ folder }: Suite, testCase: SuiteCase): Provenance | undefined {
+  let recording: Recording | undefined;
   try {
-    return readRecording(join(folder, recording))?.provenance;
+    recording = readRecording(join(folder, testCase.recording));
   } catch {
     return undefined;
   }
+  if (!recording || recording.format === RECORDING_FORMAT) return recording?.provenance;
+  const suite = shellQuote(displayPath(folder));
+  throw refusal(`The suite ${suite} has recordings of an earlier release. Run: dos-oracle upgrade ${suite}`);
 }

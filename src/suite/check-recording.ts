@@ -3,7 +3,6 @@ import { diffLines } from "../compare/answers.js";
 import { messageOf } from "../contract/errors.js";
 import { correctionsSince, machineVersionOf } from "../contract/machine-versions.js";
 import type { Oracle } from "../contract/oracle.js";
-import { RELEASED_KIT } from "../contract/sources.js";
 import type { Provenance, Transcript } from "../contract/transcript.js";
 import { shellQuote } from "../support/shell.js";
 import { digestOfText, formatAnswer } from "./answer-text.js";
@@ -59,8 +58,8 @@ export async function checkRecording(
     const message = `The recording was edited: its text and its digest disagree. Restore it, or replace it: ${update}`;
     return fail("reference-differs", message, diff);
   }
-  if (hasOtherKit(then, now)) {
-    const kits = `The recording was made with the kit ${then.kit ?? RELEASED_KIT}, and this answer with ${now.kit}.`;
+  if (now.kit !== undefined && now.kit !== then.kit) {
+    const kits = `The recording was made with ${then.kit ? `the kit ${then.kit}` : "no kit"}, and this answer with ${now.kit}.`;
     if (testCase.options.kit !== undefined) {
       return fail("case-changed", `${kits} Undo the change to the case's "kit", or run: ${record}`, diff);
     }
@@ -77,10 +76,6 @@ export async function checkRecording(
 
 function isEdited({ answer, digest }: Recording, transcript: Transcript): boolean {
   return digest === transcript.digest || (digestOfText(answer, transcript) ?? digest) !== digest;
-}
-
-function hasOtherKit(then: Provenance, { kit }: Provenance): boolean {
-  return kit !== undefined && (then.kit === undefined ? !kit.startsWith(`${RELEASED_KIT}-`) : kit !== then.kit);
 }
 
 function describeConversion(files: string[], record: string): string {

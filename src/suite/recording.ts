@@ -6,12 +6,15 @@ import { formatAnswer, RULE, selectAnswerLines } from "./answer-text.js";
 import { refusal } from "./errors.js";
 import { readText } from "./layout.js";
 
-const FORMAT = 1;
+/** Every earlier format has the same lines, but means another thing by some. */
+export const RECORDING_FORMAT = 2;
 /** In the order in which they are written. */
 const PROVENANCE_KEYS = ["image", "imageSha256", "machine", "assembler", "kit", "requestSha256"] as const;
 const OPTIONAL_KEYS: string[] = ["assembler", "kit"];
 
 export interface Recording {
+  /** One of an earlier format can be read, but must be upgraded before it is checked. */
+  format: number;
   provenance: Provenance;
   digest: string;
   /** The text from the `outcome` line on: all that a reader takes for the answer. */
@@ -24,7 +27,7 @@ export interface Recording {
 
 export function formatRecording(transcript: Transcript): string {
   const header = [
-    ["format", FORMAT],
+    ["format", RECORDING_FORMAT],
     ...PROVENANCE_KEYS.map((key) => [key, transcript.provenance[key]]),
     ["digest", transcript.digest],
   ];
@@ -38,8 +41,8 @@ export function parseRecording(file: string): Recording {
   const rule = lines.findIndex((line) => line.trimEnd() === RULE);
   const header = lines.slice(0, rule < 0 ? undefined : rule).map((line) => line.trimEnd());
   const format = valueOf(header, "format");
-  if (Number(format) > FORMAT) throw refusal(`It has format ${format}, which needs a newer dos-oracle.`);
-  if (format !== String(FORMAT)) throw refusal(`Its format is "${format}", not ${FORMAT}.`);
+  if (Number(format) > RECORDING_FORMAT) throw refusal(`It has format ${format}, which needs a newer dos-oracle.`);
+  if (!/^[1-9]$/.test(format)) throw refusal(`Its format is "${format}", not ${RECORDING_FORMAT}.`);
   if (rule < 0) throw refusal(`It has no line "${RULE}" after its header.`);
   const stray = header.findIndex((line) => !/^$|^[^\s:]+:|^ ?\d+\|/.test(line));
   if (stray >= 0) throw refusal(`Line ${stray + 1} of its header is not of the form "key: value".`);
@@ -48,6 +51,7 @@ export function parseRecording(file: string): Recording {
   const shown = lines.slice(rule + 1).join("\n");
   const bytes = readOutput(shown);
   return {
+    format: Number(format),
     provenance: Object.fromEntries(present.map((key) => [key, valueOf(header, key)])) as Provenance,
     digest: valueOf(header, "digest"),
     answer: [...selectAnswerLines(header), RULE, shown].join("\n"),

@@ -1,19 +1,24 @@
 import { cpSync, mkdirSync, readFileSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { kitNamed } from "../../src/assembler/kits.js";
+import { machineVersionOf } from "../../src/contract/machine-versions.js";
 import { transcriptSchema } from "../../src/contract/transcript.js";
-import { createOracle, formatRecording, parseRecording } from "../../src/index.js";
+import { createOracle, formatRecording, parseRecording, upgradeSuite } from "../../src/index.js";
 import { sha256 } from "../../src/support/hash.js";
 import { packagePath } from "../../src/support/paths.js";
-import { check, cli, enterFolder, git, oracle, read, record, write } from "../suite/support/project.js";
+import { check, cli, commit, enterFolder, git, oracle, read, record, write } from "../suite/support/project.js";
 import { scratchFolder } from "../support/scratch.js";
 
+/** `version` is that of the release's machine, and of its kit. */
 const RELEASES = [
-  { release: "0.1.0", cases: 10 },
-  { release: "0.2.0", cases: 18 },
+  { release: "0.1.0", cases: 10, version: 1 },
+  { release: "0.2.0", cases: 18, version: 2 },
 ];
 
-describe.each(RELEASES)("release $release", ({ release, cases }) => {
+const HOW_TO_GO_ON = 'run "dos-oracle upgrade suite", commit the result, and give --base HEAD';
+
+describe.each(RELEASES)("release $release", ({ release, cases, version }) => {
   const frozen = (...parts: string[]) => packagePath("test", "compat", release, ...parts);
   const readFrozen = (...parts: string[]) => readFileSync(frozen(...parts), "utf8");
 
@@ -23,7 +28,7 @@ describe.each(RELEASES)("release $release", ({ release, cases }) => {
     return folder;
   }
 
-  /** The project as the loop and the hook left it: its base commit, their state, and a protected file edited since. */
+  /** The project as the loop and the hook left it: its base commit, and their state. */
   function enterStoppedProject(): { DOS_ORACLE_HOME: string } {
     const root = enterFrozenProject();
     for (const role of ["AUTHOR", "COMMITTER"]) vi.stubEnv(`GIT_${role}_DATE`, "2026-01-01T00:00:00Z");
@@ -32,8 +37,7 @@ describe.each(RELEASES)("release $release", ({ release, cases }) => {
     git("commit", "-q", "-m", "Base");
     vi.unstubAllEnvs();
     expect(git("rev-parse", "HEAD")).toBe(JSON.parse(readFrozen("state", "loop.json")).base.commit);
-    write({ "first.txt": "1\n", "suite/waits.bat": "@REM edited\n" });
-    git("commit", "-q", "-a", "-m", "Edit a protected file");
+    write({ "first.txt": "1\n" });
 
     const home = scratchFolder();
     const state = join(home, "store", "suites", `suite-${sha256(resolve("suite")).slice(0, 16)}`);
@@ -43,19 +47,22 @@ describe.each(RELEASES)("release $release", ({ release, cases }) => {
     return { DOS_ORACLE_HOME: home };
   }
 
-  test("the suite that it recorded is green, and recording it again rewrites nothing", async () => {
+  test("the suite that it recorded is green once upgraded, and recording it again rewrites nothing", async () => {
     enterFrozenProject();
+    expect(await upgradeSuite("suite")).toMatchObject({ ok: true, edits: [] });
+    const { provenance } = parseRecording(read("suite/addresses.freedos.transcript"));
+    expect([machineVersionOf(provenance.machine), provenance.kit]).toEqual([version, kitNamed(String(version)).name]);
     const { results, total } = await check();
     expect([results.filter(({ failure }) => failure), total]).toEqual([[], cases]);
     expect(new Set((await record()).results.map(({ status }) => status))).toEqual(new Set(["unchanged"]));
   });
 
-  test("its transcript still parses, and its request has the same hash and digest", async () => {
+  test("its transcript still parses, and its request has the same answer and digest", async () => {
     const { request, transcript } = JSON.parse(readFrozen("transcript.json"));
     expect(transcriptSchema.parse(transcript)).toEqual(transcript);
     expect(parseRecording(formatRecording(transcript)).digest).toBe(transcript.digest);
     const { provenance, ...answer } = transcript;
-    const { machine, assembler, ...identity } = provenance;
+    const { machine, assembler, requestSha256, ...identity } = provenance;
     expect(await oracle.run(request)).toMatchObject({ ...answer, provenance: identity });
   });
 
@@ -72,25 +79,26 @@ describe.each(RELEASES)("release $release", ({ release, cases }) => {
     await own.close();
   });
 
-  test("a loop that it stopped resumes at its second task, with its old base", async () => {
+  test("a loop that it stopped says how to go on, and then resumes at its second task", async () => {
     const env = enterStoppedProject();
-    const agent =
-      "fs.writeFileSync('second.txt', fs.readFileSync(0)); child_process.execSync('git reset -q --hard HEAD~')";
-    const { stdout, stderr, exitCode } = await cli(["loop", "suite", "--tasks", "tasks", "--", "node", "-e", agent], {
-      env,
-    });
-    expect(stderr).toContain("Resuming");
+    const agent = ["--", "node", "-e", "fs.writeFileSync('second.txt', fs.readFileSync(0))"];
+    const loop = (...flags: string[]) => cli(["loop", "suite", "--tasks", "tasks", ...flags, ...agent], { env });
+    await upgradeSuite("suite");
+    commit();
+    expect(await loop()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(HOW_TO_GO_ON) });
+    const { stdout, stderr, exitCode } = await loop("--base", "HEAD");
     expect(stderr.match(/^\S+: attempt/gm)).toEqual(["2-second.md: attempt"]);
     expect(read("second.txt")).toContain("changed: tasks/1-first.md");
     expect([stdout.split("\n")[0], exitCode]).toEqual(["2 of 2 tasks are done.", 0]);
   });
 
-  test("its hook session keeps its base and its count of attempts", async () => {
+  test("its hook session keeps its base and its count of attempts, and says how to go on", async () => {
     const env = enterStoppedProject();
     const hook = cli(["gate", "suite", "--hook", "claude"], { env });
     hook.stdin.end(JSON.stringify({ hook_event_name: "Stop", session_id: "frozen" }));
     const { stderr, exitCode } = await hook;
-    expect(stderr).toContain("changed: suite/waits.bat");
+    expect(stderr).toContain(`The base commit ${git("rev-parse", "HEAD").slice(0, 10)} has recordings of an earlier`);
+    expect(stderr).toContain(HOW_TO_GO_ON);
     expect(stderr).toContain("That was attempt 2 of 5.");
     expect(exitCode).toBe(2);
   });

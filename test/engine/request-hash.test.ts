@@ -1,32 +1,71 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { BootDisk } from "../../src/contract/block.js";
+import { KEY_LIST } from "../../src/contract/keys/index.js";
 import { parseRequest } from "../../src/contract/parse.js";
-import type { Request } from "../../src/contract/request.js";
+import type { AssembledRequest, Request } from "../../src/contract/request.js";
 import { createJob } from "../../src/engine/job/job.js";
-import { hashInput } from "../../src/engine/job/request-hash-input.js";
 
-/** Seeded random requests, each with the hash that 0.1.0 gave it. */
-const RELEASED = readFileSync(new URL("request-hashes.jsonl", import.meta.url), "utf8")
-  .trimEnd()
-  .split("\n")
-  .map((line) => JSON.parse(line) as [string, Request]);
+const hashOf = (request: Request): string =>
+  createJob(parseRequest(request) as AssembledRequest, {} as BootDisk).requestSha256;
+const exact = (text: string) => ({ base64: Buffer.from(text, "latin1").toString("base64") });
 
-const hashOf = (request: Request): string => createJob(parseRequest(request), {} as BootDisk).requestSha256;
+/** Each differs from the others in a key that is part of the question. */
+const QUESTIONS: Request[] = [
+  { program: { name: "A.COM", ...exact("\xc3") } },
+  { program: { name: "B.COM", ...exact("\xc3") } },
+  { program: { name: "B.COM", ...exact("\x90") } },
+  { source: "nop" },
+  ...(
+    [
+      {},
+      { commands: ["VER"] },
+      { includes: { "a.inc": "nop" } },
+      { args: "a" },
+      { launch: "direct" },
+      { launch: "direct", loadSegment: 0x3000 },
+      { files: { A: "a" } },
+      { bootFiles: { A: "a" } },
+      { configSys: "" },
+      { input: "a" },
+      { input: ["a", { key: "F1" }] },
+      { input: [{ key: "F1" }, "a"] },
+      { drives: { A: { size: "360K" } } },
+      { drives: { A: { size: "360K" } }, input: [{ insert: "A", disk: { size: "360K", files: { A: "a" } } }] },
+      { drives: { A: { size: "360K" } }, input: [{ insert: "A", disk: { size: "360K", files: { A: "b" } } }] },
+      { bootInput: "a" },
+      { serialInput: "a" },
+      { printer: "offline" },
+      { collect: ["A"] },
+      { inspect: ["mcb"] },
+      { screen: true },
+      { screenshot: true },
+      { clock: "2000-01-01T00:00:00" },
+      { timeLimitMs: 1 },
+    ] satisfies Request[]
+  ).map((keys) => ({ source: "ret", ...keys })),
+];
 
-test("a request that 0.1.0 accepted has the hash that it had then", () => {
-  expect(RELEASED.length).toBeGreaterThan(50);
-  expect(RELEASED.map(([, request]) => [hashOf(request), request])).toEqual(RELEASED);
+test("every key that is part of the question changes its hash", () => {
+  const counted = KEY_LIST.flatMap(([name, { hash }]) => (hash === "never" ? [] : [name]));
+  expect(QUESTIONS.flatMap(Object.keys)).toEqual(expect.arrayContaining(counted));
+  expect(new Set(QUESTIONS.map(hashOf)).size).toBe(QUESTIONS.length);
 });
 
-test("an item of input that 0.1.0 did not know counts, and so does its position", () => {
-  const inputs = [
-    ["ab"],
-    ["a", { key: "Ctrl+Break" }, "b"],
-    ["ab", { key: "Ctrl+Break" }],
-    ["a", { eject: "A" }, "b"],
-    ["a", { eject: "B" }, "b"],
-  ];
-  expect(new Set(inputs.map((input) => JSON.stringify(hashInput(input)))).size).toBe(inputs.length);
-  expect(hashInput(["a", "\n", { eject: "A" }])).toEqual(hashInput(["a", { key: "Enter" }, { eject: "A" }]));
+test.each<[Request, Request]>([
+  [{ files: { "a/b": "é\n" } }, { files: { "C:\\A\\B": exact("\x82\r\n") } }],
+  [{ collect: ["a/*.*"] }, { collect: ["C:\\A\\"] }],
+  [{ input: "a\n" }, { input: ["a\r\n"] }],
+  [
+    { program: { name: "a.bat", ...exact("\xc3\xa9\n") } },
+    { program: { name: "A.BAT", ...exact("\x82\r\n") }, encoding: "cp437" },
+  ],
+  [{}, { trace: true, image: "other", kit: "1" }],
+])("two spellings of one question have one hash: %j", (one, other) => {
+  expect(hashOf({ commands: ["VER"], ...one })).toBe(hashOf({ commands: ["VER"], ...other }));
+});
+
+test("the hashes that recordings of format 2 hold do not move", () => {
+  expect(QUESTIONS.map((request) => hashOf(request).slice(0, 6)).join(" ")).toMatchInlineSnapshot(
+    `"5d92d1 b08c9a 04062a bd677a 55c3b9 92676d 787391 3405da df0fd2 dedcce 87a8a8 085616 9f4bcb 4b525d aa7e4f 0fd194 5ca8d2 1c681d 45f640 9b9092 1372c1 d1f1e0 2cab3c e81739 1e0e1b d0a457 3fd9a9 176264"`,
+  );
 });

@@ -20,6 +20,8 @@ afterAll(close);
 
 /** Measured on the release, as this test measures. */
 const RELEASED_LIST_BYTES = { stdio: 18_055, HTTP: 17_692 };
+const ADDED_TOOLS = ["upgrade_suite"];
+const ADDED_TOOL_BYTES = 600;
 
 const TARGETS = { stdio: overStdio("--workers", "1", "--overlay", overlay), HTTP: overHttp(url) };
 
@@ -42,11 +44,11 @@ describe.each([
       "compare",
       "list_images",
       "find_differences",
-      ...(transport === "stdio" ? ["check_suite"] : []),
+      ...(transport === "stdio" ? ["check_suite", "upgrade_suite"] : []),
     ]);
     for (const { name, annotations, description, inputSchema } of tools) {
       expect(annotations).toEqual({
-        readOnlyHint: transport !== "stdio" || !["check_suite", "find_differences"].includes(name),
+        readOnlyHint: transport !== "stdio" || !["check_suite", "upgrade_suite", "find_differences"].includes(name),
         destructiveHint: false,
         idempotentHint: true,
         openWorldHint: false,
@@ -58,9 +60,12 @@ describe.each([
     expect(tools.filter(({ inputSchema }) => inputSchema.properties?.path)).toHaveLength(transport === "stdio" ? 3 : 0);
   });
 
-  test("gets a tool list no larger than that of 0.1.0, in which every request key is described in full", async () => {
+  test("gets a tool list no larger than that of 0.1.0 but for small new tools, in which every request key is described in full", async () => {
     const { tools } = await client.sdk.listTools();
-    expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThanOrEqual(RELEASED_LIST_BYTES[transport]);
+    const sizeOf = (listed: unknown) => Buffer.byteLength(JSON.stringify(listed));
+    const added = tools.filter(({ name }) => ADDED_TOOLS.includes(name));
+    expect(sizeOf(tools.filter((tool) => !added.includes(tool)))).toBeLessThanOrEqual(RELEASED_LIST_BYTES[transport]);
+    for (const tool of added) expect(sizeOf(tool)).toBeLessThanOrEqual(ADDED_TOOL_BYTES);
     for (const [name, { description }] of KEY_LIST.filter(([name]) => name !== "image")) {
       const listed = tools.map(({ inputSchema }) => inputSchema.properties?.[name]);
       expect(listed, name).toContainEqual(expect.objectContaining({ description }));

@@ -1,9 +1,10 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { createOracle } from "../../src/oracle/create.js";
 import { loadSuite, recordSuite } from "../../src/suite/index.js";
 import { scratchFolder } from "../support/scratch.js";
+import { packagePath } from "../../src/support/paths.js";
 import { CLIENTS, overStdio } from "./clients.js";
 
 const candidate = { image: "freedos", bootFiles: { "CONFIG.SYS": "mine.cfg" } };
@@ -25,6 +26,12 @@ const client = await CLIENTS.current(overStdio("--workers", "1"));
 afterAll(() => client.close());
 
 const path = join(suite, "version.asm");
+
+test("upgrade_suite upgrades a suite of an earlier release", async () => {
+  const old = scratchFolder();
+  cpSync(packagePath("test", "compat", "0.1.0", "project", "suite"), old, { recursive: true });
+  expect((await client.call("upgrade_suite", { suite: old })).text).toMatch(/^Upgraded 10 recordings\./);
+});
 
 test("check_suite gives the failures and the score, and a red suite is no tool error", async () => {
   const { text, isError } = await client.call("check_suite", { suite });

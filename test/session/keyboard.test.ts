@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { KEY_NAMES } from "../../src/contract/keys.js";
-import { hashInput } from "../../src/engine/job/request-hash-input.js";
+import { hashInput } from "../../src/upgrade/format-1/key-codes.js";
 import { sha256 } from "../../src/support/hash.js";
 import { decodeCp437 } from "../../src/support/text.js";
 import { com, testOracle } from "../support/guests.js";

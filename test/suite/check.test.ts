@@ -92,7 +92,7 @@ describe("a recording", () => {
     ["image", "image: freedos", "image: drdos6", "other-image"],
     ["header", "image:", "<<<<<<< HEAD\nimage:", "bad-recording"],
     ["digest, by a second one", "outcome:", "digest: other\noutcome:", "bad-recording"],
-    ["format", "format: 1", "format: 2", "bad-recording"],
+    ["format", "format: 2", "format: 3", "bad-recording"],
   ])("fails when its %s is edited by hand", async (_, from, to, kind) => {
     await enterProject();
     edit(RECORDING, from, to);

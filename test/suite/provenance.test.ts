@@ -6,7 +6,7 @@ import { checkSuite, formatCheck, loadSuite, readRecording, recordSuite, request
 import { check, edit, enterProject, failures, oracle, read, record, write } from "./support/project.js";
 
 const RECORDING = "suite/year.freedos.transcript";
-const RELEASED_MACHINE = "v86 0.5.462, SeaBIOS 1.16.2, build 4656ac55e3c8";
+const RELEASED_MACHINE = "v86 0.5.462, SeaBIOS 1.16.2, behaviour 1";
 const failureOf = async (filter: string) => (await check({ filter })).results[0]?.failure;
 
 /** Records a case as a machine would that gave another answer to the same request: its clock is a year ahead. */
@@ -79,7 +79,7 @@ describe("the kit", () => {
   const KIT_RECORDING = "suite/kit.freedos.transcript";
   const kitOfRecording = () => readRecording(KIT_RECORDING)?.provenance.kit;
 
-  test("is named in a recording, which keeps it until the case changes; one that names none has the first", async () => {
+  test("is named in a recording, which keeps it until the case changes", async () => {
     await enterProject();
     write({ "suite/kit.asm": PROBE });
     await record();
@@ -89,15 +89,16 @@ describe("the kit", () => {
     rmSync(KIT_RECORDING);
     await record();
     rmSync("suite/kit.case.json");
-    edit(KIT_RECORDING, /kit: .*\n/, "");
+    const first = kitOfRecording();
+    expect(first).toMatch(/^1-/);
 
     const kits: unknown[] = [];
     const watching: Oracle = { ...oracle, run: (request, call) => (kits.push(request.kit), oracle.run(request, call)) };
     const suite = loadSuite("suite");
     expect((await checkSuite(watching, suite, { filter: "kit" })).ok).toBe(true);
-    expect([...kits, (await requestOf(suite, suite.cases[1]!)).kit]).toEqual(["1", "1", "1"]);
+    expect([...kits, (await requestOf(suite, suite.cases[1]!)).kit]).toEqual([first, first, first]);
     await record({ update: true });
-    expect(kitOfRecording()).toBeUndefined();
+    expect(kitOfRecording()).toBe(first);
     edit("suite/kit.asm", "ret", "nop\nret");
     await record();
     expect(kitOfRecording()).toBe(current);

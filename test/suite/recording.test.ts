@@ -35,7 +35,7 @@ test("a recording is a short header and the output, and reads the same with CRLF
   });
   const { imageSha256, machine, requestSha256 } = transcript.provenance;
   const text = formatRecording(transcript);
-  expect(text).toBe(`format: 1
+  expect(text).toBe(`format: 2
 image: freedos
 imageSha256: ${imageSha256}
 machine: ${machine}
@@ -55,7 +55,7 @@ file: OUT.TXT, 3 bytes, sha256 ${sha256("A\r\n")}
 });
 
 test("a recording of a newer format is refused as that", () => {
-  expect(() => parseRecording("format: 2\n")).toThrow("It has format 2, which needs a newer dos-oracle.");
+  expect(() => parseRecording("format: 3\n")).toThrow("It has format 3, which needs a newer dos-oracle.");
 });
 
 test.each([

@@ -6,6 +6,7 @@ import { sha256 } from "../../support/hash.js";
 import type { Base } from "./base.js";
 import { findConversions, findIgnored, readFileMode, readLineEndSettings } from "./git-rules.js";
 import { blobId, findCommit, readTree, type TreeEntry } from "./git.js";
+import { refuseOutdatedBase } from "./outdated-base.js";
 import { findProtectedPaths, isBelow, type ProtectedPaths } from "./protected-paths.js";
 
 /** What file managers and editors leave in any folder that a person looks at. */
@@ -38,6 +39,7 @@ type Difference = "changed" | "deleted" | "to-crlf" | "other-line-ends";
 export function openProtection(base: Base): Protection {
   const { root, commit, kept } = base;
   const paths = findProtectedPaths(base);
+  refuseOutdatedBase(base, paths.isInSuite);
   const newOnDisk = (place: string): string[] => listOnDisk(root, place).filter((path) => !paths.files.has(path));
   // A case may lie behind a link to a folder.
   const isHeld = (path: string): boolean => paths.files.has(path) || (path !== "." && isHeld(posix.dirname(path)));

@@ -1,5 +1,6 @@
 import type { Oracle } from "../../contract/oracle.js";
 import type { AskOptions } from "../../suite/ask-reference.js";
+import { recordedProvenance } from "../../suite/case-request.js";
 import { checkSuite } from "../../suite/check.js";
 import { asCaseError, refusal } from "../../suite/errors.js";
 import { EMPTY_SUITE, isBroken } from "../../suite/failure.js";
@@ -17,6 +18,8 @@ export interface Grade {
 /** Loaded before the agent starts, so that a case which is gone by the end still counts. */
 export function loadHeldOut(path: string, main: Suite): Suite {
   const suite = loadSuite(path);
+  // A suite that needs an upgrade is refused now, and not after the agent's work.
+  for (const testCase of suite.cases) recordedProvenance(suite, testCase);
   const shown = displayPath(suite.folder);
   if (isWithin(realPath(main.folder), realPath(suite.folder))) {
     throw refusal(`The held-out suite ${shown} lies in the suite, whose failures the agent sees. Move it out.`);

@@ -20,7 +20,7 @@ export const debugKeys = {
       error: `must be true, or { "interrupts": [33, "driver"], "from": "program" }: vectors from 0 to 255, and one of ${SCOPES.join(", ")}`,
     }),
     description: "true lists the program's INT 21h calls. An object lists any interrupts, with all registers.",
-    hash: "format-1",
+    hash: "never",
     flags: {
       trace: switchFlag("list the program's INT 21h calls"),
       traceInt: commaFlag("list", "trace these interrupts with all registers, in hex: 13,21,2F,driver", parseVector),

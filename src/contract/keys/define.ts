@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Content } from "../content.js";
 import type { Drive } from "../drives.js";
+import type { InputItem } from "../input.js";
 import type { Flag, FlagValues, Flags, HostFiles } from "./flags.js";
 
 /** The keys that say what to run. */
@@ -16,18 +17,18 @@ export interface Fingerprints {
   content(content: Content): string;
   /** Of a disk, however its files are spelled. */
   drive(drive: Drive): unknown;
-  /** Of the keys typed, however `input` spells them. */
-  input(input: string | readonly (string | object)[], name?: string): unknown;
+  /** Of the items of the key `name`, with any line ends. */
+  input(input: string | readonly InputItem[], name: string): unknown;
 }
 
 /**
  * A key's part in `requestSha256`. An absent key, or one at its `default`, never has any.
  * - `"value"`: its JSON.
  * - a function: the JSON that this returns, or nothing for `undefined`.
- * - `"never"`: the key only observes the run, or provenance names it elsewhere.
- * - `"format-1"`: the fixed rule of `src/engine/job/request-hash.ts` covers it. Not for new keys.
+ * - `"never"`: the key only observes the run, or provenance or another key's part covers it.
+ * - `"prepared"`: what `createJob` has made of it, such as the files on C: with the overlay's.
  */
-export type HashRule<Value> = "value" | "never" | "format-1" | ((value: Value, of: Fingerprints) => unknown);
+export type HashRule<Value> = "value" | "never" | "prepared" | ((value: Value, of: Fingerprints) => unknown);
 
 /** A request key. Its flags, form field, MCP argument, hash and line of the reference are all made from this. */
 export interface RequestKey<Schema extends z.ZodType, KeyFlags extends Flags> {

@@ -28,7 +28,7 @@ export const driveKeys = {
     schema: z.array(z.string().min(1)),
     description:
       "DOS wildcards of files to return, such as OUT\\*.TXT or A:\\*.*; A: for a whole disk; PRN or COM1 for what was sent there.",
-    hash: "format-1",
+    hash: "prepared",
     flags: {
       collect: listFlag("glob", "bring out the files that match a DOS wildcard, a whole disk (A:), PRN or COM1"),
     },

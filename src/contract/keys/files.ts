@@ -11,7 +11,7 @@ export const fileKeys = {
     schema: fileContentsSchema,
     description:
       'Files to put on C: first: 8.3 path under C:\\ to text (stored as code page 437, CRLF), { base64 }, or { source } for NASM. "DIR/": "" is an empty folder.',
-    hash: "format-1",
+    hash: "prepared",
     check: (files) => refuseManySources("files", files),
     flags: { file: listFlag("host[=dos]", "put a host file on C:, under another path if given") },
     fromFlags: ({ file = [] }, host) => host.files("--file", file),
@@ -21,7 +21,7 @@ export const fileKeys = {
   bootFiles: defineKey({
     schema: fileContentsSchema,
     description: "Like files, but there before DOS starts: drivers, or a kernel under test.",
-    hash: "format-1",
+    hash: "prepared",
     check: (files) => refuseManySources("bootFiles", files),
     flags: { bootFile: listFlag("host[=dos]", "like --file, but there before DOS starts") },
     fromFlags: ({ bootFile = [] }, host) => host.files("--boot-file", bootFile),
@@ -31,7 +31,7 @@ export const fileKeys = {
   configSys: defineKey({
     schema: z.string(),
     description: "The text of CONFIG.SYS for this call.",
-    hash: "format-1",
+    hash: (text, of) => of.content(text),
     flags: { configSys: onceFlag("file", "boot with this file as CONFIG.SYS") },
     fromFlags: ({ configSys = "" }, host) => host.text(configSys),
   }),

@@ -18,7 +18,7 @@ export const inputKeys = {
     schema: inputSchema,
     description:
       'Keys to type when the guest waits: a string (\\n is Enter), or a list of strings, { "key": "F1" } (or Escape, Alt+F, Ctrl+C) and changes of floppy, each where a key would be typed.',
-    hash: "format-1",
+    hash: (keys, of) => (countKeys(keys) > 0 ? of.input(keys, "input") : undefined),
     check(input, { drives }) {
       refuseLongInput(input);
       checkDiskChanges(actionsOf(input).filter(isDiskChange), drives as DriveOptions | undefined);

@@ -17,7 +17,7 @@ export const programKeys = {
   commands: defineKey({
     schema: z.array(z.string()).min(1),
     description: `DOS command lines of up to ${LIMITS.commandLength} characters, each run as if typed at the prompt.`,
-    hash: "format-1",
+    hash: "value",
     check({ length }) {
       if (length <= LIMITS.commands) return;
       const message = `${length} commands are over the limit of ${LIMITS.commands}. Use a batch file.`;
@@ -29,21 +29,21 @@ export const programKeys = {
   program: defineKey({
     schema: z.strictObject({ name: z.string(), base64: base64Schema }),
     description: "A .COM, .EXE or .BAT to put in C:\\ and run. Its name must be 8.3.",
-    hash: "format-1",
+    hash: "prepared",
     form: "program",
   }),
 
   source: defineKey({
     schema: contentSchema,
     description: "NASM source, assembled to PROBE.COM and run. Start it with org 100h.",
-    hash: "format-1",
+    hash: "prepared",
     form: "source",
   }),
 
   includes: defineKey({
     schema: contentsSchema,
     description: "The other files of source (%include, incbin): name to content.",
-    hash: "format-1",
+    hash: "never",
     onlyWith: { keys: ["source"], advice: 'To put files on C:, use "files".' },
     form: "uploads",
   }),
@@ -65,7 +65,8 @@ export const programKeys = {
   args: defineKey({
     schema: z.string(),
     description: "The command tail of program or source.",
-    hash: "format-1",
+    hash: "value",
+    default: "",
     onlyWith: { keys: ["program", "source"], advice: 'With "commands", put the arguments in the line.' },
   }),
 };

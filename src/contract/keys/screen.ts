@@ -7,14 +7,16 @@ export const screenKeys = {
   screen: defineKey({
     schema: z.boolean(),
     description: "Return the final text screen, direct writes included.",
-    hash: "format-1",
+    hash: "value",
+    default: false,
     flags: { screen: switchFlag("show the final text screen") },
   }),
 
   screenshot: defineKey({
     schema: z.boolean(),
     description: "Return a PNG of the final screen.",
-    hash: "format-1",
+    hash: "value",
+    default: false,
     flags: { screenshot: textFlag("file.png", "save a picture of the final screen") },
     fromFlags: () => true,
   }),

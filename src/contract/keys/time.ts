@@ -12,14 +12,16 @@ export const timeKeys = {
       .string()
       .refine(isDosClock, `must be a date and time from 1980 to 2099 with no zone, such as ${DEFAULTS.clock}`),
     description: `The guest's date and time at the first command. Default ${DEFAULTS.clock}.`,
-    hash: "format-1",
+    hash: "value",
+    default: DEFAULTS.clock,
     flags: { clock: textFlag("time", `the guest's date and time at the start (default: ${DEFAULTS.clock})`) },
   }),
 
   timeLimitMs: defineKey({
     schema: z.int().min(TIME_LIMIT.min).max(TIME_LIMIT.max),
     description: `The limit in emulated milliseconds, of 10,000 instructions each. Default ${DEFAULTS.timeLimitMs}.`,
-    hash: "format-1",
+    hash: "value",
+    default: DEFAULTS.timeLimitMs,
     flags: {
       timeLimit: numberFlag("ms", `the limit in emulated milliseconds (default: ${DEFAULTS.timeLimitMs})`, TIME_LIMIT),
     },

@@ -1,3 +1,5 @@
+import { sourceReader } from "../../assembler/files.js";
+import { sourceIdentity } from "../../assembler/identity.js";
 import type { BootDisk, DosFile } from "../../contract/block.js";
 import { OracleError } from "../../contract/errors.js";
 import { actionsOf } from "../../contract/input.js";
@@ -8,6 +10,7 @@ import { dosPath } from "../../disk/names.js";
 import { programBytes } from "../../host/editor-text.js";
 import type { Overlay } from "../../host/overlay.js";
 import { cutShort } from "../../support/cut-short.js";
+import { sha256 } from "../../support/hash.js";
 import { contentBytes, encodeCp437 } from "../../support/text.js";
 import { collectPatterns } from "./collect-patterns.js";
 import { fileSet, type FileSet } from "./file-set.js";
@@ -55,7 +58,14 @@ export function createJob(given: AssembledRequest, disk: BootDisk, overlay?: Ove
     collect: collectPatterns(given, input, disk),
     timeLimitMs: given.timeLimitMs ?? DEFAULTS.timeLimitMs,
   };
-  const hash = requestSha256(given, { program, files: setup.files.list, bootFiles: setup.bootFiles.list });
+  const listing = (set: FileSet): string | undefined => (set.list.length > 0 ? set.sha256 : undefined);
+  const hash = requestSha256(given, {
+    program: program && { path: program.path, sha256: sha256(program.bytes) },
+    source: source === undefined ? undefined : sourceIdentity(source, includes, sourceReader(given.encoding)),
+    files: listing(setup.files),
+    bootFiles: listing(setup.bootFiles),
+    collect: request.collect.length > 0 ? request.collect : undefined,
+  });
   return { ...setup, request, requestSha256: hash };
 }
 

@@ -1,11 +1,8 @@
-/**
- * The part of `requestSha256` that stands for `input`. Format 1 gives each key a 16-bit code and hashes those. The codes
- * look like the BIOS's, but they are only names for the keys: they stay as they are, whatever the guest is sent.
- */
+/** Format 1 hashes `input` as a 16-bit code for each key. The codes look like the BIOS's, but only name the keys. */
 import type { Drive } from "../../contract/drives.js";
 import { sha256 } from "../../support/hash.js";
 import { encodeCp437 } from "../../support/text.js";
-import { hashDrive } from "./request-hash-drive.js";
+import { hashDrive } from "../../engine/job/request-hash-drive.js";
 
 /** The high byte of a row's first key, then its characters without and with Shift. */
 const ROWS: [number, string, string][] = [
@@ -29,13 +26,13 @@ const FUNCTION_KEYS: Record<string, [number, number]> = {
 };
 
 /** An item that has no code, such as a change of disk, is hashed as JSON beside the codes, with its position. */
-export function hashInput(input: string | readonly (string | object)[], name = "input"): unknown {
+export function hashInput(input: string | readonly (string | object)[]): unknown {
   const codes: number[] = [];
   const others: [position: number, item: object][] = [];
   const byteCodes: number[] = [];
   for (const item of typeof input === "string" ? [input] : input) {
     if (typeof item === "string") {
-      const bytes = encodeCp437(item.replace(/\r?\n/g, "\r"), `"${name}"`);
+      const bytes = encodeCp437(item.replace(/\r?\n/g, "\r"), '"input"');
       for (const byte of bytes) codes.push((byteCodes[byte] ??= codeOfByte(byte)));
       continue;
     }

@@ -1,0 +1,14 @@
+import * as z from "zod";
+import { formatUpgrade, upgradeSuite } from "../upgrade/index.js";
+import { textResult } from "./results.js";
+import type { Tool } from "./tool.js";
+
+/** For stdio alone: a suite is a folder of this host. */
+export const upgradeSuiteTool: Tool = {
+  name: "upgrade_suite",
+  title: "Upgrade a suite",
+  description: "Brings a suite of an earlier release up to date. A person must commit the result.",
+  shape: { suite: z.string().min(1).describe("The folder of an oracle.json.") },
+  changesHost: true,
+  call: async ({ suite }: { suite: string }) => textResult(formatUpgrade(await upgradeSuite(suite))),
+};
