@@ -23,7 +23,7 @@ const STACK_RESERVE = 0x20000;
 /** v86's processor with our hooks linked in. */
 export function patchWasm(original: Buffer): Buffer {
   const file = readWasm(original);
-  const written = ["run-loop", "interrupts", "memory"].map((name) =>
+  const written = ["run-loop", "breakpoints", "interrupts", "memory"].map((name) =>
     readFileSync(new URL(`hooks/${name}.wat`, import.meta.url), "utf8"),
   );
   const checks = [
@@ -115,10 +115,11 @@ function constant(name: string): number {
       prefix + key.replace(/(?<=[a-z])(?=[A-Z])|-/g, "_").toUpperCase(),
       value,
     ]);
-  const { V86, HOOK, TRANSIENT, HOST_CALL, STOP, SPEED, GAP, FLAG, CR0, TLB, ...sizes } = layout;
+  const { V86, HOOK, TRANSIENT, HOST_CALL, MARK, STOP, SPEED, GAP, FLAG, CR0, TLB, ...sizes } = layout;
   const all = [
     ...prefixed("", { ...sizes, ...V86, ...HOOK, ...TRANSIENT }),
     ...prefixed("HOST_CALL_", HOST_CALL),
+    ...prefixed("MARK_", MARK),
     ...prefixed("FLAG_", FLAG),
     ...prefixed("CR0_", CR0),
     ...prefixed("TLB_", TLB),

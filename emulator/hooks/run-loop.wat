@@ -10,7 +10,7 @@
     (then
       (call $deliver_irq)
       (if (i32.load8_u (i32.const @HALTED)) (then (return (i32.const @STOP_HALTED))))
-      (if (call $at_breakpoint) (then (return (i32.const @STOP_BREAKPOINT))))))
+      (if (call $arrive) (then (return (i32.const @STOP_BREAKPOINT))))))
   (loop $next
     (block $executed
       (if (i32.load (i32.const @REPORTS_STEPS))
@@ -38,7 +38,7 @@
       (local.set $shadowed (call $interpret (local.get $until) (i32.const 0))))
     (if (i32.load (i32.const @STOP)) (then (return (i32.load (i32.const @STOP)))))
     (if (i32.load8_u (i32.const @HALTED)) (then (return (i32.const @STOP_HALTED))))
-    (if (call $at_breakpoint) (then (return (i32.const @STOP_BREAKPOINT))))
+    (if (call $arrive) (then (return (i32.const @STOP_BREAKPOINT))))
     ;; The margin ends a slice even in a loop where every stop falls after a load of SS.
     (br_if $next (i32.and (local.get $shadowed)
       (i32.lt_u (i32.load (i32.const @COUNTER)) (i32.add (local.get $limit) (i32.const 0x40000)))))
@@ -47,7 +47,7 @@
         (i32.store (i32.const @VECTORED) (i32.const 0))
         (call $deliver_irq)
         (if (i32.load (i32.const @STOP)) (then (return (i32.load (i32.const @STOP)))))
-        (if (i32.and (i32.load (i32.const @VECTORED)) (call $at_breakpoint)) (then (return (i32.const @STOP_BREAKPOINT))))))
+        (if (i32.load (i32.const @VECTORED)) (then (if (call $arrive) (then (return (i32.const @STOP_BREAKPOINT))))))))
     (br_if $next (i32.lt_u (i32.load (i32.const @COUNTER)) (local.get $limit))))
   (i32.const @STOP_SLICE))
 
@@ -196,20 +196,3 @@
       (i32.store8 (i32.const @BOUNDARY) (i32.const 1))
       (if (i32.load (i32.const @IN_JIT)) (then (call $note_gap (i32.const @GAP_TRAP_FLAG))))))
   (local.get $flags))
-
-;; Real-mode code stops at the host's breakpoints, and wherever a watched vector points just now.
-(func $at_breakpoint (export "at_breakpoint") (result i32)
-  (local $ip i32) (local $left i32) (local $slot i32)
-  (local.set $ip (i32.load (i32.const @IP)))
-  (if (i32.ge_u (local.get $ip) (i32.const @LOW_BYTES)) (then (return (i32.const 0))))
-  (local.set $left (i32.load (i32.const @WATCHED_COUNT)))
-  (loop $next
-    (if (local.get $left)
-      (then
-        (local.set $left (i32.sub (local.get $left) (i32.const 1)))
-        (local.set $slot (i32.add (i32.load (i32.const @RAM_POINTER))
-          (i32.shl (i32.load8_u offset=@WATCHED_VECTORS (local.get $left)) (i32.const 2))))
-        (br_if $next (i32.ne (local.get $ip)
-          (i32.add (i32.load16_u (local.get $slot)) (i32.shl (i32.load16_u offset=2 (local.get $slot)) (i32.const 4)))))
-        (return (i32.const 1)))))
-  (i32.load8_u offset=@BREAKPOINTS (local.get $ip)))

@@ -83,7 +83,7 @@ function commonInterpreter(): string {
         ${count}
         ${jumpIf(and(not(load(8, "@BOUNDARY")), hasTime), "$fetch")}
         ${leave(call("$loads_ss", "$start"))})
-      ${jumpIf(and(hasTime, not(call("$at_breakpoint"))), "$fetch")})`,
+      ${jumpIf(and(hasTime, not(call("$marks_here"))), "$fetch")})`,
     store(8, "@BOUNDARY", 1),
     leave(0),
   );

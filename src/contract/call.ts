@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { registersSchema } from "./stop.js";
+import { registersSchema, type RegisterSet } from "./stop.js";
 
 const buffersSchema = z.record(z.string(), z.string());
 
@@ -23,8 +23,16 @@ export const tracedCallSchema = callRecordSchema.extend({
   index: z.int().describe("In the trace."),
   step: z.int(),
   outputBefore: z.int().describe("How many bytes had been printed."),
-  drives: z.array(z.string()).optional().describe("Those whose sectors it read or wrote."),
 });
 
 export type CallRecord = z.infer<typeof callRecordSchema>;
 export type TracedCall = z.infer<typeof tracedCallSchema>;
+
+/** Results to put in the place of those that DOS gives to one call of a run. */
+export interface Substitute {
+  index: number;
+  /** Whether DOS is kept from doing the call at all. */
+  isRefused: boolean;
+  registers: RegisterSet;
+  buffers: Record<string, string>;
+}

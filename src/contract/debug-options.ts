@@ -11,13 +11,13 @@ export const DEBUG_LIMITS = {
   symbolFiles: 32,
   /** Of all symbol files together. */
   symbolBytes: 16 * 1024 * 1024,
-  /** The most instructions that `debug` and a detailed trace follow. */
+  /** The most instructions that `debug` single-steps. */
   instructions: 100_000_000,
 } as const;
 
 export const DEBUG_DEFAULTS = { maxStops: 100, watchBytes: 2, dumpBytes: 16, postMortemHistory: 32 } as const;
 
-/** Where looking begins. Each takes in those before it. */
+/** Where a trace or the stops begin. Each takes in those before it. */
 const scopeSchema = z.enum(["program", "shell", "boot"]);
 
 export const traceOptionsSchema = z.strictObject({
@@ -38,6 +38,7 @@ export const debugSchema = z.strictObject({
   maxStops: z.int().min(1).max(DEBUG_LIMITS.stops).optional(),
   from: scopeSchema.optional(),
   postMortem: z.boolean().optional(),
+  calls: z.boolean().optional(),
 });
 
 export type Scope = z.infer<typeof scopeSchema>;

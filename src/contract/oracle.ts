@@ -1,5 +1,6 @@
 import type { Batch, BatchAnswer } from "./batch.js";
 import type { BootDisk } from "./block.js";
+import type { Substitute } from "./call.js";
 import type { AssembleRequest, DiffRequest, Request } from "./request.js";
 import type { AssembleResult, DiffResult, ImageInfo, Transcript } from "./transcript.js";
 
@@ -38,6 +39,8 @@ export interface CallOptions {
   overlay?: string;
   /** A disk from `images.prepare`, asked in place of `request.image`. Local oracles only. */
   disk?: BootDisk;
+  /** For an experiment, whose transcript is no answer of DOS's: other results for some calls. Local oracles only. */
+  substitutes?: Substitute[];
 }
 
 export interface ImportOptions {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { tracedCallSchema } from "./call.js";
 import { inspectionSchema } from "./inspection.js";
 import { registersSchema, stopSchema } from "./stop.js";
 
@@ -75,6 +76,11 @@ export const transcriptSchema = z.object({
     .describe("With bootFiles or configSys: the files of the boot disk that the guest read, in that order."),
   filesReadByBoot: z.array(z.string()).optional().describe("Those of them that it read before the first step."),
   trace: z.array(traceEntrySchema).optional(),
+  calls: z
+    .array(tracedCallSchema)
+    .optional()
+    .describe("With debug.calls: the traced calls as data, but those that only print."),
+  drivesUsed: z.array(z.string()).optional().describe("With debug.calls: those whose sectors the steps read or wrote."),
   inspect: inspectionSchema.optional(),
   stops: z.array(stopSchema).optional().describe("Of debug, in the order in which they happened."),
   postMortem: stopSchema.optional().describe("The place where a run first went wrong."),

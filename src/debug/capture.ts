@@ -1,7 +1,7 @@
 import type { Stop } from "../contract/stop.js";
 import { farAddress } from "../support/hex.js";
 import type { Machine } from "../machine/machine.js";
-import { showAddress, type CodeAddress, type Namer } from "./address.js";
+import { showAddress, type CodeAddress, type Namer } from "../observe/address.js";
 import { CODE_BYTES, disassemble, type CodeBytes } from "./disassemble.js";
 import type { Flow } from "./flow.js";
 import { frameTitle, type Frame, type FullRegisters } from "./frames.js";

@@ -1,59 +1,49 @@
-import { DEBUG_LIMITS, type DebugOptions, type Scope, type TraceOptions } from "../contract/debug-options.js";
+import { DEBUG_LIMITS, type DebugOptions, type Scope } from "../contract/debug-options.js";
+import { parsePlaces } from "../contract/place.js";
 import type { Caveat, Transcript } from "../contract/transcript.js";
-import { Follower } from "./follower.js";
-import { InterruptTrace } from "./interrupt-trace.js";
-import { Symbols } from "./placement.js";
-import { ReplayProgress } from "./progress.js";
-import { EnoughSeen, replayUntilSeen, type Replayable } from "./replay.js";
+import { Replay, type Replayable } from "./replay.js";
 import { Stops } from "./stops.js";
 
-export interface DebuggerOptions {
-  debug?: DebugOptions & { from: Scope };
-  trace?: Required<TraceOptions>;
-}
-
-export type Findings = Pick<Transcript, "stops" | "trace" | "caveats">;
-
-const WIDEST_FIRST: Scope[] = ["boot", "shell", "program"];
+export type Findings = Pick<Transcript, "stops" | "caveats">;
 
 const TOO_LONG: Caveat = {
   code: "instruction-limit",
-  message: `Only the first ${DEBUG_LIMITS.instructions} instructions were followed, so later stops and calls are missing. Ask a shorter question.`,
+  message: `Only the first ${DEBUG_LIMITS.instructions} instructions were followed, so later stops are missing. Ask a shorter question.`,
 };
-
 const ANOTHER_ANSWER: Caveat = {
   code: "replay-differs",
   message:
-    "The stops and the trace are of a second run without the JIT, whose timer interrupts came at other instructions and changed its answer. The answer given is that of the first run.",
+    "The stops are of a second run without the JIT, whose timer interrupts came at other instructions and changed its answer. The answer given is that of the first run.",
 };
 
-/** Makes the run again, one instruction at a time, for the stops of `debug` and for a detailed trace. */
-export function debugRun(run: Replayable, { debug, trace: traced }: DebuggerOptions): Findings {
-  const scope = WIDEST_FIRST.find((each) => each === debug?.from || each === traced?.from) ?? "program";
-  const symbols = new Symbols(run.machine.memory, run.modules);
-  const follower = new Follower(run.machine, symbols, debug?.history ?? 0, {
-    onPoll() {
-      const isFull = (trace?.isCut ?? true) && (stops?.isCut ?? true);
-      if (isFull || flow.steps > DEBUG_LIMITS.instructions) throw new EnoughSeen();
-    },
+/** Makes the run again, one instruction at a time, for the stops of `debug`. They begin at `usual` unless it says where. */
+export function findStops(run: Replayable, debug: DebugOptions, usual: Scope): Findings {
+  const findings = stepThrough(run, { ...debug, from: debug.from ?? usual });
+  if (debug.from || usual === "boot" || findings.stops?.length) return findings;
+
+  // Code that has not run since the prompt, such as a driver's initialisation, may have run in the boot.
+  const mayBeInBoot = parsePlaces(debug).break.filter((place) => !("vector" in place));
+  if (mayBeInBoot.length === 0) return findings;
+  const earlier = stepThrough(run, { ...debug, break: mayBeInBoot.map(({ text }) => text), watch: [], from: "boot" });
+  return earlier.stops?.length ? earlier : findings;
+}
+
+function stepThrough(run: Replayable, debug: DebugOptions & { from: Scope }): Findings {
+  const replay = new Replay(run, debug.from, debug.history);
+  const { flow, progress, symbols } = replay;
+  const stops = new Stops(flow, debug, symbols, progress);
+  const isTooLong = (): boolean => flow.steps > DEBUG_LIMITS.instructions;
+  progress.listeners.push({
+    onChange: () => (progress.isWithin(debug.from) ? replay.singleStep() : replay.runFree()),
+    onEnd: () => stops.noteEndOfRun(),
   });
-  const { flow } = follower;
-  const progress = new ReplayProgress(scope, flow, symbols, {
-    onChange: () => (progress.needsFollowing ? follower.follow() : follower.coast()),
-    onProgramEnd: () => flow.frames.dropEnded(),
-    onEnd: () => stops?.noteEndOfRun(),
-  });
-  const trace = traced && new InterruptTrace(flow, traced, progress);
-  const stops = debug && new Stops(flow, debug, symbols, progress);
-  const isSame = follower.during(() => replayUntilSeen(run, progress));
+  const isSame = replay.run({ onPoll: () => void ((stops.isCut || isTooLong()) && progress.abandon()) });
   return {
-    ...(trace && { trace: trace.entries() }),
-    ...(stops && { stops: stops.list() }),
+    stops: stops.list(),
     caveats: [
-      ...(trace?.caveats ?? []),
-      ...(stops?.caveats ?? []),
+      ...stops.caveats,
       ...symbols.caveats,
-      ...(flow.steps > DEBUG_LIMITS.instructions ? [TOO_LONG] : []),
+      ...(isTooLong() ? [TOO_LONG] : []),
       ...(isSame ? [] : [ANOTHER_ANSWER]),
     ],
   };

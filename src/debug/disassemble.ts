@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type * as Iced from "iced-x86";
 import { farAddress } from "../support/hex.js";
-import type { CodeAddress, Namer } from "./address.js";
+import type { CodeAddress, Namer } from "../observe/address.js";
 
 /** The bytes around an instruction. `bytes[before]` is its first. */
 export interface CodeBytes {

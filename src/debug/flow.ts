@@ -1,15 +1,16 @@
+import { CallStack, FRAME_BYTES } from "../session/call-stack.js";
 import { hex } from "../support/hex.js";
 import type { Machine } from "../machine/machine.js";
 import type { InterruptSource, Stepper } from "../machine/processor.js";
-import { FLAG } from "../machine/registers.js";
-import { copyOf, isInRom, type CodeAddress } from "./address.js";
-import { FRAME_BYTES, FrameStack, type Frame, type FullRegisters } from "./frames.js";
+import { FLAG, linear } from "../machine/registers.js";
+import { copyOf, isInRom, type CodeAddress } from "../observe/address.js";
+import { dropReturned, type Frame, type FullRegisters } from "./frames.js";
 import { History } from "./history.js";
 import { OPCODE, OPS, Op, refine } from "./opcodes.js";
-import type { Symbols } from "./placement.js";
+import type { Symbols } from "../observe/symbols/placement.js";
 
 export interface FlowListener {
-  /** After a stretch that was not followed. */
+  /** After a stretch that was not stepped. */
   onResume?(): void;
   /** Before `flow.current` runs. */
   onInstruction?(): void;
@@ -40,7 +41,7 @@ export class Flow implements Stepper {
   readonly machine: Machine;
   readonly symbols: Symbols;
   readonly history: History;
-  readonly frames = new FrameStack();
+  readonly frames = new CallStack<Frame>();
   readonly listeners: FlowListener[] = [];
   /** The instruction that is about to run, or between two the one that has run. It changes in place. */
   readonly current: CodeAddress = { cs: 0, ip: 0, linear: 0 };
@@ -79,7 +80,7 @@ export class Flow implements Stepper {
   resume(): void {
     this.#pending = undefined;
     this.#hasArrived = true;
-    this.frames.dropReturned(this.machine);
+    dropReturned(this.frames, this.machine);
     Object.assign(this.current, this.here());
     for (const listener of this.listeners) listener.onResume?.();
   }
@@ -89,7 +90,7 @@ export class Flow implements Stepper {
     if (!this.machine.registers.isRealMode) return;
     const { cs, ip, linear } = this.here();
     const caller = { cs, ip: ip - INT_BYTES, linear: linear - INT_BYTES };
-    this.frames.dropReturned(this.machine);
+    dropReturned(this.frames, this.machine);
     this.#enter({ vector, source: "software", caller, returnAddress: linear }, { ...this.registers(), ip: caller.ip });
     this.#pending = { op: Op.Interrupt, kind: `INT ${hex(vector, 2)}h`, from: caller };
   }
@@ -211,22 +212,26 @@ export class Flow implements Stepper {
     }
   }
 
-  #enter(entry: Omit<Frame, "registers" | "history">, registers = this.registers()): void {
+  #enter(entry: Omit<Frame, "registers" | "history" | "stack">, registers = this.registers()): void {
     const { vector, source, caller, returnAddress } = entry;
-    const frame = { vector, source, caller, returnAddress, registers, history: this.history.mark() };
+    const stack = linear(registers.ss, (registers.sp - FRAME_BYTES) & 0xffff);
+    const frame = { vector, source, caller, returnAddress, stack, registers, history: this.history.mark() };
     this.frames.push(frame);
     for (const listener of this.listeners) listener.onEnter?.(frame);
   }
 
   #leave(op: Op, to: CodeAddress): void {
-    if (!this.frames.awaits(to.linear)) return;
-    const { ss, sp } = this.machine.registers.all();
-    const frame = this.frames.leave(to.linear, ss, sp, op !== Op.FarJump);
+    const mayBeUnbalanced = op === Op.FarJump ? undefined : isSoftware;
+    const frame = this.frames.leave(to.linear, this.machine.registers.linearSp, mayBeUnbalanced);
     if (!frame) return;
     if (frame.source === "software") this.history.returnTo(frame.history);
     else this.history.rewind(frame.history);
     for (const listener of this.listeners) listener.onLeave?.(frame);
   }
+}
+
+function isSoftware({ source }: Frame): boolean {
+  return source === "software";
 }
 
 /** A memory manager takes protection and page faults as routine: under one, only two exceptions are the program's. */

@@ -1,4 +1,4 @@
-import { showAddress, type CodeAddress, type Namer } from "./address.js";
+import { showAddress, type CodeAddress, type Namer } from "../observe/address.js";
 
 /** A jump, call, return or interrupt. */
 export interface Branch {

@@ -1,3 +1,5 @@
+import { OPCODE as INTERRUPT_OPCODES } from "../session/call-stack.js";
+
 /** What an instruction does to the flow of control, as far as its first bytes tell. */
 export enum Op {
   Plain,
@@ -22,8 +24,7 @@ export enum Op {
 }
 
 export const OPCODE = {
-  int3: 0xcc,
-  int: 0xcd,
+  ...INTERRUPT_OPCODES,
   into: 0xce,
   retfWithCount: 0xca,
   operandSize: 0x66,

@@ -1,15 +1,16 @@
+import { FRAME_BYTES } from "../session/call-stack.js";
 import { hex } from "../support/hex.js";
 import { linear } from "../machine/registers.js";
-import { copyOf, isInRom, showAddress, type CodeAddress, type Namer } from "./address.js";
+import { copyOf, isInRom, showAddress, type CodeAddress, type Namer } from "../observe/address.js";
 import { capture } from "./capture.js";
-import type { FirstSign } from "./first-sign.js";
+import type { FirstFault } from "./first-fault.js";
 import type { Flow, FlowListener } from "./flow.js";
-import { FRAME_BYTES, frameTitle, keepsTheStack, type Frame } from "./frames.js";
+import { frameTitle, keepsTheStack, type Frame } from "./frames.js";
 import { OPCODE, Op, followsCall } from "./opcodes.js";
 import { StackSlots } from "./stack-slots.js";
 
 /** A CALL that has not returned. */
-interface OpenCall {
+interface OpenRoutine {
   /** The linear address of the return address that it pushed. */
   top: number;
   caller: CodeAddress;
@@ -26,15 +27,15 @@ const MAX_INLINE_BYTES = 4096;
 /** Finds a return that is made on another stack depth than its call, and calls that nest without end. */
 export class StackBalance implements FlowListener {
   readonly #flow: Flow;
-  readonly #signs: FirstSign;
-  readonly #calls: OpenCall[] = [];
+  readonly #faults: FirstFault;
+  readonly #calls: OpenRoutine[] = [];
   readonly #slots: StackSlots;
   /** The call that was taken for an endless recursion, until the stack has unwound to it. */
-  #recursion: OpenCall | undefined;
+  #recursion: OpenRoutine | undefined;
 
-  constructor(flow: Flow, signs: FirstSign) {
+  constructor(flow: Flow, faults: FirstFault) {
     this.#flow = flow;
-    this.#signs = signs;
+    this.#faults = faults;
     this.#slots = new StackSlots(flow);
   }
 
@@ -66,8 +67,8 @@ export class StackBalance implements FlowListener {
     if (this.#calls.length > MAX_OPEN_CALLS) this.#calls.shift();
   }
 
-  onEnter({ registers }: Frame): void {
-    this.#slots.noteReturnAddress(linear(registers.ss, (registers.sp - FRAME_BYTES) & 0xffff), FRAME_BYTES);
+  onEnter({ stack }: Frame): void {
+    this.#slots.noteReturnAddress(stack, FRAME_BYTES);
   }
 
   onLeave(frame: Frame): void {
@@ -76,11 +77,11 @@ export class StackBalance implements FlowListener {
     const entry = frame.registers;
     // A handler may leave the flags for its caller to pop, as that of INT 25h does.
     const popsFlags = memory.byte(registers.linearIp) === OPCODE.popf && ((sp + 2) & 0xffff) === entry.sp;
-    if (!keepsTheStack(frame) || (ss === entry.ss && (sp === entry.sp || popsFlags))) return this.#signs.clear(frame);
+    if (!keepsTheStack(frame) || (ss === entry.ss && (sp === entry.sp || popsFlags))) return this.#faults.clear(frame);
     const [now, then] = [`${hex(ss)}:${hex(sp)}`, `${hex(entry.ss)}:${hex(entry.sp)}`];
     const reason = `unbalanced stack: ${frameTitle(frame)} returned with SS:SP ${now}, and was called with ${then}`;
     const taken = capture(this.#flow, this.#flow.current, "unbalanced-stack", () => reason);
-    this.#signs.add({ ...taken, calls: [...taken.calls, frame] });
+    this.#faults.add({ ...taken, calls: [...taken.calls, frame] });
   }
 
   #checkRecursion(): void {
@@ -91,7 +92,7 @@ export class StackBalance implements FlowListener {
     if (this.#recursion || same.length < RECURSION) return;
     this.#recursion = last;
     const reason = (): string => `recursion: this call has been made ${same.length} times, and none has returned`;
-    this.#signs.suspect(() => capture(this.#flow, caller, "recursion", reason), [last]);
+    this.#faults.suspect(() => capture(this.#flow, caller, "recursion", reason), [last]);
   }
 
   #dropsFlags(): boolean {
@@ -122,7 +123,7 @@ export class StackBalance implements FlowListener {
     const { memory, registers } = machine;
     const top = registers.linearSp;
     if (this.#recursion && top >= this.#recursion.top) {
-      this.#signs.clear(this.#recursion);
+      this.#faults.clear(this.#recursion);
       this.#recursion = undefined;
     }
     const call = this.#calls.at(-1);
@@ -145,7 +146,7 @@ export class StackBalance implements FlowListener {
   /** Those whose return address is now being taken from the stack, or has been. */
   #dropCallsBelow(address: number): void {
     for (let call = this.#calls.at(-1); call && call.top < address; call = this.#calls.at(-1)) {
-      if (call.top === address - 1 && this.#flow.op !== Op.Call) this.#signs.clear(call);
+      if (call.top === address - 1 && this.#flow.op !== Op.Call) this.#faults.clear(call);
       this.#calls.pop();
     }
   }
@@ -155,7 +156,7 @@ export class StackBalance implements FlowListener {
     const reason = (name: Namer): string =>
       `unbalanced stack: ${what(name)} with ${Math.abs(bytes)} bytes ${bytes > 0 ? "more" : "fewer"} on the stack ` +
       `than at its entry${cause ? `; ${cause.what} at ${showAddress(cause.at, name)}` : ""}`;
-    this.#signs.suspect(() => capture(this.#flow, this.#flow.current, "unbalanced-stack", reason), unless);
+    this.#faults.suspect(() => capture(this.#flow, this.#flow.current, "unbalanced-stack", reason), unless);
   }
 
   #followsCall(address: number): boolean {

@@ -1,4 +1,4 @@
-import type { CodeAddress } from "./address.js";
+import type { CodeAddress } from "../observe/address.js";
 import type { Flow } from "./flow.js";
 import { OPCODE, stackRegisters } from "./opcodes.js";
 

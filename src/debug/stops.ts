@@ -3,14 +3,15 @@ import { DEBUG_DEFAULTS, DEBUG_LIMITS, type DebugOptions, type Scope } from "../
 import { parsePlaces, type Place } from "../contract/place.js";
 import type { RegisterSet, Stop } from "../contract/stop.js";
 import type { Caveat } from "../contract/transcript.js";
+import { neverReturns } from "../session/call-stack.js";
 import { farAddress } from "../support/hex.js";
 import { decodeCp437 } from "../support/text.js";
-import type { CodeAddress } from "./address.js";
+import type { CodeAddress } from "../observe/address.js";
 import { capture, describeCapture, type TakenStop } from "./capture.js";
 import type { Flow, FlowListener } from "./flow.js";
-import { frameTitle, neverReturns, type Frame } from "./frames.js";
-import type { Symbols } from "./placement.js";
-import type { ReplayProgress } from "./progress.js";
+import { frameTitle, type Frame } from "./frames.js";
+import type { Symbols } from "../observe/symbols/placement.js";
+import type { RunProgress } from "../observe/progress.js";
 import { DISK_BIOS, Watchpoints, type Write } from "./watchpoints.js";
 
 type Details = Partial<Pick<TakenStop, "registers">> & Pick<Stop, "write">;
@@ -22,14 +23,14 @@ export class Stops implements FlowListener {
   isCut = false;
   readonly #flow: Flow;
   readonly #symbols: Symbols;
-  readonly #progress: ReplayProgress;
+  readonly #progress: RunProgress;
   readonly #options: DebugOptions & { from: Scope };
   readonly #places: Record<"break" | "watch" | "dump", Place[]>;
   readonly #watchpoints: Watchpoints;
   readonly #taken: Taken[] = [];
   #breakpoints = new Map<number, Place>();
 
-  constructor(flow: Flow, options: DebugOptions & { from: Scope }, symbols: Symbols, progress: ReplayProgress) {
+  constructor(flow: Flow, options: DebugOptions & { from: Scope }, symbols: Symbols, progress: RunProgress) {
     this.#flow = flow;
     this.#options = options;
     this.#symbols = symbols;

@@ -1,8 +1,8 @@
 import { exceptionName } from "../session/verdict.js";
 import type { GuestMemory } from "../machine/memory.js";
-import { showAddress, type CodeAddress, type Namer } from "./address.js";
+import { showAddress, type CodeAddress, type Namer } from "../observe/address.js";
 import { capture, type TakenStop } from "./capture.js";
-import type { FirstSign } from "./first-sign.js";
+import type { FirstFault } from "./first-fault.js";
 import type { Flow, FlowListener } from "./flow.js";
 import { Op } from "./opcodes.js";
 
@@ -22,17 +22,17 @@ interface Spare {
 /** Finds exceptions, and the execution of what is no code. */
 export class StrayCode implements FlowListener {
   readonly #flow: Flow;
-  readonly #signs: FirstSign;
+  readonly #faults: FirstFault;
   readonly #hasRecovered: boolean;
   #spare: Spare | undefined;
   /** The exception whose handler is running: its instruction, and SS:SP at that time. Both are linear. */
   #handled: { at: number; stack: number } | undefined;
 
   /** `hasRecovered` says that the run completed, so that an exception is all that went wrong. */
-  constructor(flow: Flow, signs: FirstSign, hasRecovered: boolean) {
+  constructor(flow: Flow, faults: FirstFault, hasRecovered: boolean) {
     this.#hasRecovered = hasRecovered;
     this.#flow = flow;
-    this.#signs = signs;
+    this.#faults = faults;
   }
 
   /** Linear addresses: where a program's bytes start and end, and where its memory ends. */
@@ -61,9 +61,9 @@ export class StrayCode implements FlowListener {
     const handler = memory.pointer(4 * vector);
     const isExpected =
       this.#spare && registers.isRealMode && handler >= this.#spare.image && handler < this.#spare.start;
-    if (this.#hasRecovered || !isExpected || this.#handled) return this.#signs.add(take());
+    if (this.#hasRecovered || !isExpected || this.#handled) return this.#faults.add(take());
     this.#handled = { at: registers.linearIp, stack: registers.linearSp };
-    this.#signs.suspect(take, [this.#handled]);
+    this.#faults.suspect(take, [this.#handled]);
   }
 
   /** A program that steps over the instruction in a handler of its own, as a test of the processor does, meant it. */
@@ -71,7 +71,7 @@ export class StrayCode implements FlowListener {
     const handled = this.#handled;
     if (!handled || op !== Op.InterruptReturn || this.#flow.machine.registers.linearSp !== handled.stack) return;
     if (to.linear === handled.at) return;
-    this.#signs.clear(handled);
+    this.#faults.clear(handled);
     this.#handled = undefined;
   }
 
@@ -88,7 +88,7 @@ export class StrayCode implements FlowListener {
     const target = { ...current };
     const reason = (name: Namer): string =>
       `${hasJumped ? "a jump" : "execution ran on"} into ${what}, at ${showAddress(target, name)}`;
-    this.#signs.add(capture(this.#flow, previous, "unwritten-memory", reason));
+    this.#faults.add(capture(this.#flow, previous, "unwritten-memory", reason));
   }
 }
 

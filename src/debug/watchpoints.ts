@@ -1,7 +1,7 @@
 import type { Stop } from "../contract/stop.js";
 import { farAddress, hex } from "../support/hex.js";
 import { showPlace } from "../report/stop-text.js";
-import { isInRom, type CodeAddress, type Namer } from "./address.js";
+import { isInRom, type CodeAddress, type Namer } from "../observe/address.js";
 import type { Flow } from "./flow.js";
 import { frameTitle } from "./frames.js";
 

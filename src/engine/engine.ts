@@ -14,10 +14,11 @@ import { launch } from "../session/launch/index.js";
 import type { LaunchContext } from "../session/launch/launcher.js";
 import { Machine, type MachineOptions } from "../machine/machine.js";
 import { sha256OfJson } from "../support/hash.js";
+import { GivenModules, type OwnSource } from "./modules.js";
 import { BootDisks } from "./pc/boot-disks.js";
 import { buildId } from "./build-id.js";
 import type { Job } from "./job/job.js";
-import { runAndLook, type Attempt, type OwnSource } from "./replay.js";
+import { runWithReplay, type Attempt } from "./replay.js";
 import { buildPc, type Pc } from "./pc/pc.js";
 import { programCache } from "./program-cache.js";
 import { Snapshots, openSnapshotCache, type SnapshotCache } from "./snapshots/snapshots.js";
@@ -30,6 +31,7 @@ export interface EngineOptions extends MachineOptions {
 export class Engine {
   readonly #options: EngineOptions;
   readonly #disks: BootDisks;
+  readonly #givenModules = new GivenModules();
   #cache: SnapshotCache | undefined;
   #machine: Machine | undefined;
   #assembler: Assembler | undefined;
@@ -53,10 +55,12 @@ export class Engine {
     try {
       const pc = await buildPc(job, image, guard);
       const machine = (this.#machine ??= new Machine(this.#options));
-      const reply = await runAndLook({
+      const reply = await runWithReplay({
         machine,
         request,
         sources: job.source ? [{ path: PROBE, file: MAIN_FILE, request: job.source }, ...sources] : sources,
+        given: await this.#givenModules.read(request.symbols),
+        substitutes: job.substitutes,
         guard,
         assemble: (source) => this.assemble(source),
         run: (instruments) => this.#launch(machine, { ...job, request }, pc, instruments),
@@ -92,10 +96,10 @@ export class Engine {
   /** Runs the job once, under these instruments. Every run of one job is the same. */
   #launch(machine: Machine, job: Job, pc: Pc, instruments: readonly Instrument[]): Attempt {
     return this.#withContext(machine, job, pc, (context, snapshots) => {
-      const reply = launch({ ...context, instruments });
+      const { reply, verdict } = launch({ ...context, instruments });
       const { fileReads, failure } = snapshots;
       const reads = fileReads && { filesRead: fileReads.paths, filesReadByBoot: fileReads.pathsOfBoot };
-      return { reply: { ...reply, ...reads }, failedBoot: failure };
+      return { reply: { ...reply, ...reads }, verdict, failedBoot: failure };
     });
   }
 

@@ -5,6 +5,7 @@ import { Clock, INSTRUCTIONS_PER_MS } from "./clock.js";
 import { GAPS, type Gap } from "./gaps.js";
 import { IdleLoops } from "./idle.js";
 import { Jit } from "./jit.js";
+import { Tracepoints } from "./tracepoints.js";
 import {
   Bus,
   Compiler,
@@ -54,6 +55,7 @@ export class Processor {
   readonly chipset: Chipset;
   readonly jit: Jit;
   readonly idle: IdleLoops;
+  readonly tracepoints: Tracepoints;
   readonly state = { random: 0x1992, caveats: [] as Caveat[] };
   /** Called between slices. It throws to abandon the run. */
   guard: () => void = () => {};
@@ -99,10 +101,12 @@ export class Processor {
       noteGap: (gap) => this.noteGap(gap),
     });
     this.#core = new Core(this.emulator, {
+      onTracepoint: (address) => this.tracepoints.listeners.forEach((listener) => listener(address)),
       onCoprocessor: () => coprocessor.execute(),
       beforeInstruction: () => this.#stepper?.beforeInstruction(),
       onInterrupt: (vector, source) => this.#onInterrupt?.(vector, source),
     });
+    this.tracepoints = new Tracepoints(this.#core);
     this.#compiler = new Compiler(this.emulator);
     this.watchVectors(DEFAULT_VECTORS);
     const bus = new Bus(this.emulator);

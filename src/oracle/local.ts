@@ -50,6 +50,7 @@ export function oracleOn(runner: Runner, options: OracleOptions, directories: Di
     const task = {
       run: withDecodedDrives(request),
       disk,
+      substitutes: call.substitutes,
       batch: batch && checkBatch(request, batch),
       overlay: overlay === undefined ? undefined : await overlays.read(overlay),
       wallClockMs: wallClockMs(options, request.timeLimitMs ?? DEFAULTS.timeLimitMs),

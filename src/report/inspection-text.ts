@@ -1,4 +1,5 @@
 import { TABLE_NAMES, type Inspection, type Table, type TableEntry } from "../contract/inspection.js";
+import { hex } from "../support/hex.js";
 
 /** Fields that DOS programmers read in hex, and their digits. Counts and sizes stay decimal. */
 // prettier-ignore
@@ -35,6 +36,6 @@ function entryLines(entry: TableEntry): string[] {
 function show(name: string, value: TableEntry[string]): string {
   if (Array.isArray(value)) return value.map((item) => item ?? "-").join(",");
   const digits = HEX_FIELDS[name];
-  if (typeof value === "number" && digits) return `${value.toString(16).toUpperCase().padStart(digits, "0")}h`;
+  if (typeof value === "number" && digits) return `${hex(value, digits)}h`;
   return typeof value === "string" && /^$|\s/.test(value) ? `"${value}"` : String(value);
 }

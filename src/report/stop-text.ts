@@ -1,4 +1,5 @@
 import type { RegisterSet, Stop } from "../contract/stop.js";
+import { hex } from "../support/hex.js";
 
 const SHORT_HISTORY = 6;
 const DUMP_ROW_BYTES = 16;
@@ -62,8 +63,4 @@ function dumpRows({ hex: digits, text }: NonNullable<Stop["dumps"]>[number]): st
       .join(" ")
       .padEnd(3 * DUMP_ROW_BYTES)} ${text.slice(from, to)}`;
   });
-}
-
-function hex(value: number, digits = 4): string {
-  return value.toString(16).toUpperCase().padStart(digits, "0");
 }

@@ -1,7 +1,7 @@
+import { DOS } from "../calls/table/index.js";
 import type { TraceEntry } from "../contract/transcript.js";
+import { hex } from "../support/hex.js";
 import { registerLine, showPlace } from "./stop-text.js";
-
-const DOS = 0x21;
 
 /** A call on one line, in the manner of strace. */
 export function traceLine(call: TraceEntry): string {
@@ -34,5 +34,5 @@ export function callTitle(call: TraceEntry): string {
 /** Nothing for INT 21h, which most calls are. */
 function serviceOf({ interrupt = DOS }: TraceEntry): string {
   if (interrupt === "driver") return interrupt;
-  return interrupt === DOS ? "" : `INT ${interrupt.toString(16).toUpperCase().padStart(2, "0")}h`;
+  return interrupt === DOS ? "" : `INT ${hex(interrupt, 2)}h`;
 }

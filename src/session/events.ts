@@ -17,12 +17,8 @@ export interface SessionView extends Guest {
 
 /** Reads a session's stream of events. It only reads the guest, so the guest cannot tell. */
 export interface Observer extends ProcessObserver {
-  /** The interrupts that `onCall` is told of. Default: INT 21h. */
-  readonly vectors?: readonly number[];
-  /** Runs before the handler does. To see the result, add to `call.onReturn`. */
+  /** Runs before the handler of INT 21h does. To see the result, add to `call.onReturn`. */
   onCall?(call: Call): void;
-  /** Runs at every breakpoint of real-mode code, whoever set it. A place where a run stopped is announced again. */
-  onArrival?(address: number): void;
   /** Runs before the line of `steps[index]` is acted on. */
   onStep?(index: number): void;
   /**

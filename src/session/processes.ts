@@ -1,6 +1,6 @@
 import type { Step } from "../contract/transcript.js";
 import { FLAG, linear } from "../machine/registers.js";
-import { DOS, STAY_RESIDENT, TERMINATE, callSite, isExec, pathOf, returnAddress, type Call } from "./call-stack.js";
+import { DOS, STAY_RESIDENT, TERMINATE, callSite, isExec, pathOf, type Call } from "./call-stack.js";
 import type { Guest } from "./guest.js";
 import { contains, memoryBlocks, type Block } from "./memory-blocks.js";
 
@@ -94,7 +94,7 @@ export class Processes {
   /** Whether the running program, or a child of it, made the call. */
   isProgramCall(call: Call): boolean {
     const { running } = this;
-    const isForcedEnd = call.isRestart && exitRequestedBy(call) !== undefined;
+    const isForcedEnd = call.isRestart === true && exitRequestedBy(call) !== undefined;
     return running !== undefined && call !== running.exec && !isForcedEnd && holds(running, call);
   }
 
@@ -193,5 +193,5 @@ export class Processes {
 }
 
 function holds({ memory }: Process, call: Call): boolean {
-  return contains(memory, returnAddress(call));
+  return contains(memory, call.returnAddress);
 }

@@ -8,7 +8,6 @@ import {
   TERMINATE,
   callAt,
   callEntering,
-  isExec,
   type Call,
 } from "./call-stack.js";
 import { Console } from "./console.js";
@@ -36,8 +35,6 @@ export class Session implements MachineObserver, SessionView {
   readonly machine: Machine;
   readonly kernel: KernelFacts | undefined;
   readonly calls: CallStack;
-  /** The other calls that observers want are kept apart, so that observing changes nothing. */
-  readonly otherCalls: CallStack;
   readonly output = new Output();
   readonly handles: Handles;
   readonly processes: Processes;
@@ -47,7 +44,6 @@ export class Session implements MachineObserver, SessionView {
   lastActivity: number;
   readonly #console: Console;
   readonly #observers: Observer[];
-  readonly #otherVectors: number[];
   #control: Control = {};
   #end: End | undefined;
   #isAbandoned = false;
@@ -55,8 +51,11 @@ export class Session implements MachineObserver, SessionView {
   constructor(machine: Machine, { kernel, shellExec, instruments = [] }: SessionOptions = {}) {
     this.machine = machine;
     this.kernel = kernel;
-    this.calls = new CallStack(machine);
-    this.otherCalls = new CallStack(machine);
+    const { processor } = machine;
+    this.calls = new CallStack({
+      add: (at) => processor.addBreakpoint(at),
+      remove: (at) => processor.removeBreakpoint(at),
+    });
     this.handles = new Handles(machine, kernel);
     this.processes = new Processes(this, shellExec, (send) => this.emit(send));
     this.waiting = new WaitDetector(machine, this.handles);
@@ -64,8 +63,6 @@ export class Session implements MachineObserver, SessionView {
     this.#console = new Console(this);
     this.lastActivity = machine.clock.now;
     this.#observers = instruments.map((instrument) => instrument.attach(this));
-    const wanted = new Set(this.#observers.flatMap(({ vectors = [] }) => vectors));
-    this.#otherVectors = [...wanted].filter((vector) => !DOS_VECTORS.includes(vector));
   }
 
   run(untilMs: number, control: Control = {}): End {
@@ -74,12 +71,9 @@ export class Session implements MachineObserver, SessionView {
     this.#control = control;
     this.#end = undefined;
     machine.observer = this;
-    machine.processor.watchVectors([...DOS_VECTORS, ...this.#otherVectors, ...(control.vectors ?? [])]);
+    machine.processor.watchVectors([...DOS_VECTORS, ...(control.vectors ?? [])]);
     if (control.isOracleWork) this.emit((observer) => observer.onOracleWork?.(true));
-    const entry = this.#observers.length > 0 ? this.kernel?.handlers[DOS] : undefined;
-    if (entry !== undefined) machine.processor.addBreakpoint(entry);
     const stop = control.keySource ? this.#runSampling(untilMs, control.keySource) : machine.run(untilMs);
-    if (entry !== undefined) machine.processor.removeBreakpoint(entry);
     if (control.isOracleWork) this.emit((observer) => observer.onOracleWork?.(false));
     if (this.#isAbandoned) return "abandoned";
     return stop === "paused" ? (this.#end ?? "call") : stop;
@@ -101,14 +95,6 @@ export class Session implements MachineObserver, SessionView {
     for (const observer of this.#observers) send(observer);
   }
 
-  /** Tells the observers of a call. The session does so itself for each call that goes ahead. */
-  announceCall(call: Call): void {
-    if (this.#control.isOracleWork) return;
-    for (const observer of this.#observers) {
-      if (observer.vectors?.includes(call.vector) ?? call.vector === DOS) observer.onCall?.(call);
-    }
-  }
-
   /** Lets `trial` use the machine, with sessions of its own, and then puts all back as it was. */
   withRollback<Result>(trial: () => Result): Result {
     const snapshot = this.machine.snapshot();
@@ -116,7 +102,6 @@ export class Session implements MachineObserver, SessionView {
     const result = trial();
     this.machine.restore(snapshot);
     this.calls.rearm();
-    this.otherCalls.rearm();
     this.emit((observer) => observer.onOracleWork?.(false, true));
     return result;
   }
@@ -125,26 +110,22 @@ export class Session implements MachineObserver, SessionView {
     const { calls, machine } = this;
     // FreeDOS's shell makes hundreds of these calls around every command. They neither print nor wait.
     const isStrategy = calls.open.length === 0 && machine.registers.ax >> 8 === ALLOCATION_STRATEGY;
-    const isSkipped = isStrategy && this.#observers.length === 0 && !this.#control.stopAt;
+    const isSkipped = isStrategy && !this.#control.stopAt;
     if (isSkipped && address === machine.memory.pointer(4 * DOS)) return;
-    calls.leave(address);
-    this.otherCalls.leave(address);
+    calls.leave(address, machine.registers.linearSp);
     const end = this.#end ?? this.#control.stopAt?.(address);
     if (end) return this.stop(end);
     const call = this.#dosCallAt(address);
     if (call) this.#enter(call);
     else this.#console.onArrival(address, this.#control);
-    this.#announce(address);
   }
 
   onBios(vector: number): void {
     const { registers, clock } = this.machine;
-    const address = registers.linearIp;
     this.lastActivity = clock.now;
     if (vector === BIOS.keyboard) this.#onKeyboardCall(registers.ax >> 8);
     else if (vector === BIOS.disk) this.waiting.noteProgress();
     else this.#console.onVideoBios(this.#control);
-    this.#announce(address);
   }
 
   #runSampling(untilMs: number, keySource: KeySource): ReturnType<Machine["run"]> {
@@ -180,35 +161,9 @@ export class Session implements MachineObserver, SessionView {
       this.handles.onCall(call);
       this.idle.onCall(call);
       this.#control.onCall?.(call);
+      if (!this.#control.isOracleWork) for (const observer of this.#observers) observer.onCall?.(call);
     }
     if (call.vector !== FAST_CONSOLE) this.processes.onCall(call);
-    this.announceCall(call);
-  }
-
-  #announce(address: number): void {
-    if (this.#observers.length === 0 || this.#end || this.machine.registers.linearIp !== address) return;
-    this.emit((observer) => observer.onArrival?.(address));
-    const call = this.#otherCallAt(address) ?? this.#callPastHook(address);
-    if (!call) return;
-    this.otherCalls.push(call);
-    this.announceCall(call);
-  }
-
-  #otherCallAt(address: number): Call | undefined {
-    for (const vector of this.#otherVectors) {
-      const call = callEntering(this.machine, vector, address);
-      if (call) return call;
-    }
-    return undefined;
-  }
-
-  /** A call of the handler that INT 21h had before it was hooked, unless that is the hook passing one on. */
-  #callPastHook(address: number): Call | undefined {
-    const { machine, kernel, calls } = this;
-    if (address !== kernel?.handlers[DOS] || address === machine.memory.pointer(4 * DOS)) return undefined;
-    const [call, outer] = [callAt(machine, DOS), calls.open.at(-1)];
-    const isPassedOn = outer && (!isExec(outer) || isExec(call) || call.stack === outer.stack);
-    return isPassedOn ? undefined : call;
   }
 
   #stopsBefore(call: Call): boolean {

@@ -12,6 +12,7 @@ export interface Verdict {
   outcome: Outcome;
   what: string;
   advice: string;
+  blamesException?: boolean;
 }
 
 export interface Ending {
@@ -33,7 +34,6 @@ const EXCEPTIONS: Record<number, string> = {
   13: "general protection fault",
 };
 
-const BLAME_THE_EXCEPTION = "Look at that instruction first.";
 const CHECK_THE_CODE = "Check the program's jumps, its stack and its switch to protected mode.";
 
 export function verdictOf(session: Session, ending: Ending): Verdict {
@@ -41,17 +41,20 @@ export function verdictOf(session: Session, ending: Ending): Verdict {
   const [outcome, place, advice] = describe(session, ending);
   const what = keysLeft > 0 ? `${place}, with ${keysLeft} ${keysLeft === 1 ? "key" : "keys"} of "input" left` : place;
   if (!exception || outcome === "waiting-for-input") return { outcome, what, advice };
-  return { outcome, what: `${what}, after this exception: ${exception}`, advice: BLAME_THE_EXCEPTION };
+  return {
+    outcome,
+    what: `${what}, after this exception: ${exception}`,
+    advice: "Look at that instruction first.",
+    blamesException: true,
+  };
 }
 
-/** The detail of a run, once its post-mortem has found that an exception was not where the trouble began. */
-export function blame(detail: string, { kind, address }: Stop): string {
-  if (kind === "exception") return detail;
-  const advice =
-    kind === "end"
-      ? "The post-mortem has the place where the run ended."
-      : `Look at ${address} first, where the post-mortem has the first sign of trouble.`;
-  return detail.replace(BLAME_THE_EXCEPTION, advice);
+/** The transcript's `detail`. A post-mortem may have found that an exception was not where the trouble began. */
+export function detailOf({ what, advice, blamesException }: Verdict, postMortem?: Stop): string {
+  if (!blamesException || !postMortem || postMortem.kind === "exception") return `${what}. ${advice}`;
+  return postMortem.kind === "end"
+    ? `${what}. The post-mortem has the place where the run ended.`
+    : `${what}. Look at ${postMortem.address} first, where the post-mortem has the first sign of trouble.`;
 }
 
 export function describeException(exception: ProcessorException | undefined): string | undefined {

@@ -1,5 +1,6 @@
 import type { Batch, BatchAnswer } from "../contract/batch.js";
 import type { BootDisk } from "../contract/block.js";
+import type { Substitute } from "../contract/call.js";
 import { OracleError } from "../contract/errors.js";
 import type { AssembleRequest, Request } from "../contract/request.js";
 import type { AssembleResult, Transcript } from "../contract/transcript.js";
@@ -12,7 +13,8 @@ import { assembleSourceFiles } from "../engine/job/source-files.js";
 
 /** A unit of work for an engine, here or in a worker. Its request has been parsed; decoding its files is part of the work. */
 export type Task = { wallClockMs: number } & (
-  { run: Request; disk: BootDisk; overlay?: Overlay; batch?: Batch } | { assemble: AssembleRequest }
+  | { run: Request; disk: BootDisk; overlay?: Overlay; batch?: Batch; substitutes?: Substitute[] }
+  | { assemble: AssembleRequest }
 );
 export type TaskResult = Transcript | AssembleResult | BatchAnswer[];
 
@@ -39,7 +41,7 @@ export async function perform(engine: Engine, task: Task, isCancelled: () => boo
     );
     const job = createJob(request, task.disk, task.overlay);
     if (task.batch) return engine.runBatch(job, task.batch, guard);
-    const transcript = await engine.run(job, guard, sources);
+    const transcript = await engine.run({ ...job, substitutes: task.substitutes }, guard, sources);
     return { ...transcript, provenance: { ...transcript.provenance, ...madeBy } };
   }
   const { bytes, diagnostics, listing, map } = await engine.assemble(task.assemble);

@@ -9,7 +9,7 @@ import {
   type SymbolTable,
 } from "../../src/observe/symbols/index.js";
 import { packagePath } from "../../src/support/paths.js";
-import { sectionsOf } from "../../src/debug/section.js";
+import { sectionsOf } from "../../src/observe/symbols/section.js";
 
 const parseSymbolFile = (name: string, text: string) => parseSymbolFiles([{ name, text }])[0]!.table;
 const lineAt = ({ lines }: ReturnType<typeof parseSymbolFile>, linear: number) =>

@@ -41,6 +41,9 @@ const UNKNOWN: FunctionSpec = {
   mayChange: EVERY_REGISTER,
 };
 
+/** In CX, this says that DS:BX points to a packet with the sector, the count and the buffer. */
+export const PACKET_FOLLOWS = 0xffff;
+
 const ABSOLUTE_DISK: Omit<FunctionSpec, "name"> = {
   args: { AL: "drive", "DS:BX": "sectors" },
   otherArgs: { CX: "number", DX: "number" },

@@ -1,6 +1,7 @@
 import { sourceReader } from "../../assembler/files.js";
 import { sourceIdentity } from "../../assembler/identity.js";
 import type { BootDisk, DosFile } from "../../contract/block.js";
+import type { Substitute } from "../../contract/call.js";
 import { OracleError } from "../../contract/errors.js";
 import { actionsOf } from "../../contract/input.js";
 import { DEFAULTS, LIMITS } from "../../contract/limits.js";
@@ -26,6 +27,7 @@ export interface Job {
   /** Assembled to become the request's program. */
   source?: AssembleRequest;
   request: CheckedRequest;
+  substitutes?: Substitute[];
   requestSha256: string;
 }
 

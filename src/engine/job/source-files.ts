@@ -8,7 +8,7 @@ import type { AssembleRequest, AssembledRequest, Request } from "../../contract/
 import { MAIN_FILE } from "../../contract/sources.js";
 import type { Provenance } from "../../contract/transcript.js";
 import { exactContent } from "../../host/content.js";
-import type { OwnSource } from "../replay.js";
+import type { OwnSource } from "../modules.js";
 
 type Assemble = (request: AssembleRequest) => Promise<Assembled>;
 

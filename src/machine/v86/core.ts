@@ -1,4 +1,4 @@
-import { BREAKPOINTS, FLAG, GAP, HOOK, HOST_CALL, LOW_BYTES, RAM_BYTES, STOP, TRANSIENT, V86 } from "./layout.js";
+import { BREAKPOINTS, FLAG, GAP, HOOK, HOST_CALL, LOW_BYTES, MARK, RAM_BYTES, STOP, TRANSIENT, V86 } from "./layout.js";
 import type { Emulator } from "./types.js";
 
 /** The gaps that the hooks detect by themselves. */
@@ -14,6 +14,7 @@ export interface ProcessorException {
 /** What the hooks call in the middle of a slice. */
 export interface CoreEvents {
   beforeInstruction(): void;
+  onTracepoint(address: number): void;
   onCoprocessor(): void;
   onInterrupt(vector: number, source: InterruptSource): void;
 }
@@ -94,6 +95,7 @@ export class Core {
   answer(request: number): void {
     const argument = request >>> 8;
     if (request === HOST_CALL.COPROCESSOR) this.#events.onCoprocessor();
+    else if (request === HOST_CALL.TRACEPOINT) this.#events.onTracepoint(this.linearIp);
     else if (request === HOST_CALL.STEP) this.#events.beforeInstruction();
     else this.#events.onInterrupt(argument & 0xff, INTERRUPT_SOURCES[argument >> 8] ?? "exception");
   }
@@ -105,13 +107,23 @@ export class Core {
   }
 
   setBreakpoint(address: number, isSet: boolean): void {
-    this.#bytes[BREAKPOINTS + address] = Number(isSet);
+    this.#mark(address, MARK.BREAKPOINT, isSet);
+  }
+
+  setTracepoint(address: number, isSet: boolean): void {
+    this.#mark(address, MARK.TRACEPOINT, isSet);
   }
 
   watchVectors(vectors: readonly number[]): void {
-    const distinct = vectors.filter((vector, index) => vectors.indexOf(vector) === index);
-    this.#bytes.set(distinct, TRANSIENT.WATCHED_VECTORS);
-    this.#words[TRANSIENT.WATCHED_COUNT >> 2] = distinct.length;
+    this.#listVectors(vectors, TRANSIENT.WATCHED_VECTORS, TRANSIENT.WATCHED_COUNT);
+  }
+
+  traceVectors(vectors: readonly number[]): void {
+    this.#listVectors(vectors, TRANSIENT.TRACED_VECTORS, TRANSIENT.TRACED_COUNT);
+  }
+
+  traceEverywhere(isOn: boolean): void {
+    this.#words[TRANSIENT.MARKS_EVERYWHERE >> 2] = isOn ? MARK.TRACEPOINT : 0;
   }
 
   takeException(): ProcessorException | undefined {
@@ -123,6 +135,17 @@ export class Core {
 
   gaps(): HookGap[] {
     return (Object.keys(GAP) as HookGap[]).filter((gap) => this.#word(HOOK.GAPS) & GAP[gap]);
+  }
+
+  #mark(address: number, mark: number, isSet: boolean): void {
+    const others = (this.#bytes[BREAKPOINTS + address] ?? 0) & ~mark;
+    this.#bytes[BREAKPOINTS + address] = isSet ? others | mark : others;
+  }
+
+  #listVectors(vectors: readonly number[], list: number, count: number): void {
+    const distinct = vectors.filter((vector, index) => vectors.indexOf(vector) === index);
+    this.#bytes.set(distinct, list);
+    this.#words[count >> 2] = distinct.length;
   }
 
   #word(address: number): number {

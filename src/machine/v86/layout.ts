@@ -111,8 +111,10 @@ export const RAM_BYTES = 16 * 1024 * 1024;
 export const LOW_BYTES = 0x110000;
 /** The memory has this fixed size, so views on it stay valid. Pages that are never written cost nothing. */
 export const MEMORY_PAGES = 2048;
-/** A byte for each real-mode address, above the heap: not zero where execution stops. */
+/** A byte for each real-mode address, above the heap, with the bits of `MARK`. */
 export const BREAKPOINTS = MEMORY_PAGES * WASM_PAGE_BYTES - LOW_BYTES;
+
+export const MARK = { BREAKPOINT: 1, TRACEPOINT: 2 } as const;
 
 /** The decoder's table of opcodes. */
 export const FORMS = BREAKPOINTS - WASM_PAGE_BYTES;
@@ -124,6 +126,10 @@ export const HEAP_END = DECODER_CACHE.START - WASM_PAGE_BYTES;
 export const TRANSIENT = {
   /** A byte for each vector whose current handler is a breakpoint. */
   WATCHED_VECTORS: HEAP_END,
+  /** The same for tracepoints. */
+  TRACED_VECTORS: HEAP_END + 0xe00,
+  TRACED_COUNT: HEAP_END + 0xf00,
+  MARKS_EVERYWHERE: HEAP_END + 0xf04,
   WATCHED_COUNT: HEAP_END + 0x100,
   REPORTS_STEPS: HEAP_END + 0x104,
   REPORTS_INTERRUPTS: HEAP_END + 0x108,
@@ -195,7 +201,7 @@ export const REGISTER = { ax: 0, cx: 1, dx: 2, bx: 3, sp: 4, bp: 5, si: 6, di: 7
 export const SEGMENT = { es: 0, cs: 1, ss: 2, ds: 3, fs: 4, gs: 5 } as const;
 
 /** The low byte of what the hooks pass to `$call_host`. */
-export const HOST_CALL = { STEP: 1, INTERRUPT: 2, COPROCESSOR: 3 } as const;
+export const HOST_CALL = { TRACEPOINT: 0x40, STEP: 1, INTERRUPT: 2, COPROCESSOR: 3 } as const;
 
 /** The fastest way of executing that `run_slice` may use. */
 export const SPEED = { PLAIN: 0, COMMON: 1, COMPILED: 2 } as const;

@@ -51,6 +51,10 @@ export class Registers {
     return this.#exports.get_eflags();
   }
 
+  set flags(flags: number) {
+    this.#exports.update_eflags(flags);
+  }
+
   /** Real mode itself, or virtual 8086 mode under a memory manager. */
   get isRealMode(): boolean {
     return !this.#view.getUint8(V86.PROTECTED_MODE) || (this.#view.getUint32(V86.FLAGS, true) & FLAG.virtual86) !== 0;

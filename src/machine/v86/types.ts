@@ -51,6 +51,7 @@ export interface Exports {
   full_clear_tlb(): void;
   update_state_flags(): void;
   get_eflags(): number;
+  update_eflags(flags: number): void;
   jit_clear_cache_js(): void;
   jit_dirty_cache(start: number, end: number): void;
   codegen_finalize_finished(slot: number, start: number, flags: number): void;

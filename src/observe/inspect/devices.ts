@@ -1,6 +1,6 @@
 import { DEVICE, isCharacterDevice } from "../../calls/structures/driver-request.js";
 import type { Table } from "../../contract/inspection.js";
-import { escaped } from "../../calls/operands.js";
+import { deviceName } from "../../report/driver-request-text.js";
 import { readListOfLists } from "./list-of-lists.js";
 import { followChain, rawOf, showFar, tableOf, type Chain, type Far, type Readable } from "./memory-image.js";
 
@@ -29,10 +29,6 @@ export function driverSegments(memory: Readable, listOfLists: Far): number[] {
 
 export function readDeviceChain(memory: Readable, nul: Far): Chain {
   return followChain(memory, nul, { what: "device header", bytes: DEVICE.bytes, link: DEVICE.next, isPlausible });
-}
-
-export function deviceName(header: Buffer): string {
-  return escaped(header.subarray(DEVICE.name, DEVICE.bytes)).trimEnd();
 }
 
 export function isPlausible(header: Buffer): boolean {

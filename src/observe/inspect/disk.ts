@@ -2,7 +2,7 @@ import type { BlockSource } from "../../contract/block.js";
 import { MAX_TABLE_ENTRIES, type Table, type TableEntry, type TableProblem } from "../../contract/inspection.js";
 import { SLOT_BYTES } from "../../disk/fat/layout.js";
 import { ATTRIBUTE, DELETED, isLongNamePiece } from "../../disk/fat/slot.js";
-import { escaped } from "../../calls/operands.js";
+import { escaped } from "../../report/quoted.js";
 import { paddedName, rawOf, tableOf } from "./memory-image.js";
 import { RawVolume } from "./raw-volume.js";
 

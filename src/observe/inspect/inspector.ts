@@ -40,7 +40,6 @@ export class Inspector implements Instrument {
     const { memory, drives } = this.#machine;
     this.#session = session;
     return {
-      vectors: [],
       onStep: () => (this.#start ??= { vectors: memory.read(0, VECTOR_TABLE_BYTES), drives: drives.save() }),
       onProgramStart: () => (this.#atExit = undefined),
       onProgramExit: (process) =>

@@ -1,8 +1,8 @@
 import { MAX_TABLE_ENTRIES, type Table, type TableProblem } from "../../contract/inspection.js";
 import type { GuestMemory } from "../../machine/memory.js";
 import { linear } from "../../machine/registers.js";
+import { escaped, untilZero } from "../../report/quoted.js";
 import { hex } from "../../support/hex.js";
-import { escaped } from "../../calls/operands.js";
 
 export interface Far {
   segment: number;
@@ -53,7 +53,7 @@ export function rawOf(bytes: Buffer): string {
 
 /** Up to the first zero byte. */
 export function textOf(bytes: Buffer): string {
-  return escaped(bytes.includes(0) ? bytes.subarray(0, bytes.indexOf(0)) : bytes);
+  return escaped(untilZero(bytes));
 }
 
 /** A name of eleven padded bytes, as NAME.EXT. */

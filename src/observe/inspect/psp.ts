@@ -1,8 +1,8 @@
 import { CLOSED_HANDLE, HANDLES_IN_PSP, PSP, PSP_SIGNATURE } from "../../calls/structures/psp.js";
 import type { Table, TableEntry, TableProblem } from "../../contract/inspection.js";
 import { linear } from "../../machine/registers.js";
+import { escaped } from "../../report/quoted.js";
 import { hex } from "../../support/hex.js";
-import { escaped } from "../../calls/operands.js";
 import { addressOf, farAt, isWild, rawOf, showFar, tableOf, type Readable } from "./memory-image.js";
 
 export function isPsp(bytes: Buffer): boolean {

@@ -1,49 +1,130 @@
+import { functionOf } from "../../calls/record.js";
+import { DOS } from "../../calls/table/index.js";
+import type { TracedCall } from "../../contract/call.js";
+import type { TraceOptions } from "../../contract/debug-options.js";
 import { LIMITS } from "../../contract/limits.js";
-import type { TraceEntry } from "../../contract/transcript.js";
-import type { Call } from "../../session/call-stack.js";
-import type { Instrument, Observer } from "../../session/events.js";
-import type { Reply } from "../../session/reply.js";
-import type { Session } from "../../session/session.js";
-import { TRACE_LIMIT, describeCall, describeReturn } from "../../calls/entry.js";
+import type { RegisterSet } from "../../contract/stop.js";
+import { FRAME_BYTES, isExec, type Call } from "../../session/call-stack.js";
+import { asBuffer } from "../../support/text.js";
+import { BOOT_STEP, type RunProgress } from "../progress.js";
+import { MAX_BYTES, readArguments, readResults } from "./buffers.js";
+import { callSiteBefore } from "./call-site.js";
+import { DriverRequests, type DriverRequest } from "./driver-requests.js";
+import { InterruptCalls } from "./interrupt-calls.js";
 import { TransferArea } from "./transfer-area.js";
 
-/** Lists the calls of INT 21h that programs make, for `trace: true`. It needs no replay. */
-export class Tracer implements Instrument {
-  readonly from = "program";
-  readonly #entries: TraceEntry[] = [];
-  #step = 0;
-  #isCut = false;
+export interface CallListener {
+  /** The processor is at the handler. */
+  onEnter?(call: TracedCall): void;
+  /** The processor is back at the caller, and the record is whole. */
+  onReturn?(call: TracedCall): void;
+}
 
-  attach(session: Session): Observer {
-    const transferArea = new TransferArea(session);
-    return {
-      onStep: (index) => (this.#step = index),
-      onProgramStart: () => transferArea.onProgramStart(),
-      onCall: (call) => {
-        if (session.processes.isProgramCall(call)) this.#record(session, call, transferArea);
-        transferArea.onCall(call);
-      },
-    };
+const HANDLER = { ctrlC: 0x23, criticalError: 0x24 };
+
+/**
+ * Makes a record of each call. With no `selection`, those are the calls of INT 21h that the programs themselves make. It
+ * works by tracepoints, so the run is the same as without it.
+ */
+export class Tracer {
+  readonly listeners: CallListener[] = [];
+  readonly transferArea: TransferArea;
+  /** Whether there were more calls than the limit. */
+  isCut = false;
+
+  readonly #progress: RunProgress;
+  readonly #selection: Required<TraceOptions> | undefined;
+  readonly #vectors: number[];
+  readonly #calls: InterruptCalls;
+  readonly #requests: DriverRequests | undefined;
+  readonly #records = new WeakMap<Call, TracedCall>();
+  #count = 0;
+
+  constructor(progress: RunProgress, selection?: Required<TraceOptions>) {
+    const interrupts = selection?.interrupts ?? [DOS];
+    this.#progress = progress;
+    this.#selection = selection;
+    this.#vectors = interrupts.filter((each) => each !== "driver");
+    this.transferArea = new TransferArea(progress);
+    const watched = new Set([...this.#vectors, ...(this.#vectors.includes(DOS) ? Object.values(HANDLER) : [])]);
+    this.#calls = new InterruptCalls(progress, [...watched], (call, flags) => this.#onCall(call, flags));
+    if (interrupts.includes("driver")) this.#requests = new DriverRequests(progress, (each) => this.#onRequest(each));
+    progress.listeners.push({ onChange: () => this.#arm() });
   }
 
-  report(): Partial<Reply> {
-    return { trace: this.#entries, caveats: this.#isCut ? [TRACE_LIMIT] : [] };
+  #arm(): void {
+    const progress = this.#progress;
+    const isWithin = this.#selection
+      ? progress.isWithin(this.#selection.from)
+      : progress.isRunning && progress.session?.processes.running !== undefined;
+    for (const finder of [this.#calls, this.#requests]) finder?.setWanted(isWithin && !this.isCut);
   }
 
-  #record({ machine }: Session, call: Call, transferArea: TransferArea): void {
-    this.#isCut = this.#entries.length >= LIMITS.traceEntries;
-    if (this.#isCut) return;
-    const { registers, memory } = machine;
-    const before = registers.full();
-    const entry = {
-      step: this.#step,
-      ...describeCall(call.vector, { memory, registers: before, flags: before.flags }),
-    };
-    this.#entries.push(entry);
+  #onCall(call: Call, flags: number): void {
+    const { machine, session } = this.#progress;
+    const { memory, registers } = machine;
+    const { vector, caller } = call;
+    if (vector === DOS) this.transferArea.onCall(call);
+    else this.#noteHandler(call);
+    if (!this.#vectors.includes(vector) || (!this.#selection && !session?.processes.isProgramCall(call))) return;
+
+    const { cs, ip } = callSiteBefore(memory, caller, vector);
+    const sp = (call.registers.sp + FRAME_BYTES) & 0xffff;
+    const record = this.#begin(
+      vector,
+      Object.assign(registers.full(), { ax: call.registers.ax, cs, ip, sp, flags }),
+      {},
+    );
+    if (!record) return;
+    const { spec } = functionOf(record);
+    readArguments(memory, spec, record);
+    this.#records.set(call, record);
+    for (const listener of this.listeners) listener.onEnter?.(record);
     call.onReturn.push(() => {
-      const after = registers.full();
-      const scene = { memory, registers: after, flags: after.flags, transferArea: transferArea.of(call.caller.cs) };
-      Object.assign(entry, describeReturn(call.vector, before, scene));
+      record.after = registers.full();
+      readResults(memory, spec, record, spec.fills && this.transferArea.of(caller.cs));
+      // What a child prints is its own.
+      if (session && !isExec(call)) {
+        const printed = session.output.bytes(record.outputBefore, record.outputBefore + MAX_BYTES.path);
+        record.printed = asBuffer(printed).toString("latin1");
+      }
+      for (const listener of this.listeners) listener.onReturn?.(record);
     });
+  }
+
+  #noteHandler({ vector, registers }: Call): void {
+    const { current } = this.#calls.stack;
+    const record = current && this.#records.get(current);
+    if (!record || !Object.values(HANDLER).includes(vector)) return;
+    const handlers = (record.handlers ??= { criticalErrors: 0, criticalAx: 0, criticalDi: 0, breaks: 0 });
+    if (vector === HANDLER.ctrlC) handlers.breaks++;
+    else if (handlers.criticalErrors++ === 0)
+      Object.assign(handlers, { criticalAx: registers.ax, criticalDi: registers.di });
+  }
+
+  #onRequest(request: DriverRequest): void {
+    const { memory, registers } = this.#progress.machine;
+    const { cs, ip } = callSiteBefore(memory, request.caller);
+    const record = this.#begin("driver", Object.assign(registers.full(), { cs, ip }), request.buffers());
+    if (!record) return;
+    for (const listener of this.listeners) listener.onEnter?.(record);
+    request.onReturn = () => {
+      Object.assign(record, { after: registers.full(), buffersAfter: request.buffers() });
+      for (const listener of this.listeners) listener.onReturn?.(record);
+    };
+  }
+
+  #begin(
+    interrupt: TracedCall["interrupt"],
+    before: RegisterSet,
+    buffersBefore: Record<string, string>,
+  ): TracedCall | undefined {
+    const { machine, session, step = BOOT_STEP } = this.#progress;
+    this.isCut = this.#count >= LIMITS.traceEntries;
+    if (this.isCut) return void this.#arm();
+    // Or the rounds of a loop that only polls would be skipped, and their calls with them.
+    if (this.#selection) machine.noteEffect();
+    const outputBefore = session?.output.length ?? 0;
+    return { index: this.#count++, step, outputBefore, interrupt, before, buffersBefore, buffersAfter: {} };
   }
 }

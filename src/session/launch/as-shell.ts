@@ -7,7 +7,7 @@ import type { Machine } from "../../machine/machine.js";
 import { linear } from "../../machine/registers.js";
 import { sha256 } from "../../support/hash.js";
 import { decodeOutput } from "../../support/text.js";
-import { BREAKPOINT, FRAME_BYTES, OPCODE, callEntering, returnAddress, type Call } from "../call-stack.js";
+import { BREAKPOINT, FRAME_BYTES, OPCODE, callEntering, type Call } from "../call-stack.js";
 import type { Instrument, Observer, SessionView } from "../events.js";
 import { entryOffset, isExe } from "./executable.js";
 import { learnKernel } from "../setup/learn-kernel.js";
@@ -83,7 +83,7 @@ function bootToProgram(context: LaunchContext, program: DosFile): ShellEntry | B
   const kernel = session.withRollback(() => learnKernel(new Session(machine)));
   const { caller, stack } = trap;
   const flags = memory.word(stack + FRAME_BYTES - 2);
-  memory.setByte(returnAddress(trap) - 1, program.bytes[offset] ?? 0);
+  memory.setByte(trap.returnAddress - 1, program.bytes[offset] ?? 0);
   registers.set({ sp: (trap.registers.sp + FRAME_BYTES) & 0xffff });
   jumpWithFlags(machine, caller.cs, caller.ip - 1, flags);
 
@@ -112,7 +112,7 @@ function replaceShell({ files, clock }: LaunchContext, disk: BlockDevice, progra
 function isEntry({ memory }: Machine, trap: Call, { bytes }: DosFile): boolean {
   if (isExe(bytes)) return memory.word(linear(trap.registers.ds, 0)) === PSP_SIGNATURE;
   const expected = bytes.subarray(1, COMPARED_BYTES);
-  return memory.read(returnAddress(trap), expected.length).equals(expected);
+  return memory.read(trap.returnAddress, expected.length).equals(expected);
 }
 
 /** A program that starts the shell would start a copy of itself. */

@@ -5,7 +5,7 @@ import type { Machine } from "../../machine/machine.js";
 import { linear } from "../../machine/registers.js";
 import { sha256 } from "../../support/hash.js";
 import { asBuffer } from "../../support/text.js";
-import { returnAddress, type Call } from "../call-stack.js";
+import { type Call } from "../call-stack.js";
 import type { Instrument } from "../events.js";
 import { runLauncher } from "./index.js";
 import type { LaunchContext } from "./launcher.js";
@@ -60,5 +60,5 @@ function runToFirstCall(context: LaunchContext, program: DosFile): ProgramEntry 
 function isMadeBy({ memory }: Machine, call: Call, { bytes }: DosFile): boolean {
   const end = call.caller.ip - PSP.bytes;
   if (end < COMPARED_BYTES || end > bytes.length) return false;
-  return memory.holds(returnAddress(call) - COMPARED_BYTES, asBuffer(bytes).subarray(end - COMPARED_BYTES, end));
+  return memory.holds(call.returnAddress - COMPARED_BYTES, asBuffer(bytes).subarray(end - COMPARED_BYTES, end));
 }

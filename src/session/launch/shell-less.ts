@@ -93,7 +93,6 @@ function untilExit(session: Session, { psp, terminateAddress }: ProgramEntry): C
     const exit = exitRequestedBy(call);
     if (!exit || !isRoot()) return undefined;
     if (terminateAddress !== undefined && !processes.isRootsOwn(call)) return undefined;
-    session.announceCall(call);
     processes.endRoot(exit);
     return "exited";
   };

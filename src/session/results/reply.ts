@@ -3,6 +3,7 @@ import type { Screen } from "../../contract/transcript.js";
 import type { Machine } from "../../machine/machine.js";
 import { screenshot } from "../../machine/screenshot.js";
 import { asBuffer, decodeOutput } from "../../support/text.js";
+import { detailOf } from "../verdict.js";
 import { collectFiles, type Collected } from "./collect.js";
 import type { Instrument } from "../events.js";
 import type { Run } from "../launch/launcher.js";
@@ -28,7 +29,7 @@ export function replyOf(run: Run, request: CheckedRequest, instruments: readonly
   const { files, caveats: damage } = collect(run, request.collect);
   return {
     outcome: verdict?.outcome ?? "completed",
-    ...(verdict && { detail: `${verdict.what}. ${verdict.advice}` }),
+    ...(verdict && { detail: detailOf(verdict) }),
     ...printed,
     exitCode: steps.at(-1)?.exitCode ?? null,
     steps,

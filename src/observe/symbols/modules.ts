@@ -1,5 +1,5 @@
-import { splitSegment } from "../contract/symbol-files.js";
-import { parseSymbolFiles, type SymbolTable } from "../observe/symbols/index.js";
+import { splitSegment } from "../../contract/symbol-files.js";
+import { parseSymbolFiles, type SymbolTable } from "./index.js";
 
 /** The symbols of one binary. */
 export interface Module {

@@ -1,10 +1,13 @@
-import { OracleError } from "../contract/errors.js";
-import type { Place } from "../contract/place.js";
-import type { RegisterSet } from "../contract/stop.js";
-import type { Caveat } from "../contract/transcript.js";
-import type { GuestMemory } from "../machine/memory.js";
-import { linear } from "../machine/registers.js";
-import { isInRom, type CodeAddress, type Namer } from "./address.js";
+import { OracleError } from "../../contract/errors.js";
+import type { Place } from "../../contract/place.js";
+import type { RegisterSet } from "../../contract/stop.js";
+import type { Caveat } from "../../contract/transcript.js";
+import type { GuestMemory } from "../../machine/memory.js";
+import { linear } from "../../machine/registers.js";
+import { isInRom, type CodeAddress, type Namer } from "../address.js";
+import { driverSegments } from "../inspect/devices.js";
+import type { Far } from "../inspect/memory-image.js";
+import { RunProgress } from "../progress.js";
 import { isSameProgram, type Module } from "./modules.js";
 import { sectionsOf, type Section } from "./section.js";
 
@@ -57,8 +60,14 @@ export class Symbols {
   /** By CS: a sample of what was there when it was last examined. */
   readonly #examined = new Map<number, number>();
 
-  constructor(memory: GuestMemory, modules: Module[]) {
-    this.#memory = memory;
+  constructor(progress: RunProgress, modules: Module[]) {
+    this.#memory = progress.machine.memory;
+    progress.listeners.push({
+      onStep: ({ kernel }) => this.#examineResidents(kernel?.listOfLists),
+      onProgramStart: () => this.#forgetEnded(),
+      onProgramEntry: (path, psp) => this.#noteProgram(path, psp),
+      onProgramEnd: (freed) => freed.forEach(({ psp, top }) => this.#noteProgramEnd(psp, top)),
+    });
     this.#sections = modules.flatMap(sectionsOf);
     for (const module of modules) if (module.segment !== undefined) this.#assume(module, module.segment);
   }
@@ -139,27 +148,28 @@ export class Symbols {
   }
 
   /** For a machine that is already running: its kernel and resident programs are where the vectors point. */
-  examineResidents(drivers: number[]): void {
+  #examineResidents(listOfLists: Far | undefined): void {
     if (this.#sections.length === 0) return;
+    const drivers = listOfLists ? driverSegments(this.#memory, listOfLists) : [];
     const segments = Array.from({ length: VECTORS }, (_, vector) => this.#memory.word(4 * vector + 2));
     for (const cs of new Set([...segments, ...drivers])) this.examine(cs);
   }
 
   /** A program has been loaded. Its module, if it has one, is at its PSP. */
-  noteProgram(path: string, psp: number): void {
+  #noteProgram(path: string, psp: number): void {
     const section = this.#sections.find(({ module }) => isSameProgram(path, module.program));
     if (section) this.#place(section, psp);
   }
 
   /** A program has ended without staying resident. It had the memory from `psp` up to the segment `top`. */
-  noteProgramEnd(psp: number, top: number): void {
+  #noteProgramEnd(psp: number, top: number): void {
     const isIts = ({ section: { module }, cs }: Placement): boolean =>
       module.program ? cs === psp : module.segment === undefined && cs >= psp && cs < top;
     this.#ended.push(...this.#layout.placements.filter(isIts));
   }
 
   /** Another program is about to be loaded, perhaps over those that have ended. */
-  forgetEnded(): void {
+  #forgetEnded(): void {
     if (this.#ended.length === 0) return;
     const ended = this.#ended.splice(0);
     this.#layout = new Layout(this.#layout.placements.filter((each) => !ended.includes(each)));

@@ -1,5 +1,5 @@
 import { FLAG } from "../machine/registers.js";
-import type { CodeAddress } from "./address.js";
+import type { CodeAddress } from "../observe/address.js";
 import type { Flow } from "./flow.js";
 
 const NAMES = ["ax", "bx", "cx", "dx", "si", "di", "bp", "ds", "es", "df"] as const;
@@ -18,7 +18,7 @@ interface Origin {
  * Knows which instruction gave each register its value. A POP is seen through: to the instruction that made the value
  * that was pushed, or to the one that has since overwritten it on the stack.
  */
-export class Culprits {
+export class RegisterWriters {
   readonly #flow: Flow;
   /** In the order of `NAMES`. Replaced, never changed, so that `#pushed` can keep them. */
   #origins: readonly Origin[] = [];

@@ -1,9 +1,9 @@
-import { hex } from "../support/hex.js";
-import type { GuestMemory } from "../machine/memory.js";
-import { linear } from "../machine/registers.js";
-import type { Naming } from "./address.js";
+import { hex } from "../../support/hex.js";
+import type { GuestMemory } from "../../machine/memory.js";
+import { linear } from "../../machine/registers.js";
+import type { Naming } from "../address.js";
 import type { Module } from "./modules.js";
-import { findSymbol, type SymbolTable } from "../observe/symbols/index.js";
+import { findSymbol, type SymbolTable } from "./index.js";
 
 const SEGMENT_BYTES = 0x10000;
 /** How far code is taken to go on after the last symbol of a map. */
