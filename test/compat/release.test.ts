@@ -8,7 +8,7 @@ import { createOracle, formatRecording, parseRecording, upgradeSuite } from "../
 import { sha256 } from "../../src/support/hash.js";
 import { packagePath } from "../../src/support/paths.js";
 import { check, cli, commit, enterFolder, git, oracle, read, record, write } from "../suite/support/project.js";
-import { scratchFolder } from "../support/scratch.js";
+import { scratchHome } from "../support/scratch.js";
 
 /** `version` is that of the release's machine, and of its kit. */
 const RELEASES = [
@@ -39,7 +39,7 @@ describe.each(RELEASES)("release $release", ({ release, cases, version }) => {
     expect(git("rev-parse", "HEAD")).toBe(JSON.parse(readFrozen("state", "loop.json")).base.commit);
     write({ "first.txt": "1\n" });
 
-    const home = scratchFolder();
+    const home = scratchHome();
     const state = join(home, "store", "suites", `suite-${sha256(resolve("suite")).slice(0, 16)}`);
     for (const file of ["loop.json", `sessions/${readdirSync(frozen("state", "sessions"))[0]}`]) {
       write({ [join(state, file)]: readFrozen("state", file).replace('"/project"', JSON.stringify(root)) });
@@ -67,7 +67,7 @@ describe.each(RELEASES)("release $release", ({ release, cases, version }) => {
   });
 
   test("an image that it stored is listed and answers", async () => {
-    const home = scratchFolder();
+    const home = scratchHome();
     const { diskSha256, imageSha256, version } = JSON.parse(readFrozen("store", "names", "stored.json"));
     cpSync(frozen("store"), join(home, "store"), { recursive: true });
     mkdirSync(join(home, "store", "disks"));

@@ -1,7 +1,7 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { inject, onTestFinished } from "vitest";
 
 /** A folder with these files in it, removed when the test ends. */
 export function scratchFolder(files: Record<string, string | Uint8Array> = {}): string {
@@ -12,4 +12,11 @@ export function scratchFolder(files: Record<string, string | Uint8Array> = {}): 
     writeFileSync(join(folder, name), content);
   }
   return folder;
+}
+
+/** A `DOS_ORACLE_HOME` with an empty store, and the cache that all tests share. */
+export function scratchHome(): string {
+  const home = scratchFolder();
+  symlinkSync(inject("cacheFolder"), join(home, "cache"), "junction");
+  return home;
 }

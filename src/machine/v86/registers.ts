@@ -61,23 +61,29 @@ export class Registers {
   }
 
   all(): RegisterValues {
-    const word = (address: number): number => this.#view.getUint16(address, true);
-    const segment = (index: number): number => word(V86.SEGMENTS + 2 * index);
     return {
-      ax: word(WORDS.ax),
-      bx: word(WORDS.bx),
-      cx: word(WORDS.cx),
-      dx: word(WORDS.dx),
-      si: word(WORDS.si),
-      di: word(WORDS.di),
-      bp: word(WORDS.bp),
-      sp: word(WORDS.sp),
-      cs: segment(SEGMENT.cs),
-      ds: segment(SEGMENT.ds),
-      es: segment(SEGMENT.es),
-      ss: segment(SEGMENT.ss),
+      ax: this.#word(WORDS.ax),
+      bx: this.#word(WORDS.bx),
+      cx: this.#word(WORDS.cx),
+      dx: this.#word(WORDS.dx),
+      si: this.#word(WORDS.si),
+      di: this.#word(WORDS.di),
+      bp: this.#word(WORDS.bp),
+      sp: this.#word(WORDS.sp),
+      cs: this.#segment(SEGMENT.cs),
+      ds: this.#segment(SEGMENT.ds),
+      es: this.#segment(SEGMENT.es),
+      ss: this.#segment(SEGMENT.ss),
       ip: this.ip,
     };
+  }
+
+  #word(address: number): number {
+    return this.#view.getUint16(address, true);
+  }
+
+  #segment(index: number): number {
+    return this.#word(V86.SEGMENTS + 2 * index);
   }
 
   /** For showing: also FS, GS and the flags, and each 32-bit register whose upper half is not zero. */
