@@ -1,11 +1,12 @@
 import pMap from "p-map";
-import { BATCH_CASES, chunks } from "../src/fuzz/campaign.js";
-import { isCall, withoutOrphans, type Case } from "../src/fuzz/case.js";
-import { generateCase } from "../src/fuzz/generate/generate.js";
+import { chunks } from "../src/fuzz/core/campaign.js";
+import { isCall, withoutOrphans, type Case } from "../src/fuzz/targets/calls/case.js";
+import { generateCase } from "../src/fuzz/targets/calls/generate/generate.js";
 import { pairOfImages } from "../src/fuzz/images.js";
-import { bodyOf } from "../src/fuzz/probe/body.js";
-import { layOut } from "../src/fuzz/probe/syntax.js";
-import { Sides, type CaseRun } from "../src/fuzz/run/sides.js";
+import { bodyOf } from "../src/fuzz/targets/calls/probe/body.js";
+import { layOut } from "../src/fuzz/targets/calls/probe/syntax.js";
+import { Sides, type CaseRun } from "../src/fuzz/targets/calls/run/sides.js";
+import { BATCH_CASES } from "../src/fuzz/targets/calls/target.js";
 import { plantBugs } from "../test/fuzz/planted.js";
 import { expectEqual, figure, interleave, type Row } from "./measure.js";
 import { library, type Setting } from "./setting.js";

@@ -35,6 +35,8 @@ const FN = {
   trueVersion: 0x3306, country: 0x38, deviceInfo: 0x4400, allocate: 0x48, resize: 0x4a, extendedError: 0x59,
 };
 export const IS_DEVICE = 0x80;
+/** The value of an address outside the program's own memory. */
+export const ELSEWHERE = "elsewhere";
 const KEY_FUNCTIONS = [1, 6, 7, 8];
 const NO_MEMORY = 8;
 const DRIVE_A = 1;
@@ -121,7 +123,7 @@ export class Comparable {
     const distance = segment - ownSegment;
     if (sameParagraphs === undefined) return undefined;
     if (segment === 0) return hex(segment);
-    return distance >= 0 && distance <= sameParagraphs ? `CS+${hex(distance)}` : "elsewhere";
+    return distance >= 0 && distance <= sameParagraphs ? `CS+${hex(distance)}` : ELSEWHERE;
   }
 
   #isToday(date: number, { today }: Side): boolean {

@@ -1,5 +1,5 @@
 import { hex } from "../support/hex.js";
-import { IS_DEVICE, type Comparable, type Returned, type Side } from "./comparable.js";
+import { ELSEWHERE, IS_DEVICE, type Comparable, type Returned, type Side } from "./comparable.js";
 import { CHUNK_BYTES, DATA_SUMS, bytesOf, type Fill } from "./record.js";
 import { partsOf, registerOf, showRegister } from "./registers.js";
 import type { Member } from "./structures/member.js";
@@ -97,7 +97,7 @@ function valueReader(location: string, kind: Kind, comparable: Comparable): Read
   if (kind === "position") return ({ after }) => showRegister(after, first) + showRegister(after, second);
   if (kind !== "pointer") return undefined;
   return ({ after }, { ownSegment }) =>
-    registerOf(after, first) === ownSegment ? `CS:${showRegister(after, second)}` : "elsewhere";
+    registerOf(after, first) === ownSegment ? `CS:${showRegister(after, second)}` : ELSEWHERE;
 }
 
 /** The first chunk that differs stands for all. */

@@ -47,6 +47,7 @@ export const fuzzRequestSchema = z.strictObject({
 export const findingSchema = z.object({
   title: z.string(),
   name: z.string().describe("A file name for it, less the extension."),
+  cause: z.string().describe("The kind of difference. The text report groups findings by it."),
   source: z.string().describe("A probe for the kit."),
   options: z.object({ drives: drivesSchema }).optional().describe("Request keys that the probe needs."),
   file: z.string().optional().describe("Where the probe was written."),
@@ -63,7 +64,9 @@ export const fuzzReportSchema = z.object({
   calls: z.int().describe("DOS calls that were compared."),
   stoppedBy: z.enum(["cases", "seconds", "findings", "candidate", "cancel", "error"]),
   findings: z.array(findingSchema),
+  known: z.array(z.string()).describe("The suite's cases that the candidate fails already."),
   warnings: z.array(z.string()),
+  error: z.string().optional().describe("Why the findings could not all be written or recorded."),
 });
 
 export type FuzzArea = (typeof FUZZ_AREAS)[number];

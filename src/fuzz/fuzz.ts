@@ -1,16 +1,16 @@
-import { join, resolve } from "node:path";
 import * as z from "zod";
 import { fuzzImagesShape, fuzzSettingsShape, type FuzzReport, type RunControl } from "../contract/fuzz.js";
 import type { Oracle } from "../contract/oracle.js";
 import { parseWith } from "../contract/parse.js";
+import type { Candidate } from "../suite/candidates/candidate.js";
 import { openCandidate } from "../suite/candidates/open.js";
 import { refusal } from "../suite/errors.js";
 import { withFixtures } from "../suite/fixtures.js";
 import { CONFIG_FILE, displayPath } from "../suite/layout.js";
 import { loadSuite, type Suite } from "../suite/load.js";
 import { pairOfImages } from "./images.js";
-import { findKnownCauses } from "./known.js";
-import { FINDINGS_FOLDER, prepareFolder, recordFindings, writeFindings } from "./save.js";
+import { findKnownDifferences } from "./known.js";
+import { prepareFolder, saveFindings } from "./save.js";
 import { search } from "./search.js";
 
 const optionsSchema = z.strictObject({
@@ -37,12 +37,7 @@ export async function fuzz(oracle: Oracle, { signal, onProgress, ...given }: Fuz
   const report = suite
     ? await searchSuite(oracle, suite, options)
     : await search(pairOfImages(oracle, { ...options, images: images! }), options);
-  if (out !== undefined) report.findings = writeFindings(resolve(out), report.findings);
-  if (record && suite) {
-    report.findings = writeFindings(join(suite.folder, FINDINGS_FOLDER), report.findings);
-    report.warnings.push(...(await recordFindings(oracle, suite.folder, report.findings)));
-  }
-  return report;
+  return saveFindings(oracle, report, { out, suite: record ? suite?.folder : undefined });
 }
 
 function checkSides({ suite, images, record, bootFiles, configSys }: FuzzOptions): void {
@@ -61,10 +56,19 @@ async function searchSuite(oracle: Oracle, suite: Suite, options: FuzzOptions): 
   if (!candidate) {
     throw refusal(`The suite ${displayPath(suite.folder)} has no candidate. Name one in its ${CONFIG_FILE}.`);
   }
+  const control = await openControl(oracle, suite);
   const { jobs, signal } = options;
   return withFixtures(suite, (overlay) =>
-    search({ oracle, reference: suite.config.reference, candidate, call: { overlay } }, options, () =>
-      findKnownCauses(oracle, suite, candidate, { jobs, signal }),
+    search({ oracle, reference: suite.config.reference, candidate, control, call: { overlay } }, options, () =>
+      findKnownDifferences(oracle, suite, { jobs, signal }),
     ),
   );
+}
+
+/** The candidate's `loadSegment` is left out, since the reference's own code may lie there. */
+async function openControl(oracle: Oracle, { folder, config }: Suite): Promise<Candidate | undefined> {
+  const { reference, candidate } = config;
+  const launch = typeof candidate === "object" && "launch" in candidate ? candidate.launch : undefined;
+  if (launch === undefined || launch === "shell") return undefined;
+  return openCandidate(oracle, { folder, config: { candidate: { image: reference, bootFiles: {}, launch } } });
 }

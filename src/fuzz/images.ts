@@ -4,8 +4,8 @@ import type { Oracle } from "../contract/oracle.js";
 import { parseServedFuzzRequest } from "../contract/served-fuzz.js";
 import { bootFilesOf } from "../suite/candidates/boot-files.js";
 import { openBootFilesCandidate } from "../suite/candidates/guest.js";
-import type { Pair } from "./run/sides.js";
 import { search } from "./search.js";
+import type { Pair } from "./targets/pair.js";
 
 /** Leaves room in a server's queue for other callers. */
 const SERVED_JOBS = 2;

@@ -1,41 +1,55 @@
-import { showLine } from "../report/output-text.js";
 import type { Finding, FuzzReport } from "../contract/fuzz.js";
+import { showLine } from "../report/output-text.js";
 import { shortPostMortem } from "../report/stop-text.js";
+import { cutShort } from "../support/cut-short.js";
 
+/** The limit of a short report, with the line end that follows it. */
+const MAX_BYTES = 4000;
 const MAX_OUTPUT_LINES = 12;
+/** These limits of a short report leave room for a title of each cause. */
+const MAX_CHARACTERS = { title: 160, known: 200, warnings: 600 };
 const EARLY_ENDS: Partial<Record<FuzzReport["stoppedBy"], string>> = {
   cancel: " It was stopped early.",
   findings: " That is the most that one run gives.",
   candidate: " Nothing else can be asked until that is fixed.",
 };
 
-/** Each finding with its probe and both answers, then a line of totals. Those after the first `inFull` get one line each. */
-export function formatFuzz(
-  { seed, cases, calls, stoppedBy, findings, warnings }: FuzzReport,
-  inFull = Infinity,
-): string {
-  const count = findings.length === 1 ? "1 finding" : `${findings.length || "No"} findings`;
-
-  return [
-    ...findings.map(
-      (finding, index) => `${index + 1}. ${index < inFull ? `${describeFinding(finding)}\n` : finding.title}`,
-    ),
-    ...warnings.map((warning) => `Warning: ${warning}`),
-    `${count} in ${cases} ${cases === 1 ? "case" : "cases"} and ${calls} compared DOS calls, with seed ${seed}.${EARLY_ENDS[stoppedBy] ?? ""}`,
-  ].join("\n");
+export interface FuzzView {
+  /** Gives every finding in full, however long that is. */
+  verbose?: boolean;
+  /** How the reader asks for that. Default: `--verbose`. */
+  verboseOption?: string;
 }
 
-export function describeFinding({
-  title,
-  file,
-  source,
-  options,
-  reference,
-  candidate,
-  detail,
-  postMortem,
-  alsoIn,
-}: Finding): string {
+/** Gives the summary, and then the findings by cause, the commonest first. By default that is at most 4 KB. */
+export function formatFuzz(report: FuzzReport, { verbose, verboseOption = "--verbose" }: FuzzView = {}): string {
+  const groups = groupByCause(report.findings);
+  const whole = layOut(
+    summaryLines(report),
+    groups,
+    new Map(report.findings.map((one) => [one, describeFinding(one)])),
+  );
+  // Findings that could not be saved would otherwise be lost.
+  if (verbose || report.error !== undefined || Buffer.byteLength(whole) < MAX_BYTES) return whole;
+
+  const { seed, cases } = report;
+  const summary = [
+    ...summaryLines(report, MAX_CHARACTERS),
+    `Each cause has one example below. For all, ask again with ${verboseOption}, seed ${seed} and ${cases} cases.`,
+  ];
+  const shown = new Map<Finding, string>();
+  const showIfItFits = (finding: Finding, text: string): void => {
+    const longer = layOut(summary, groups, new Map(shown).set(finding, text));
+    if (Buffer.byteLength(longer) < MAX_BYTES) shown.set(finding, text);
+  };
+  const examples = groups.map(shortestOf);
+  for (const example of examples) showIfItFits(example, cutShort(example.title, MAX_CHARACTERS.title));
+  for (const example of examples) showIfItFits(example, describeFinding(example));
+  return layOut(summary, groups, shown);
+}
+
+export function describeFinding(finding: Finding): string {
+  const { title, file, source, options, reference, candidate, detail, postMortem, alsoIn } = finding;
   const lines = [
     ...(file === undefined ? [] : [file]),
     ...source.trimEnd().split("\n"),
@@ -48,6 +62,38 @@ export function describeFinding({
     ...(alsoIn.length > 0 ? [`Also seen in: ${alsoIn.join(", ")}`] : []),
   ];
   return [title, ...lines.map((line) => line && `   ${line}`)].join("\n");
+}
+
+function summaryLines(report: FuzzReport, limits = { known: Infinity, warnings: Infinity }): string[] {
+  const { seed, cases, calls, stoppedBy, findings, known, warnings } = report;
+  const found = counted(findings.length || "No", known.length > 0 ? "new finding" : "finding");
+  const failing = `The candidate still fails ${counted(known.length, "case")} of the suite: ${known.join(", ")}`;
+  return [
+    `${found} in ${counted(cases, "case")} and ${calls} compared DOS calls, with seed ${seed}.${EARLY_ENDS[stoppedBy] ?? ""}`,
+    cutShort(known.length > 0 ? failing : "", limits.known),
+    cutShort(warnings.map((warning) => `Warning: ${warning}`).join("\n"), limits.warnings),
+  ].filter(Boolean);
+}
+
+function layOut(summary: string[], groups: Finding[][], shown: Map<Finding, string>): string {
+  const sections = groups.map((group) => {
+    const texts = group.flatMap((finding) => shown.get(finding) ?? []).map((text) => `-- ${text}`);
+    return `${group[0]!.cause} (${counted(group.length, "finding")})\n${texts.join("\n\n")}`.trimEnd();
+  });
+  return [summary.join("\n"), ...sections].join("\n\n");
+}
+
+function groupByCause(findings: Finding[]): Finding[][] {
+  const causes = [...new Set(findings.map(({ cause }) => cause))];
+  return causes.map((one) => findings.filter(({ cause }) => cause === one)).sort((a, b) => b.length - a.length);
+}
+
+function shortestOf(findings: Finding[]): Finding {
+  return findings.reduce((best, one) => (describeFinding(one).length < describeFinding(best).length ? one : best));
+}
+
+function counted(count: number | "No", noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 function outputLines(side: string, output: string): string[] {

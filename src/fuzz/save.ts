@@ -1,44 +1,80 @@
-import { existsSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
-import type { Finding } from "../contract/fuzz.js";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { OracleError } from "../contract/errors.js";
+import type { Finding, FuzzReport } from "../contract/fuzz.js";
 import type { Oracle } from "../contract/oracle.js";
 import { onHost } from "../host/files.js";
-import { displayPath, readText, relativePath } from "../suite/layout.js";
+import { displayPath, relativePath } from "../suite/layout.js";
 import { loadSuite } from "../suite/load.js";
 import { recordSuite } from "../suite/record.js";
 import { writeFileAtomic } from "../support/atomic.js";
 
-/** Of a suite: where `record` puts findings. */
-export const FINDINGS_FOLDER = "fuzz";
+/** The folder of a suite in which findings are recorded. */
+const FINDINGS_FOLDER = "fuzz";
 
-/** Before the run, so that a folder which cannot be made costs no findings. */
+export interface Destinations {
+  /** A folder for the probes. */
+  out?: string;
+  /** The folder of a suite in which to record them. */
+  suite?: string;
+}
+
+/** Called before the run too, so that a folder which cannot be made costs no time. */
 export function prepareFolder(folder: string): void {
   onHost("write", folder, () => mkdirSync(folder, { recursive: true }));
 }
 
-/** Writes each probe, with its options beside it. No file is replaced by another text: the name gets a number instead. */
-export function writeFindings(folder: string, findings: Finding[]): Finding[] {
-  if (findings.length > 0) prepareFolder(folder);
-  return findings.map((finding) => {
-    const { source, options } = finding;
-    const isTaken = (stem: string): boolean => existsSync(`${stem}.asm`) && readText(`${stem}.asm`) !== source;
-    let name = finding.name;
-    for (let number = 2; isTaken(join(folder, name)); number++) name = `${finding.name}-${number}`;
-    const write = (file: string, text: string): void => onHost("write", file, () => writeFileAtomic(file, text));
-    if (options) write(join(folder, `${name}.case.json`), `${JSON.stringify(options, undefined, 2)}\n`);
-    const file = join(folder, `${name}.asm`);
-    write(file, source);
-    return { ...finding, name, file: displayPath(file) };
-  });
+/** Writes and records the findings. If that fails, the report still has them all, and its `error` says why. */
+export async function saveFindings(
+  oracle: Oracle,
+  given: FuzzReport,
+  { out, suite }: Destinations,
+): Promise<FuzzReport> {
+  const report = structuredClone(given);
+  const folders = [out && resolve(out), suite && join(suite, FINDINGS_FOLDER)].filter((one) => one !== undefined);
+  try {
+    for (const folder of folders) {
+      for (const [index, finding] of given.findings.entries()) report.findings[index] = writeFinding(folder, finding);
+    }
+    if (suite !== undefined) report.warnings.push(...(await recordFindings(oracle, suite, report.findings)));
+    return report;
+  } catch (error) {
+    return { ...report, error: OracleError.from(error).message };
+  }
+}
+
+/** Writes a probe, with its options beside it. If either file is there with another text, the name gets a number. */
+function writeFinding(folder: string, finding: Finding): Finding {
+  const options = finding.options && `${JSON.stringify(finding.options, undefined, 2)}\n`;
+  // The options come first, so that no probe is ever there without them.
+  const filesOf = (name: string): [path: string, text: string | undefined][] => [
+    [join(folder, `${name}.case.json`), options],
+    [join(folder, `${name}.asm`), finding.source],
+  ];
+  const isTaken = (name: string): boolean =>
+    filesOf(name).some(([path, text]) => existsSync(path) && read(path) !== text);
+  let { name } = finding;
+  for (let number = 2; isTaken(name); number++) name = `${finding.name}-${number}`;
+  for (const [path, text] of filesOf(name)) {
+    if (text !== undefined && !existsSync(path)) onHost("write", displayPath(path), () => writeFileAtomic(path, text));
+  }
+  return { ...finding, name, file: displayPath(join(folder, `${name}.asm`)) };
+}
+
+/** Git may have checked the file out with CRLF. */
+function read(path: string): string {
+  return onHost("read", displayPath(path), () => readFileSync(path, "utf8")).replaceAll("\r\n", "\n");
 }
 
 /** Records these files of a suite and no others. Gives a warning for each that the reference refuses. */
-export async function recordFindings(oracle: Oracle, folder: string, findings: Finding[]): Promise<string[]> {
+async function recordFindings(oracle: Oracle, folder: string, findings: Finding[]): Promise<string[]> {
+  if (findings.length === 0) return [];
   const suite = loadSuite(folder);
   const files = findings.map(({ file = "" }) => relativePath(suite.folder, file));
-  const cases = suite.cases.filter(({ file }) => files.includes(file));
-  if (cases.length === 0) return [];
-  const { results } = await recordSuite(oracle, { ...suite, cases }, { update: true });
+  const { results } = await recordSuite(oracle, {
+    ...suite,
+    cases: suite.cases.filter(({ file }) => files.includes(file)),
+  });
   return results
     .filter(({ status }) => status === "refused")
     .map(({ file, reason }) => `${file} has no recording: ${reason?.message}`);

@@ -47,7 +47,7 @@ export const ENDPOINTS = {
     summary: "Puts random DOS calls to two images, for a limited time, and gives each difference as a small probe.",
     request: fuzzRequestSchema,
     response: fuzzReportSchema,
-    text: "Each finding with its probe and both answers, then a line of totals.",
+    text: "A line of totals, then each finding with its probe and both answers.",
   },
   images: {
     method: "GET",

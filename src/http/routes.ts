@@ -23,7 +23,7 @@ export function routeEndpoints(app: FastifyInstance, { oracle, timed, registry }
     const { fuzzForCaller } = await import("../fuzz/images.js");
     const signal = signalOf(request);
     const report = await fuzzForCaller(oracle, await oracle.inWorker("readFuzzRequest", request.body, signal), signal);
-    return prefersText(request.headers.accept) ? `${formatFuzz(report)}\n` : report;
+    return prefersText(request.headers.accept) ? `${formatFuzz(report, { verbose: true })}\n` : report;
   });
 
   app.get(ENDPOINTS.images.path, async () => oracle.images.list());

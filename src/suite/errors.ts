@@ -7,8 +7,15 @@ export function refusal(message: string): OracleError {
   return new OracleError("invalid-request", message);
 }
 
+/** An error in what the user has set up, which would spoil every case. */
+export class SetupError extends OracleError {
+  constructor(message: string) {
+    super("invalid-request", message);
+  }
+}
+
 /** Returns an error that concerns one case, and throws any other again. */
 export function asCaseError(error: unknown): OracleError {
-  if (error instanceof OracleError && CASE_ERRORS.includes(error.code)) return error;
+  if (error instanceof OracleError && !(error instanceof SetupError) && CASE_ERRORS.includes(error.code)) return error;
   throw error;
 }

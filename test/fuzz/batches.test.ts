@@ -1,11 +1,11 @@
 import { afterAll, expect, test } from "vitest";
 import { FUZZ_AREAS } from "../../src/contract/fuzz.js";
 import type { RunBatch } from "../../src/contract/oracle.js";
-import { generateCase } from "../../src/fuzz/generate/generate.js";
+import { generateCase } from "../../src/fuzz/targets/calls/generate/generate.js";
 import { pairOfImages } from "../../src/fuzz/images.js";
 import { fuzz } from "../../src/fuzz/index.js";
-import { compareLogs } from "../../src/fuzz/observe/compare.js";
-import { Sides } from "../../src/fuzz/run/sides.js";
+import { compareLogs } from "../../src/fuzz/targets/calls/run/compare.js";
+import { Sides } from "../../src/fuzz/targets/calls/run/sides.js";
 import { createOracle } from "../../src/oracle/create.js";
 import { com } from "../support/guests.js";
 import { scratchFolder } from "../support/scratch.js";
@@ -21,7 +21,7 @@ test("a case gives the same log in a batch as in a request of its own", async ()
   let calls = 0;
   for (let index = 0; index < 24; index++) {
     const testCase = generateCase(3, index, FUZZ_AREAS);
-    const [batched, whole] = [(await sides.run(testCase))!, (await sides.run(testCase, { isWhole: true }))!];
+    const [batched, whole] = [(await sides.run(testCase))!, (await sides.run(testCase, { isStandalone: true }))!];
     const { differences, compared } = compareLogs(testCase, whole.steps, [whole.logs[0], batched.logs[0]], false);
     // A write past the end of a file leaves what the disk held, which is not the same.
     expect(differences.filter(({ field }) => field.group !== "data")).toEqual([]);

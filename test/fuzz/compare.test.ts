@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import type { Case } from "../../src/fuzz/case.js";
+import type { Case } from "../../src/fuzz/targets/calls/case.js";
 import { pairOfImages } from "../../src/fuzz/images.js";
-import { compareLogs } from "../../src/fuzz/observe/compare.js";
-import { Sides } from "../../src/fuzz/run/sides.js";
+import { compareLogs } from "../../src/fuzz/targets/calls/run/compare.js";
+import { Sides } from "../../src/fuzz/targets/calls/run/sides.js";
 import { testOracle } from "../support/guests.js";
 
 const oracle = await testOracle();
@@ -22,7 +22,7 @@ test.each([
   [false, "stc\njmp return", [["ok", "6C00"]]],
   [true, "stc\njmp return", []],
 ])(
-  "two kernels that lack a function part if they leave carry differently: %s, %j",
+  "two kernels that lack a function diverge if they leave carry differently: %s, %j",
   async (withCarry, end, outcomes) => {
     const open = {
       kind: "call",
@@ -32,8 +32,8 @@ test.each([
     } as const;
     const testCase = { steps: [open] };
     const [leaves, changes] = [await runWithout6Ch(testCase, "iret"), await runWithout6Ch(testCase, end)];
-    const { differences, partedAt } = compareLogs(testCase, leaves.steps, [leaves.logs[1], changes.logs[1]], true);
+    const { differences, divergedAt } = compareLogs(testCase, leaves.steps, [leaves.logs[1], changes.logs[1]], true);
     expect(differences.map(({ reference, candidate }) => [reference, candidate])).toEqual(outcomes);
-    expect(partedAt).toBe(outcomes.length > 0 ? 0 : undefined);
+    expect(divergedAt).toBe(outcomes.length > 0 ? 0 : undefined);
   },
 );

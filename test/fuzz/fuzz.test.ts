@@ -1,5 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { fuzz, type FuzzOptions } from "../../src/fuzz/index.js";
 import { sourceFromFile } from "../../src/host/question.js";
@@ -91,16 +90,8 @@ test("recorded findings fail the check, and are not found again", async () => {
   expect(results.map(({ failure }) => failure?.kind)).toEqual(findings.map(() => "candidate-differs"));
   expect(await fuzz(oracle, { suite, ...handles, cases: 2 })).toMatchObject({
     findings: [],
-    warnings: ["Differences that the suite's failing cases already show were passed over."],
+    known: results.map(({ file }) => file),
   });
-});
-
-test("what a failing case of the suite's own shows is not found", async () => {
-  const suite = await plant("fcb-size-clobbers-bp");
-  const options: FuzzOptions = { suite, areas: ["fcbs"], seed: 1, cases: 4 };
-  expect((await fuzz(oracle, options)).findings).toHaveLength(1);
-  writeFileSync(join(suite, "own.asm"), '%include "probe.inc"\ndos 23h, dx=5Ch, bp=1\nshow "size", bp\n');
-  expect((await fuzz(oracle, options)).findings).toEqual([]);
 });
 
 test("a cancelled run gives what it has found", async () => {

@@ -1,12 +1,12 @@
 import { afterAll, expect, test } from "vitest";
 import { FUZZ_AREAS } from "../../src/contract/fuzz.js";
 import { AREAS } from "../../src/calls/table/index.js";
-import { functionNumber, isCall } from "../../src/fuzz/case.js";
-import { generateCase } from "../../src/fuzz/generate/generate.js";
-import { INTERPRETER } from "../../src/fuzz/run/assembled.js";
-import { compile } from "../../src/fuzz/run/compile.js";
-import { LOG, ORIGIN } from "../../src/fuzz/run/layout.js";
-import { plan } from "../../src/fuzz/run/plan.js";
+import { functionNumber, isCall } from "../../src/fuzz/targets/calls/case.js";
+import { generateCase } from "../../src/fuzz/targets/calls/generate/generate.js";
+import { INTERPRETER } from "../../src/fuzz/targets/calls/run/assembled.js";
+import { compile } from "../../src/fuzz/targets/calls/run/compile.js";
+import { LOG, ORIGIN } from "../../src/fuzz/targets/calls/run/layout.js";
+import { plan } from "../../src/fuzz/targets/calls/run/plan.js";
 import { createOracle } from "../../src/oracle/create.js";
 import { sourceFromFile } from "../../src/host/question.js";
 import { packagePath } from "../../src/support/paths.js";
@@ -18,7 +18,9 @@ const cases = Array.from({ length: 500 }, (_, index) => generateCase(1, index, F
 const calls = cases.flatMap(({ steps }) => steps.filter(isCall));
 
 test("the interpreter's bytes are what NASM makes of its source", async () => {
-  const { base64 } = await oracle.assemble(sourceFromFile(packagePath("src/fuzz/run/interpreter/main.asm")));
+  const { base64 } = await oracle.assemble(
+    sourceFromFile(packagePath("src/fuzz/targets/calls/run/interpreter/main.asm")),
+  );
   expect(INTERPRETER.toString("hex")).toBe(Buffer.from(base64, "base64").toString("hex"));
 });
 

@@ -1,12 +1,12 @@
 import { afterAll, expect, test } from "vitest";
 import { FUZZ_AREAS } from "../../src/contract/fuzz.js";
-import { isCall, specOf } from "../../src/fuzz/case.js";
-import { generateCase } from "../../src/fuzz/generate/generate.js";
+import { isCall, specOf } from "../../src/fuzz/targets/calls/case.js";
+import { generateCase } from "../../src/fuzz/targets/calls/generate/generate.js";
 import { pairOfImages } from "../../src/fuzz/images.js";
 import { failsBy, outcomeOf } from "../../src/calls/conventions.js";
-import { bodyOf } from "../../src/fuzz/probe/body.js";
-import { layOut } from "../../src/fuzz/probe/syntax.js";
-import { Sides } from "../../src/fuzz/run/sides.js";
+import { bodyOf } from "../../src/fuzz/targets/calls/probe/body.js";
+import { layOut } from "../../src/fuzz/targets/calls/probe/syntax.js";
+import { Sides } from "../../src/fuzz/targets/calls/run/sides.js";
 import { createOracle } from "../../src/oracle/create.js";
 
 const oracle = await createOracle({ workers: 0 });
@@ -31,7 +31,8 @@ test.each(FUZZ_AREAS)(
     expect(expected.length).toBeGreaterThan(0);
     for (const isFaithful of [true, false]) {
       const body = bodyOf(script, { loadsJunk: isFaithful, storesVariables: isFaithful, takesAllMemory: true });
-      const [{ output }] = await sides.runProbe(['%include "probe.inc"', ...layOut(body)].join("\n"), testCase.drives);
+      const source = ['%include "probe.inc"', ...layOut(body)].join("\n");
+      const { output } = await oracle.run({ source, drives: testCase.drives });
       expect(output.match(/#\d+: .*/g)).toEqual(expected);
     }
   },

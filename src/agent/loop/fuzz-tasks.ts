@@ -16,7 +16,7 @@ export async function findTasks({ oracle, folder, options }: Loop, seconds: numb
   if (failure && !signal?.aborted)
     throw refusal(`Nothing can be fuzzed: "${failure.command}" ${failure.ending}.\n${failure.output}`);
   say?.(`Fuzzing for ${seconds} s.`);
-  const { findings, cases, seed, warnings } = await fuzz(oracle, {
+  const { findings, cases, seed, warnings, error } = await fuzz(oracle, {
     suite: folder,
     seconds,
     record: true,
@@ -25,6 +25,7 @@ export async function findTasks({ oracle, folder, options }: Loop, seconds: numb
   });
   if (signal?.aborted) throw new OracleError("aborted", "The loop was stopped. Run it again to resume.");
   say?.([...warnings, `Found ${findings.length} in ${cases} cases, with seed ${seed}.`].join("\n"));
+  if (error !== undefined) throw refusal([error, ...findings.map(describeFinding)].join("\n\n"));
   return findings.map((finding) => taskOf(finding, relativePath(folder, finding.file ?? "")));
 }
 

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
+import { OracleError } from "../../contract/errors.js";
 import { DEFAULT_FUZZ_SECONDS, FUZZ_AREAS, FUZZ_LIMITS, type FuzzArea } from "../../contract/fuzz.js";
 import type { FuzzProgress } from "../../fuzz/index.js";
 import { repeated } from "../asking-flags.js";
@@ -16,6 +17,7 @@ interface Flags extends SuiteFlags {
   area?: FuzzArea[];
   out?: string;
   record?: boolean;
+  verbose?: boolean;
 }
 
 export function register(program: Command): void {
@@ -42,7 +44,8 @@ export function register(program: Command): void {
     )
     .option("--area <name>", `only calls of this area (repeatable): ${FUZZ_AREAS.join(", ")}`, areas)
     .option("--out <folder>", "write each finding's probe there")
-    .option("--record", "add the findings to the suite, recorded from the reference");
+    .option("--record", "add the findings to the suite, recorded from the reference")
+    .option("--verbose", "print every finding in full, not one example of each cause");
   suiteFlags(command).action(run);
 }
 
@@ -56,8 +59,9 @@ async function run(suite: string | undefined, flags: Flags): Promise<void> {
   const report = await withSuiteOracle(flags, (oracle, { jobs, signal }) =>
     fuzz(oracle, { suite, images, bootFiles, areas, seed, cases, seconds, out, record, jobs, signal, onProgress }),
   );
-  printReport(flags, report, formatFuzz(report));
-  if (report.findings.length > 0) process.exitCode = EXIT.difference;
+  printReport(flags, report, formatFuzz(report, { verbose: flags.verbose }));
+  if (report.error !== undefined) throw new OracleError("invalid-request", report.error);
+  if (report.findings.length + report.known.length > 0) process.exitCode = EXIT.difference;
   else if (report.calls === 0) process.exitCode = EXIT.error;
 }
 

@@ -1,13 +1,13 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { OracleError } from "../../contract/errors.js";
 import { DEFAULTS, LIMITS } from "../../contract/limits.js";
 import type { Oracle } from "../../contract/oracle.js";
 import type { Outcome } from "../../contract/transcript.js";
 import { describeEnding, shortenOutput } from "../../host/process-group.js";
 import type { CommandCandidate } from "../config.js";
-import { asCaseError } from "../errors.js";
+import { SetupError, asCaseError } from "../errors.js";
 import type { AnsweredRequest, Candidate, CandidateReply } from "./candidate.js";
 import { fillCommand } from "./host-command-line.js";
 import { collectFromFolder, fillFolder } from "./host-folder.js";
@@ -16,6 +16,10 @@ import { runHostProgram, type HostRun } from "./host-run.js";
 
 /** Added to a case's own time limit, which allows nothing for an emulator to start. */
 const START_MS = 5000;
+/** What a shell exits with for a command that it cannot execute or cannot find: sh, and then Windows' cmd. */
+const NOT_RUN = [126, 127, 9009];
+/** Matches a command whose second word is a path from the suite's folder, as in `sh ../emulator.sh`. */
+const SCRIPT = /^\s*\S+\s+["']?(?:\{suite\}["']?[\\/]|(?=\.\.?[\\/]))([\w./\\+-]+)["']?(?:\s|$)/;
 const [CR, LF] = [0x0d, 0x0a];
 /** MOV AX, 4C00h and INT 21h. */
 const EXITS_AT_ONCE = { name: "CONTROL.COM", base64: Buffer.from("b8004ccd21", "hex").toString("base64") };
@@ -55,16 +59,30 @@ export function openHostCandidate(oracle: Oracle, suiteFolder: string, config: C
     }
   }
 
+  const [, script] = SCRIPT.exec(config.command) ?? [];
+  /** An interpreter that cannot find its script may exit with any code but 0. */
+  function mayNotHaveRun(reply: CandidateReply): boolean {
+    const exitCode = reply.status === "answered" ? reply.answer.steps[0]?.exitCode : undefined;
+    if (!exitCode) return false;
+    return NOT_RUN.includes(exitCode) || (script !== undefined && !existsSync(resolve(suiteFolder, script)));
+  }
+
   let control: Promise<CandidateReply> | undefined;
   return {
     canTrace: false,
     async ask(asked) {
       const reply = await askInNewFolder(asked);
+      const askControl = (): Promise<CandidateReply> =>
+        (control ??= askInNewFolder({ ...asked, request: { program: EXITS_AT_ONCE } }));
+      // A DOS program may exit with the same code as the shell does.
+      if (mayNotHaveRun(reply) && mayNotHaveRun(await askControl())) {
+        const message = `The candidate's command cannot be run: ${config.command}. Build or install its program, or correct "command".`;
+        throw new SetupError([message, reply.notes].filter(Boolean).join("\n"));
+      }
       const { outcome } = asked.transcript;
       if (outcome === "completed" || !endsAs(outcome, reply)) return reply;
       // A command that hangs or dies whatever it is given would pass every case that was recorded as doing so.
-      control ??= askInNewFolder({ ...asked, request: { program: EXITS_AT_ONCE } });
-      if (!endsAs(outcome, await control)) return reply;
+      if (!endsAs(outcome, await askControl())) return reply;
       const reason =
         `The command ends as "${outcome}" even with a program that exits at once, ` +
         "so it proves nothing that it does so here. Make it run such a program.";

@@ -1,0 +1,41 @@
+import type { Finding } from "../../../contract/fuzz.js";
+import { failureToAnswer } from "../../../suite/check-candidate.js";
+import { refusal } from "../../../suite/errors.js";
+import type { Sides } from "./run/sides.js";
+import { confirm, runProbe } from "../confirm.js";
+
+const PROBE = `; Can a program set two vectors, read the date and the extended error, print a line and exit?
+%include "probe.inc"
+
+        dos 2524h, dx=handler
+        dos 2523h, dx=handler
+        dos 2Ah
+        dos 59h, bx=0
+        say "done"
+        finish
+handler: iret
+`;
+
+/**
+ * Makes sure that the candidate survives the calls that the interpreter itself makes. If not, that is the one
+ * finding. A candidate that never gets as far as running a program, or whose own code has no part in it, is
+ * an error.
+ */
+export async function checkFirstRun(sides: Sides): Promise<Finding | undefined> {
+  const { pair } = sides;
+  const run = await sides.run({ steps: [{ kind: "call", fn: 0x59, args: { BX: 0 } }] }, { isStandalone: true });
+  const unused = pair.candidate.whyUnused();
+  if (unused !== undefined) throw refusal(unused);
+  if (run && run.logs.every(({ ending }) => ending === undefined)) return undefined;
+  const confirmed = await confirm(pair, { source: PROBE });
+  if (confirmed) {
+    const title = "A program that only prints a line does not run as it should";
+    return { title, name: "plain-program", cause: "No program runs", ...confirmed, alsoIn: [] };
+  }
+  const [transcript, reply] = await runProbe(pair, { source: PROBE });
+  if (transcript.outcome !== "completed") throw refusal(`The reference cannot run a program. ${transcript.detail}`);
+  if (reply.status === "answered")
+    throw refusal("The fuzzer's interpreter does not finish on one side, though a small probe does.");
+  const { message, diff } = failureToAnswer(reply);
+  throw refusal([message, diff].filter(Boolean).join("\n"));
+}

@@ -1,0 +1,65 @@
+import type { FuzzArea } from "../../../../contract/fuzz.js";
+import { withoutOrphans, type Case } from "../case.js";
+import { Random } from "../../../core/random.js";
+import { ATTRIBUTES } from "./areas/attributes.js";
+import { DEVICE_MOVES } from "./areas/devices.js";
+import { DIRECTORIES } from "./areas/directories.js";
+import { FCBS } from "./areas/fcbs.js";
+import { FLOPPY, chooseFloppy } from "./areas/floppy.js";
+import { HANDLES } from "./areas/handles.js";
+import { MEMORY } from "./areas/memory.js";
+import { PROCESSES } from "./areas/processes.js";
+import { SEARCHING } from "./areas/searches.js";
+import { SYSTEM } from "./areas/system.js";
+import { audit } from "./audit.js";
+import { Draft, type Moves } from "./draft.js";
+
+interface Area {
+  moves: Moves;
+  /** How many cases it gets for each of the others'. */
+  share: number;
+  /** Whether its moves go well with those of the other areas of files. */
+  usesFiles?: true;
+}
+
+const AREAS: Record<FuzzArea, Area> = {
+  handles: { moves: HANDLES, share: 3, usesFiles: true },
+  directories: { moves: DIRECTORIES, share: 2, usesFiles: true },
+  attributes: { moves: ATTRIBUTES, share: 2, usesFiles: true },
+  searches: { moves: SEARCHING, share: 2, usesFiles: true },
+  fcbs: { moves: FCBS, share: 3, usesFiles: true },
+  memory: { moves: MEMORY, share: 1 },
+  devices: { moves: DEVICE_MOVES, share: 1 },
+  processes: { moves: PROCESSES, share: 1 },
+  system: { moves: SYSTEM, share: 1 },
+  floppy: { moves: FLOPPY, share: 1 },
+};
+
+/** Before the audit. */
+const STEPS = 48;
+/** A kernel tries a failing floppy many times over. */
+const FLOPPY_COST = 3;
+const WORK = { text: "\\WORK" };
+
+/** The case with this index. It depends on nothing but the arguments. */
+export function generateCase(seed: number, index: number, areas: readonly FuzzArea[], length = STEPS): Case {
+  const random = new Random(seed, index);
+  const turns = [1, 2, 3].flatMap((turn) => areas.filter((name) => AREAS[name].share >= turn));
+  const name = turns[index % turns.length]!;
+  const { moves, usesFiles } = AREAS[name];
+  const draft = new Draft(random);
+  const drives = name === "floppy" ? chooseFloppy(draft) : undefined;
+  if (usesFiles && random.percent(75)) for (const fn of [0x39, 0x3b]) draft.call(fn, { DX: WORK });
+  const others = usesFiles ? AREAS[random.pick(areas.filter((other) => AREAS[other].usesFiles))].moves : moves;
+  const [main, extra] = [swarm(random, moves), swarm(random, others)];
+  const steps = name === "floppy" ? length / FLOPPY_COST : length;
+  for (let left = steps; left > 0 && draft.steps.length < steps; left--) {
+    random.weighted(random.percent(75) ? main : extra)(draft);
+  }
+  return { steps: withoutOrphans([...draft.steps, ...audit(draft.steps)]), ...(drives && { drives }) };
+}
+
+/** Each case favours some moves and all but drops others, which reaches states that an even mix does not. */
+function swarm(random: Random, moves: Moves): Moves {
+  return moves.map(([weight, move]) => [weight * random.pick([1, 4, 4, 12]), move]);
+}

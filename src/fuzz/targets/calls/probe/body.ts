@@ -1,0 +1,241 @@
+import { hex } from "../../../../support/hex.js";
+import { changeableRegisters } from "../../../../calls/clobbers.js";
+import { DOS } from "../../../../calls/table/index.js";
+import type { Register } from "../../../../calls/table/types.js";
+import {
+  ARENA_PARAGRAPHS,
+  JUNK,
+  REPLY,
+  entriesOf,
+  isBlock,
+  isVariable,
+  savedRegister,
+  specOf,
+  variablesNeeded,
+} from "../case.js";
+import type { Difference } from "../run/compare.js";
+import { OK, failsBy, outcomeOf } from "../../../../calls/conventions.js";
+import type { PlannedCall, PlannedStep } from "../run/plan.js";
+import type { CaseRun } from "../run/sides.js";
+import { ProbeData } from "./data.js";
+import { handlerLines } from "./handlers.js";
+import { addressOf, inlineText, operandsOf } from "./operands.js";
+import { showLines } from "./show.js";
+import { byteList, isPlain, numeral, withOffset } from "./syntax.js";
+
+/** What a probe is to do. */
+export interface Script {
+  run: CaseRun;
+  /** The fields to print. */
+  shown: Difference[];
+  /** The steps after which to print them, with their labels. */
+  labels: Map<number, string>;
+}
+
+/** What the interpreter does and a probe seldom needs. */
+export interface Fidelity {
+  loadsJunk: boolean;
+  takesAllMemory: boolean;
+  /** Handles and segments are kept in memory, though a register still has them. */
+  storesVariables: boolean;
+}
+
+const [CREATE, WRITE, CLOSE] = [0x3c, 0x40, 0x3e];
+
+/** The lines of a probe after its include, not yet laid out. */
+export function bodyOf(script: Script, fidelity: Fidelity): string[] {
+  // Which variables must be stored is known only once their uses have been seen.
+  const stored = new Set<string>();
+  new BodyWriter(script, fidelity, stored).write();
+  return new BodyWriter(script, fidelity, stored).write();
+}
+
+class BodyWriter {
+  readonly #lines: string[] = [];
+  readonly #data = new ProbeData();
+  /** The variable that each register is known to hold. */
+  readonly #holds = new Map<string, string>();
+  #isEsOwn = true;
+
+  constructor(
+    private readonly script: Script,
+    private readonly fidelity: Fidelity,
+    private readonly stored: Set<string>,
+  ) {}
+
+  write(): string[] {
+    const { run, labels } = this.script;
+    const steps = run.steps.slice(0, Math.max(...labels.keys()) + 1);
+    for (let index = 0; index < steps.length;) index += this.#makeFile(steps, index) || this.#step(steps, index);
+    const { setUp, routines } = handlerLines(this.script, this.#data);
+    const after = [...routines, ...this.#data.lines()];
+    return [...setUp, ...this.#lines, ...(after.length > 0 ? ["finish", ...after] : [])];
+  }
+
+  /** Gives the number of steps that it has written. */
+  #step(steps: PlannedStep[], index: number): number {
+    const step = steps[index]!;
+    if (step.kind === "call") {
+      if (this.script.run.logs[0].calls.has(index)) this.#call(step, index, index === steps.length - 1);
+    } else if (step.kind === "poke") {
+      const address = withOffset(this.#data.block(step.block), step.offset);
+      this.#lines.push(`mov ${step.bytes === 1 ? "byte" : "word"} [${address}], ${step.value}`);
+    } else {
+      this.#holds.clear();
+      this.#lines.push(...(step.kind === "keys" ? typingLines(step.text) : this.#arenaLines()));
+    }
+    return 1;
+  }
+
+  #arenaLines(): string[] {
+    const shrink = `dos 4Ah, ${this.#isEsOwn ? "" : "es=cs, "}bx=${numeral(ARENA_PARAGRAPHS.own)}`;
+    if (!this.fidelity.takesAllMemory) return [shrink];
+    const label = `take${this.#lines.length}`;
+    const grow = `dos 4Ah, ${this.#isEsOwn ? "" : "es=cs, "}bx=${numeral(ARENA_PARAGRAPHS.end)}`;
+    return [
+      grow,
+      `${label}: dos 48h, bx=-1 ; so that every system has the same memory left`,
+      "dos 48h",
+      `jnc ${label}`,
+      shrink,
+    ];
+  }
+
+  /** Writes a plain create, write and close as one line. Gives the number of steps, or 0. */
+  #makeFile(steps: PlannedStep[], index: number): number {
+    const isPlainCall = (at: number, fn: number): PlannedCall | undefined => {
+      const step = steps[at];
+      const isSuitable = step?.kind === "call" && step.fn === fn && !needsInstructions(step) && !step.withOtherEs;
+      return isSuitable && this.#isSetUp(at, fn) ? step : undefined;
+    };
+    const create = isPlainCall(index, CREATE);
+    const write = isPlainCall(index + 1, WRITE);
+    const count = write ? 3 : 2;
+    const close = isPlainCall(index + count - 1, CLOSE);
+    const path = inlineText(create?.args.DX, 0);
+    if (create?.args.CX !== 0 || !close || path === undefined) return 0;
+    const usesHandle = (step: PlannedStep): boolean =>
+      step.kind === "call" && variablesNeeded(step).includes(create.saves ?? "");
+    const content = write ? contentOf(write) : "";
+    if (
+      content === undefined ||
+      ![write ?? close, close].every(usesHandle) ||
+      steps.slice(index + count).some(usesHandle)
+    )
+      return 0;
+    this.#lines.push(`make_file "${path}"${content}`);
+    return count;
+  }
+
+  #isSetUp(index: number, fn: number): boolean {
+    const { run, labels } = this.script;
+    const calls = run.logs.map((log) => log.calls.get(index));
+    const succeeds = calls.every((call) => call && outcomeOf(specOf(fn), call.before, call.after) === OK);
+    return succeeds && failsBy(specOf(fn)) === "carry" && !labels.has(index);
+  }
+
+  #call(call: PlannedCall, index: number, isLast: boolean): void {
+    const { shown, labels } = this.script;
+    const label = labels.get(index);
+    if (call.setsDta) {
+      this.#lines.push(`dos 1Ah, dx=${addressOf(call.dta ?? 0, call, this.#data)}`);
+      this.#holds.delete("AX");
+    } else if (call.dta !== undefined) addressOf(call.dta, call, this.#data);
+    if (call.withRetry) this.#lines.push(`mov byte [reply], ${REPLY.retry}`);
+    const isVerdict =
+      label !== undefined && shown[0]?.field.group === "outcome" && failsBy(specOf(call.fn)) === "carry";
+    this.#lines.push(...this.#callLines(call, index, isVerdict ? label : undefined));
+    this.#noteRegisters(call);
+    if (label !== undefined && (!isVerdict || needsInstructions(call))) {
+      const show = (): string[] => showLines(`"${label}"`, shown, call, (value) => addressOf(value, call, this.#data));
+      this.#lines.push(...(isVerdict ? verdictLines(label, index) : show()));
+      for (const register of shown[0]?.field.group === "extended" ? [...this.#holds.keys()] : ["AX", "ES"])
+        this.#holds.delete(register);
+      this.#isEsOwn = false;
+    }
+    if (isLast) return;
+    if (call.withDirection) this.#lines.push("cld");
+    if (changeableRegisters(DOS, specOf(call.fn), false).has("DS") && call.fn !== 0x4b00)
+      this.#lines.push("push cs", "pop ds");
+  }
+
+  #callLines(call: PlannedCall, index: number, verdictLabel: string | undefined): string[] {
+    const { shown, labels } = this.script;
+    const kept = labels.has(index)
+      ? shown.filter(({ field }) => field.group === "kept").map(({ field }) => field.name)
+      : [];
+    const showsInput = labels.has(index) && shown.some(({ field }) => field.group === "kept" && field.inputAt);
+    const { before, loads } = operandsOf(call, {
+      data: this.#data,
+      variable: (name, register) => this.#variable(name, register),
+      junk: this.fidelity.loadsJunk ? [...Object.keys(JUNK), "ES"] : kept.map((name) => name.replace(/[LH]$/, "X")),
+      takesStrings: !needsInstructions(call) && !showsInput,
+      isEsOwn: this.#isEsOwn,
+    });
+    const al = call.fn > 0xff ? undefined : call.args.AL;
+    const ax = typeof al === "number" ? (call.fn << 8) | al : call.fn;
+    if (needsInstructions(call)) {
+      const moves = loads.flatMap(([to, from]) =>
+        to === "es" && from === "cs" ? ["push cs", "pop es"] : [`mov ${to}, ${from}`],
+      );
+      const flags = [call.withCarry ? "stc" : "clc", ...(call.withDirection ? ["std"] : [])];
+      return [...before, ...moves, `mov ax, ${numeral(ax > 0xff ? ax : ax << 8)}`, ...flags, "int 21h"];
+    }
+    const [[, path] = []] = loads;
+    const isSetUp = this.#isSetUp(index, call.fn);
+    if (isSetUp && call.fn === 0x39 && loads.length === 1 && path?.startsWith('"')) return [`make_dir ${path}`];
+    const isUnanswered = [shown[0]?.reference, shown[0]?.candidate].includes(hex(ax & 0xff00 || ax << 8));
+    const macro =
+      verdictLabel === undefined ? (isSetUp ? "must" : "dos") : `${isUnanswered ? "ask" : "try"} "${verdictLabel}",`;
+    const number = `${hex(ax, ax > 0xff ? 4 : 2).replace(/^(?=[A-F])/, "0")}h`;
+    return [...before, [`${macro} ${number}`, ...loads.map(([to, from]) => `${to}=${from}`)].join(", ")];
+  }
+
+  #variable(name: string, register: Register): string | undefined {
+    if (!this.fidelity.storesVariables && !this.stored.has(name)) {
+      if (this.#holds.get(register) === name) return undefined;
+      if (this.#holds.get("AX") === name) return "ax";
+    }
+    this.stored.add(name);
+    return `[${this.#data.word(name)}]`;
+  }
+
+  #noteRegisters(call: PlannedCall): void {
+    const { fn, saves } = call;
+    if (this.fidelity.loadsJunk || call.withOtherEs) this.#holds.clear();
+    for (const [register, value] of entriesOf(call)) {
+      if (isVariable(value)) this.#holds.set(register, value.variable);
+      else this.#holds.delete(register.replace(/[LH]$/, "X"));
+    }
+    const changeable = changeableRegisters(DOS, specOf(fn), true);
+    for (const register of ["AX", ...changeable]) this.#holds.delete(register.replace(/[LH]$/, "X"));
+    if (call.withOtherEs || "ES" in call.args || changeable.has("ES")) this.#isEsOwn = false;
+    if (saves === undefined || !savedRegister(fn)) return;
+    this.#holds.set("AX", saves);
+    if (this.stored.has(saves)) this.#lines.push(`mov [${this.#data.word(saves)}], ax`);
+  }
+}
+
+/** The kit's macros clear carry, and know nothing of the direction flag. */
+function needsInstructions({ withCarry, withDirection }: PlannedCall): boolean {
+  return Boolean(withCarry || withDirection);
+}
+
+/** What `try` prints, for a call that is not made by it. */
+function verdictLines(label: string, index: number): string[] {
+  return [`jc failed${index}`, "mov ax, 0", `failed${index}: show "${label}", cf, error=ax`];
+}
+
+function contentOf({ args: { DX, CX }, transfer }: PlannedCall): string | undefined {
+  if (isBlock(DX)) return `, ${byteList(DX.data)} ; it ${DX.about}`;
+  const text = inlineText(DX, transfer);
+  return text?.length === CX ? `, "${text}"` : undefined;
+}
+
+function typingLines(text: string): string[] {
+  return [...text].flatMap((key) => [
+    `mov cx, ${isPlain(key) ? `"${key}"` : numeral(key.charCodeAt(0))}`,
+    "mov ah, 5",
+    "int 16h",
+  ]);
+}

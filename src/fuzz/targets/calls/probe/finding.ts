@@ -1,0 +1,68 @@
+import type { Finding } from "../../../../contract/fuzz.js";
+import { isCall, variablesNeeded, type CaseStep } from "../case.js";
+import { caseOf } from "../../../core/target.js";
+import type { Sides } from "../run/sides.js";
+import { confirm, isPassable, type Confirmed } from "../../confirm.js";
+import { signatureOf } from "../triage/signature.js";
+import { reproduce, type CallWitness } from "../triage/witness.js";
+import { bodyOf, type Fidelity, type Script } from "./body.js";
+import { controlledScript, plainScript } from "./control.js";
+import { includeLine } from "./signature-comment.js";
+import { layOut } from "./syntax.js";
+import { wordingOf } from "./wording.js";
+
+const NOT_PASSABLE = "The reference itself fails their probes at another address, or with the candidate's launch.";
+const FAITHFUL: Fidelity = { loadsJunk: true, takesAllMemory: true, storesVariables: true };
+
+/** Writes a shrunk case as a probe. Gives nothing unless the candidate fails that very source, and a right one would not. */
+export async function writeFinding(sides: Sides, shrunk: CallWitness): Promise<Omit<Finding, "alsoIn"> | undefined> {
+  const witness = await withFilesClosed(sides, shrunk);
+  const { question, ...names } = wordingOf(witness);
+  const head = [`; ${question}`, includeLine(signatureOf(shrunk)), ""];
+  for (const script of [await controlledScript(sides, witness), plainScript(witness)]) {
+    const confirmed = script && (await confirmLeanest(sides, script, head));
+    if (!confirmed) continue;
+    if (await isPassable(sides.pair, confirmed)) return { ...names, ...confirmed };
+    if (!sides.pair.call.signal?.aborted) sides.refusals.add(NOT_PASSABLE);
+  }
+  return undefined;
+}
+
+/** Starts from a probe that does all that the interpreter did, and drops each part that changes neither side's output. */
+async function confirmLeanest(sides: Sides, script: Script, head: string[]): Promise<Confirmed | undefined> {
+  const sourceOf = (fidelity: Fidelity): string => [...head, ...layOut(bodyOf(script, fidelity)), ""].join("\n");
+  const { drives } = script.run.case;
+  const run = (source: string): Promise<Confirmed | undefined> =>
+    confirm(sides.pair, { source, ...(drives && { options: { drives } }) });
+  let fidelity = FAITHFUL;
+  let best = await run(sourceOf(fidelity));
+  if (!best) return undefined;
+  const showsRegisters = script.shown.some(({ field }) => field.group === "kept" || field.name === "SI");
+  for (const part of Object.keys(FAITHFUL)) {
+    const leaner = { ...fidelity, [part]: false };
+    const source = sourceOf(leaner);
+    const result: Confirmed | undefined = source === best.source ? best : await run(source);
+    // A register may hold an address in the probe, which moves as the probe shrinks.
+    const isSame = result?.reference === best.reference && result.candidate === best.candidate;
+    if (result && (isSame || showsRegisters)) [fidelity, best] = [leaner, result];
+  }
+  return best;
+}
+
+/** Shrinking drops a close that makes no difference. A reader would wonder whether it does. */
+async function withFilesClosed(sides: Sides, witness: CallWitness): Promise<CallWitness> {
+  const testCase = caseOf(witness);
+  const steps = [...testCase.steps];
+  for (const { fn, saves } of testCase.steps.slice(0, -1).filter(isCall)) {
+    if (fn !== 0x3c || saves === undefined) continue;
+    const uses = (step: CaseStep): boolean =>
+      isCall(step) && (step.saves === saves || variablesNeeded(step).includes(saves));
+    const last = steps.findLastIndex(uses);
+    const isOpen = !steps.some((step) => uses(step) && isCall(step) && step.fn === 0x3e);
+    if (isOpen && last < steps.length - 1)
+      steps.splice(last + 1, 0, { kind: "call", fn: 0x3e, args: { BX: { variable: saves } } });
+  }
+  if (steps.length === testCase.steps.length) return witness;
+  const closed = await reproduce(sides, { ...testCase, steps }, witness);
+  return closed?.difference.index === steps.length - 1 ? closed : witness;
+}

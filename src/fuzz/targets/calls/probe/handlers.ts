@@ -1,0 +1,36 @@
+import { REPLY } from "../case.js";
+import type { Difference } from "../run/compare.js";
+import type { CaseRun } from "../run/sides.js";
+import type { ProbeData } from "./data.js";
+import { handlerVariable } from "./show.js";
+
+const NOTE: Record<string, string> = {
+  errors: "inc byte [cs:errors]",
+  error_ax: "mov [cs:error_ax], ax",
+  error_di: "mov [cs:error_di], di",
+  breaks: "inc byte [cs:breaks]",
+};
+
+/** The handlers of INT 24h and INT 23h, for a probe in which either side calls them. */
+export function handlerLines(
+  { run, shown }: { run: CaseRun; shown: Difference[] },
+  data: ProbeData,
+): { setUp: string[]; routines: string[] } {
+  const isCalled = (count: "criticalErrors" | "breaks"): boolean =>
+    run.logs.some(({ calls }) => [...calls.values()].some(({ handlers }) => handlers?.[count]));
+  const variables = [...new Set(shown.map(handlerVariable))].filter((name) => name !== undefined);
+  const notes = (isBreak: boolean): string[] =>
+    variables.filter((name) => (name === "breaks") === isBreak).map((name) => NOTE[data.word(name)]!);
+  const retries = run.steps.some((step) => step.kind === "call" && step.withRetry);
+  const lines = { setUp: [] as string[], routines: [] as string[] };
+  const add = (vector: string, label: string, [first, ...rest]: string[]): void => {
+    lines.setUp.push(`dos 25${vector}h, dx=${label}`);
+    lines.routines.push(`${label}: ${first}`, ...rest);
+  };
+  if (retries || isCalled("criticalErrors")) {
+    const reply = [`mov al, ${REPLY.fail} ; Fail`, ...(retries ? ["xchg al, [cs:reply]"] : [])];
+    add("24", "critical", [...notes(false), ...reply, "iret", ...(retries ? [`reply: db ${REPLY.fail}`] : [])]);
+  }
+  if (isCalled("breaks")) add("23", "ctrl_c", [...notes(true), "iret"]);
+  return lines;
+}

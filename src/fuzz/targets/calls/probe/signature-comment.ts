@@ -1,0 +1,62 @@
+// A probe carries its signature in a comment, so that a later run knows the finding again. This is version 1 of that:
+//     ; fuzz 1: 4300h result CX, 59h extended class; after 4301h,4B00h:exits-with,Ctrl-C
+import type { DriveOptions } from "../../../../contract/drives.js";
+import { functionNumber } from "../case.js";
+import { TYPED_CTRL_C, setupOf, type CallSignature, type Precondition } from "../triage/signature.js";
+import type { Symptom } from "../triage/symptom.js";
+
+const LINE = /^%include "probe\.inc"[ \t]*; fuzz 1: ([^;\r\n]+)(?:; after (\S+))?/m;
+const GROUPS_OF_FUNCTION = ["end", "output", "kept", "result", "memory", "data"] as const;
+
+/** Gives a probe's include, with the comment. */
+export function includeLine({ symptoms, after }: CallSignature): string {
+  const preconditions = after.length > 0 ? `; after ${after.map(formatPrecondition).join()}` : "";
+  return `%include "probe.inc"    ; fuzz 1: ${symptoms.map(formatSymptom).join(", ")}${preconditions}`;
+}
+
+/** Gives nothing for a source that the fuzzer has not written. `options` are those that the probe is run with. */
+export function readSignature(source: string, options: { drives?: DriveOptions } = {}): CallSignature | undefined {
+  const [, symptoms = "", after] = LINE.exec(source) ?? [];
+  const [symptom, ...others] = symptoms.split(",").flatMap((text) => parseSymptom(text.trim()) ?? []);
+  if (!symptom) return undefined;
+  return {
+    symptoms: [symptom, ...others],
+    after: after?.split(",").map(parsePrecondition) ?? [],
+    setup: setupOf(options),
+  };
+}
+
+export function formatSymptom(symptom: Symptom): string {
+  switch (symptom.group) {
+    case "outcome":
+      return `${functionNumber(symptom.fn)} outcome ${symptom.reference}>${symptom.candidate}`;
+    case "extended":
+      return `59h extended ${symptom.field}`;
+    case "handler":
+      return `${symptom.field === "breaks" ? "int23h" : "int24h"} handler ${symptom.field}`;
+    default:
+      return `${functionNumber(symptom.fn)} ${symptom.group} ${symptom.field}`;
+  }
+}
+
+function parseSymptom(text: string): Symptom | undefined {
+  const [number = "", word, field = ""] = text.split(" ");
+  if (word === "extended" || word === "handler") return { group: word, field };
+  const fn = parseInt(number, 16);
+  const [reference = "", candidate = ""] = field.split(">");
+  if (word === "outcome") return { group: word, fn, reference, candidate };
+  const group = GROUPS_OF_FUNCTION.find((one) => one === word);
+  return group && { group, fn, field };
+}
+
+function formatPrecondition(precondition: Precondition): string {
+  if (precondition === TYPED_CTRL_C) return precondition;
+  const { fn, program } = precondition;
+  return program === undefined ? functionNumber(fn) : `${functionNumber(fn)}:${program}`;
+}
+
+function parsePrecondition(text: string): Precondition {
+  if (text === TYPED_CTRL_C) return text;
+  const [number = "", program] = text.split(":");
+  return { fn: parseInt(number, 16), ...(program !== undefined && { program }) };
+}

@@ -1,0 +1,142 @@
+; The operations that make a call, and note what it has left.
+
+; FLAGS, HOW IT FAILS: calls INT 21h with the registers at "inputs", and logs its record.
+call_dos:
+        mov di, extended
+        mov cx, (record_end - extended) / 2
+        xor ax, ax
+        rep stosw
+        lodsw
+        mov [saved_si], si
+        mov [saved_sp], sp
+        push ax
+        mov ax, [inputs]
+        mov bx, [inputs+2]
+        mov cx, [inputs+4]
+        mov dx, [inputs+6]
+        mov si, [inputs+8]
+        mov di, [inputs+10]
+        mov bp, [inputs+12]
+        mov es, [inputs+16]
+        mov ds, [inputs+14]
+        popf
+        int 21h
+        mov [cs:outputs+14], ds
+        mov [cs:outputs], ax
+        mov [cs:stack_change], sp
+        mov ax, cs
+        mov ds, ax
+        mov ss, ax
+        mov sp, [saved_sp]
+        pushf
+        pop word [flags]
+        sti
+        mov [outputs+2], bx
+        mov [outputs+4], cx
+        mov [outputs+6], dx
+        mov [outputs+8], si
+        mov [outputs+10], di
+        mov [outputs+12], bp
+        mov [outputs+16], es
+        sub [stack_change], sp
+        call own_segments
+        mov si, [saved_si]
+        lodsw
+        call note_failure
+        push si
+        mov si, record
+        mov di, [log_end]
+        mov cx, (record_end - record) / 2
+        rep movsw
+        mov [log_end], di
+        pop si
+        ret
+
+; AX: how the call fails. Sets has_failed, and if so reads the extended error. Keeps SI.
+note_failure:
+        mov word [has_failed], 0
+        cmp ax, FAILS_BY_CARRY
+        jb .done
+        ja .by_al
+        test byte [flags], CARRY
+        jnz .failed
+.done:  ret
+.by_al: cmp byte [outputs], 0FFh
+        jne .done
+.failed:
+        mov word [has_failed], UNSET
+        push si
+        xor bx, bx
+        mov ah, 59h
+        int 21h
+        call own_segments
+        pop si
+        mov [extended], ax
+        mov [extended+2], bx
+        mov [extended+4], cx
+        ret
+
+; VARIABLE, SOURCE: a call that failed leaves the variable not set.
+save:   lodsw
+        mov di, ax
+        lodsw
+        mov bx, ax
+        mov ax, [bx]
+        or ax, [has_failed]
+        stosw
+        ret
+
+; SEGMENT SOURCE, ADDEND, OFFSET SOURCE, ADDEND, BYTES: logs that memory, after its length.
+capture:
+        call fetch
+        mov dx, ax
+        call fetch
+        mov bp, ax
+        lodsw
+        mov cx, ax
+        mov di, [log_end]
+        stosw
+        push si
+        mov si, bp
+        mov ds, dx
+        rep movsb
+        call own_segments
+        pop si
+        mov [log_end], di
+        ret
+
+; BYTES SOURCE, ADDEND, MOST BYTES: logs a checksum of each chunk of the buffer's start, after their length.
+sum_chunks:
+        call fetch
+        mov dx, ax
+        lodsw
+        cmp dx, ax
+        jbe .count
+        mov dx, ax
+.count: mov cl, 6                       ; CHUNK_BYTES, as a shift
+        shr dx, cl
+        inc dx
+        mov di, [log_end]
+        mov ax, dx
+        shl ax, 1
+        stosw
+        push si
+        mov si, BUFFER
+.chunk: mov cx, CHUNK_BYTES / 2
+        call checksum
+        stosw
+        dec dx
+        jnz .chunk
+        pop si
+        mov [log_end], di
+        ret
+
+; SI: CX words, at least one. Gives AX, and SI after them. Changes BX and CX.
+checksum:
+        xor bx, bx
+.word:  lodsw
+        rol bx, 1
+        add bx, ax
+        loop .word
+        mov ax, bx
+        ret

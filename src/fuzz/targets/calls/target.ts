@@ -1,0 +1,58 @@
+import type { FuzzArea } from "../../../contract/fuzz.js";
+import { entriesOf, functionNumber, isCall, withoutOrphans, type Case, type CaseStep } from "./case.js";
+import { keyOf, type NumberedCase, type Target } from "../../core/target.js";
+import { generateCase } from "./generate/generate.js";
+import { writeFinding } from "./probe/finding.js";
+import type { CaseRun, Sides } from "./run/sides.js";
+import { createOriginFinder } from "./triage/origin.js";
+import { signatureOf, suspectsOf, type CallSignature } from "./triage/signature.js";
+import { simplerCases } from "./triage/simplify.js";
+import { familiesOf, generalize } from "./triage/symptom.js";
+import { isUnspecified } from "./triage/unspecified.js";
+import { reproduce } from "./triage/witness.js";
+
+export const BATCH_CASES = 8;
+/** One case in so many is a request of its own, since a batch does not have DOS end the program. */
+const STANDALONE_EVERY = 8;
+
+/** Asks sequences of INT 21h calls. */
+export function createCallsTarget(sides: Sides, areas: readonly FuzzArea[]): Target<CaseRun, CallSignature> {
+  return {
+    ...{ withoutOrphans, simplerCases, featuresOf, signatureOf, suspectsOf, familiesOf, generalize },
+    batchSize: sides.takesBatches ? BATCH_CASES : 1,
+    generate: (seed, number) => generateCase(seed, number, areas),
+    run: (cases) => runTogether(sides, cases),
+    reproduce: (testCase, witness) => reproduce(sides, testCase, witness),
+    isUnspecified: (witness) => isUnspecified(sides, witness),
+    findOrigin: createOriginFinder(sides),
+    writeFinding: (witness) => writeFinding(sides, witness),
+    subjectOf: ({ difference }) => functionNumber(difference.fn),
+  };
+}
+
+/** Runs the cases in as few batches as their drives allow. The results are in the order of the cases. */
+async function runTogether(sides: Sides, cases: NumberedCase<Case>[]): Promise<(CaseRun | undefined)[]> {
+  const groups = new Map<string, { isStandalone: boolean; places: number[] }>();
+  for (const [place, { number, case: testCase }] of cases.entries()) {
+    const isStandalone = number % STANDALONE_EVERY === 0;
+    const key = keyOf([isStandalone, testCase.drives]);
+    groups.set(key, { isStandalone, places: [...(groups.get(key)?.places ?? []), place] });
+  }
+  const results: (CaseRun | undefined)[] = [];
+  for (const { isStandalone, places } of groups.values()) {
+    const together = places.map((place) => cases[place]!.case);
+    const runs = await sides.runAll(together, { isStandalone });
+    places.forEach((place, index) => (results[place] = runs[index]));
+  }
+  return results;
+}
+
+/** Names the function, alone and with each argument that is a number or is described. */
+function featuresOf(step: CaseStep): string[] {
+  if (!isCall(step)) return [];
+  const described = entriesOf(step).flatMap(([register, value]) => {
+    const text = typeof value === "number" ? value : "about" in value ? value.about : undefined;
+    return text === undefined ? [] : [`${step.fn} ${register} ${text}`];
+  });
+  return [String(step.fn), ...described];
+}

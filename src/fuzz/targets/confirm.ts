@@ -1,0 +1,74 @@
+import type { Answer } from "../../contract/answer.js";
+import { OracleError } from "../../contract/errors.js";
+import type { Finding } from "../../contract/fuzz.js";
+import type { Request } from "../../contract/request.js";
+import type { Transcript } from "../../contract/transcript.js";
+import type { AnsweredRequest, CandidateReply } from "../../suite/candidates/candidate.js";
+import { agree } from "../../suite/check-candidate.js";
+import { asCaseError } from "../../suite/errors.js";
+import { decodeCp437 } from "../../support/text.js";
+import { unlessStopped, type Pair } from "./pair.js";
+
+export type Confirmed = Omit<Finding, "alsoIn" | "title" | "name" | "cause">;
+export type Probe = Pick<Finding, "source" | "options">;
+
+/** MOV DX, 100h; MOV AX, 3100h; INT 21h: it keeps 4 KB, so that the next program is loaded higher. */
+const RESIDENT = { "PAD.COM": { base64: Buffer.from("ba0001b80031cd21", "hex").toString("base64") } };
+
+/** Runs a probe on both sides. Gives nothing unless it finishes on the reference, and the candidate answers otherwise. */
+export async function confirm(pair: Pair, probe: Probe): Promise<Confirmed | undefined> {
+  const answers = await unlessStopped(pair.call.signal, () => runProbe(pair, probe).catch(asCaseError));
+  if (!answers || answers instanceof OracleError) return undefined;
+  const [transcript, reply] = answers;
+  if (reply.status !== "answered" || !hasFinished(transcript) || agree(transcript, reply.answer)) return undefined;
+  const { outputBase64 } = reply.answer;
+  const detail = reply.answer.detail ?? exitContrast(transcript, reply.answer);
+  const { postMortem } = reply.transcript ?? {};
+  return {
+    ...probe,
+    reference: transcript.output,
+    candidate: decodeCp437(Buffer.from(outputBase64, "base64")).replaceAll("\r\n", "\n"),
+    ...(detail && { detail }),
+    ...(postMortem && { postMortem }),
+  };
+}
+
+/** Whether a right candidate could pass a probe: the reference does, at another address and with the candidate's launch. */
+export async function isPassable(pair: Pair, probe: Probe): Promise<boolean> {
+  const isSame = await unlessStopped(pair.call.signal, async () => {
+    const [asked, moved] = await Promise.all([
+      askReference(pair, probe),
+      askReference(pair, probe, { files: RESIDENT, commands: Object.keys(RESIDENT) }),
+    ]);
+    if (!hasFinished(moved.transcript) || moved.transcript.outputBase64 !== asked.transcript.outputBase64) return false;
+    const reply = await pair.control?.ask(asked);
+    return !reply || (reply.status === "answered" && agree(asked.transcript, reply.answer));
+  });
+  return isSame ?? false;
+}
+
+export async function runProbe(pair: Pair, probe: Probe): Promise<[Transcript, CandidateReply]> {
+  const asked = await askReference(pair, probe);
+  return [asked.transcript, await pair.candidate.ask(asked)];
+}
+
+async function askReference(pair: Pair, { source, options }: Probe, more: Request = {}): Promise<AnsweredRequest> {
+  const { oracle, reference, call } = pair;
+  const request = { source, ...options, ...more };
+  return { request, call, transcript: await oracle.run({ ...request, image: reference }, call) };
+}
+
+/** A probe whose set-up has failed exits with another code. */
+function hasFinished({ outcome, steps }: Transcript): boolean {
+  return outcome === "completed" && steps.at(-1)?.exitCode === 0;
+}
+
+/** The outputs alone would not show this difference. */
+function exitContrast(...answers: Answer[]): string | undefined {
+  const [reference, candidate] = answers.map(({ steps }) => steps.at(-1));
+  if (!reference || !candidate) return undefined;
+  if (reference.exitCode !== candidate.exitCode)
+    return `The exit code is ${candidate.exitCode}, not ${reference.exitCode}.`;
+  if (reference.termination === candidate.termination) return undefined;
+  return `The termination is ${candidate.termination}, not ${reference.termination}.`;
+}
