@@ -12,6 +12,7 @@ export interface SideFlags {
   suite?: string;
   candidateFile?: string[];
   overlay?: string;
+  encoding?: string;
 }
 
 /** A reference and a candidate. If `file` is a case of the suite, `ofCase` is what that asks. */
@@ -29,7 +30,7 @@ export async function pairingOf(flags: SideFlags, file?: string): Promise<{ pair
   if (images.length > 1) throw invalid("With --suite, give at most one --image: it takes the place of the reference.");
   if (flags.overlay !== undefined) throw invalid("With --suite, its fixtures are the overlay. Add files with --file.");
   const suite = loadSuite(flags.suite, { reference: images[0] });
-  return { pairing: suite, ofCase: file === undefined ? undefined : await requestOfFile(suite, file) };
+  return { pairing: suite, ofCase: file === undefined ? undefined : await requestOfFile(suite, file, flags.encoding) };
 }
 
 function invalid(message: string): OracleError {

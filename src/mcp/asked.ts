@@ -7,7 +7,7 @@ import type { View } from "./view.js";
 
 export interface Asked {
   /** What a host file asks, if it means more here than its own content. */
-  requestOfFile(path: string): Promise<Request | undefined>;
+  requestOfFile(path: string, encoding?: string): Promise<Request | undefined>;
   /** `notes` are doubts about the DOS that answered. */
   run(request: Request, signal: AbortSignal): Promise<{ transcript: Transcript; notes?: string[] }>;
   diff(request: DiffRequest, signal: AbortSignal): Promise<{ result: DiffResult; notes?: string[] }>;
@@ -41,7 +41,7 @@ export async function askedSuite(oracle: Oracle, folder: string, input: object, 
   const named = (own: Transcript): Transcript =>
     view.json ? own : { ...own, provenance: { ...own.provenance, image: "candidate" } };
   return {
-    requestOfFile: (path) => requestOfFile(suite, path),
+    requestOfFile: (path, encoding) => requestOfFile(suite, path, encoding),
     async run(request, signal) {
       const { reply, warnings } = await askBoth(oracle, suite, request, signal);
       // A kernel that was never read has no transcript: the one that there is came from another kernel.

@@ -48,7 +48,8 @@ export function questionTools(options: McpOptions): Tool[] {
   ) {
     const [view, given] = splitView(input);
     const asked = host && suite !== undefined ? await askedSuite(host, suite, given, view) : askedImages(oracle);
-    const readFile: ReadSubject = async (path, encoding) => (await asked.requestOfFile(path)) ?? read(path, encoding);
+    const readFile: ReadSubject = async (path, encoding) =>
+      (await asked.requestOfFile(path, encoding)) ?? read(path, encoding);
     const request = await resolvePath(given, readFile, subjects);
     const warnings = view.json ? [] : await sourceWarnings(oracle, request, { signal });
     return { asked, context: { request, view, warnings } };

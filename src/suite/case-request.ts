@@ -14,10 +14,12 @@ export async function requestOf(suite: Suite, testCase: SuiteCase): Promise<Requ
   return withRecordedKit(await requestWithoutRecording(suite, testCase), recorded);
 }
 
-/** The same for a host file, if that is one of the suite's cases. */
-export async function requestOfFile(suite: Suite, path: string): Promise<Request | undefined> {
+/** The same for a host file, if that is one of the suite's cases. `encoding` takes the place of the case's own. */
+export async function requestOfFile(suite: Suite, path: string, encoding?: string): Promise<Request | undefined> {
   const testCase = suite.cases.find(({ file }) => resolve(suite.folder, file) === resolve(path));
-  return testCase && requestOf(suite, testCase);
+  return (
+    testCase && requestOf(suite, encoding ? { ...testCase, options: { ...testCase.options, encoding } } : testCase)
+  );
 }
 
 export async function requestWithoutRecording(

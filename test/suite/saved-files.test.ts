@@ -64,6 +64,7 @@ test("a case's encoding comes from its options, else from oracle.json, and savin
   expect((await check({ filter: "a.bat" })).results[0]?.failure?.message).toMatch(
     /Line 2 of suite.a\.bat .*"encoding"/,
   );
+  expect((await cli(["diff", "--suite", "suite", "suite/a.bat", "--encoding", "cp437"])).exitCode).toBe(0);
   configure({ encoding: "cp437" });
   write({ "suite/b.case.json": '{ "encoding": "windows-1252" }' });
   await record();
