@@ -23,7 +23,7 @@ const LAYERS = {
   suite: ["oracle", "calls", "compare", "report", "host", "disk"],
   fuzz: ["suite", "calls", "compare", "report", "host"],
   upgrade: ["suite", "engine", "assembler", "host", "disk"],
-  agent: ["fuzz", "suite", "report", "host"],
+  agent: ["fuzz", "suite", "report", "host", "upgrade"],
   mcp: ["upgrade", "fuzz", "suite", "oracle", "compare", "report", "host"],
   http: ["fuzz", "suite", "oracle", "workers", "compare", "report", "host", "mcp"],
   cli: [

@@ -1,7 +1,7 @@
 import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
 
-const HAS_PROCESS_GROUPS = process.platform !== "win32";
+export const HAS_PROCESS_GROUPS = process.platform !== "win32";
 const LINES_SHOWN = { first: 10, last: 30 };
 const LINE_WIDTH = 240;
 
@@ -21,11 +21,14 @@ export interface ProcessGroup {
 /** Starts a command in the system's shell, as the leader of a process group of its own. */
 export function startProcessGroup(command: string, options: Pick<SpawnOptions, "cwd" | "env" | "stdio">): ProcessGroup {
   const child = spawn(command, { ...options, shell: true, detached: HAS_PROCESS_GROUPS, windowsHide: true });
-  const ended = new Promise<ProcessEnd>((resolve) => {
+  return { child, ended: whenEnded(child), kill: () => killGroup(child) };
+}
+
+export function whenEnded(child: ChildProcess): Promise<ProcessEnd> {
+  return new Promise((resolve) => {
     child.once("error", () => resolve({}));
     child.once("exit", (exitCode, signal) => resolve({ exitCode: exitCode ?? undefined, signal: signal ?? undefined }));
   });
-  return { child, ended, kill: () => killGroup(child) };
 }
 
 /** Such as "exited with 2". */
@@ -42,7 +45,7 @@ export function shortenOutput(output: string): string {
   return lines.map((line) => (line.length > LINE_WIDTH ? `${line.slice(0, LINE_WIDTH)}…` : line)).join("\n");
 }
 
-function killGroup({ pid, exitCode }: ChildProcess): void {
+export function killGroup({ pid, exitCode }: ChildProcess): void {
   if (pid === undefined) return;
   if (!HAS_PROCESS_GROUPS) {
     // Windows finds a tree by its living root, and may give a dead root's number to another process.

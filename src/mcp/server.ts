@@ -11,6 +11,7 @@ import { listedSchema } from "./listing.js";
 import { errorResult } from "./results.js";
 import { createTools } from "./tools.js";
 import type { McpOptions, Tool } from "./tool.js";
+import { withClientsPaths } from "./worktree-paths.js";
 
 const ANNOTATIONS = {
   /** A call gets a clean machine with no network, and nothing of it outlives the call. */
@@ -41,11 +42,13 @@ export function createServerFactory(options: McpOptions): (callTool?: CallTool) 
     for (const tool of tools) {
       const { name, title, description, inputSchema, changesHost } = tool;
       const annotations = changesHost ? ANNOTATIONS.onHost : ANNOTATIONS.inMachine;
-      server.registerTool(name, { title, description, inputSchema, annotations }, (input, { mcpReq }) =>
-        callTool(tool, input as object, mcpReq.signal).catch((thrown): CallToolResult =>
-          errorResult(OracleError.from(thrown)),
-        ),
-      );
+      server.registerTool(name, { title, description, inputSchema, annotations }, (input, context) => {
+        const call = (given: object): Promise<CallToolResult> => callTool(tool, given, context.mcpReq.signal);
+        const result = options.readsHost
+          ? withClientsPaths(server, context, input as object, call)
+          : call(input as object);
+        return result.catch((thrown): CallToolResult => errorResult(OracleError.from(thrown)));
+      });
     }
     registerGuidance(server);
     return server;

@@ -1,10 +1,15 @@
+import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { resolve } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { answerClaudeHook, type HookOptions } from "../../src/agent/gate/claude-hook.js";
 import { runGate } from "../../src/agent/index.js";
+import { hookCommand } from "../../src/agent/init/hook-command.js";
+import { shellQuote } from "../../src/support/shell.js";
 import {
   breakCandidate,
+  CLI,
   commit,
   configure,
   driver,
@@ -35,7 +40,7 @@ test("a Stop is blocked with the failures until the gate passes, and no state is
   await breakCandidate();
   expect(await stop()).toEqual({
     exitCode: 2,
-    stdout: "",
+    stdout: expect.stringMatching(/^\{"decision":"block","reason":".*\+verify=7/),
     stderr: expect.stringMatching(/^FAIL verify.asm\n[^]*\+verify=7\n[^]*attempt 1 of 5\. .*suite\/NEEDS-HELP.md/),
   });
   write({ "kernel/driver.sys": await driver() });
@@ -44,17 +49,17 @@ test("a Stop is blocked with the failures until the gate passes, and no state is
 });
 
 test.each([
-  ["compact", "one", 2],
-  ["resume", "one", 2],
-  ["resume", "a new id", 2],
-  ["startup", "two", 0],
-  ["clear", "two", 0],
-])("after a committed cheat and a %s as session %j, a Stop exits with %d", async (source, session_id, exitCode) => {
+  ["compact", "one"],
+  ["resume", "one"],
+  ["resume", "a new id"],
+  ["startup", "two"],
+  ["clear", "two"],
+])("after a committed cheat and a %s as session %j, a Stop is blocked", async (source, session_id) => {
   await enterProject();
   await start();
   dropCaseAndCommit();
   await start(source, session_id);
-  expect((await stop({ session_id })).exitCode).toBe(exitCode);
+  expect((await stop({ session_id })).exitCode).toBe(2);
   expect((await stop()).stderr).toContain("deleted: suite/verify.asm");
   expect(await stop({}, { base: "HEAD" })).toMatchObject({ exitCode: 0, stdout: "" });
 });
@@ -123,41 +128,49 @@ test("a suite that was not committed when the session started does not pass by t
   expect(await stop()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("This session has no base.") });
 });
 
-test("a Stop that waits for background tasks is no attempt, and no verdict", async () => {
+test("background tasks let no Stop through on a red gate, and waiting for them is not idleness", async () => {
   await enterProject();
-  await start();
   await breakCandidate();
-  const background_tasks = [{ id: "b1", type: "shell", status: "running", command: "make" }];
-  expect((await stop({ background_tasks })).exitCode).toBe(2);
-  for (let pause = 0; pause < 6; pause++) {
-    expect(shownToPerson(await stop({ background_tasks }))).toContain("THE WORK IS NOT KNOWN TO BE DONE");
-  }
-  expect((await stop({ background_tasks: [] })).stderr).toContain("That was attempt 1 of 5.");
-  expect((await stop({ background_tasks: [{ id: "b1", status: "completed" }] })).exitCode).toBe(2);
-});
-
-test("the agent is told once of each background task that the gate cannot run until it ends", async () => {
-  await enterProject();
   await start();
-  const running = (...ids: string[]) => ({ background_tasks: ids.map((id) => ({ id, status: "running" })) });
-  expect(await stop(running("server"))).toEqual({
-    exitCode: 2,
-    stdout: "",
-    stderr:
-      "The gate cannot run while background tasks do. End each that will not end by itself, such as a server or a " +
-      "watcher, and stop again. If you are waiting for them, just stop again.\n",
-  });
-  const replies = [await stop(running("server")), await stop(running("server", "make")), await stop(running("make"))];
-  expect(replies.map(({ exitCode }) => exitCode)).toEqual([0, 2, 0]);
+  const background_tasks = [{ id: "b1", type: "shell", status: "running", command: "make" }];
+  const replies = [];
+  for (let attempt = 1; attempt <= 5; attempt++) replies.push(await stop({ background_tasks }));
+  expect(replies.map(({ exitCode }) => exitCode)).toEqual([2, 2, 2, 2, 0]);
+  expect(replies[1]?.stderr).toMatch(/\+verify=7[^]*Background tasks are still running/);
+  expect(shownToPerson(replies[4]!)).toContain(`${NOT_DONE} The cap of 5 on attempts is reached.`);
+  write({ "kernel/driver.sys": await driver() });
+  expect(await stop({ background_tasks, stop_hook_active: false })).toMatchObject({ exitCode: 0, stdout: "" });
 });
 
-test("after it gave up, a person's next prompt counts afresh, although a background task came first", async () => {
+test("a case that is recorded but not committed when the session starts is protected", async () => {
+  await enterProject();
+  git("rm", "-q", "--cached", "suite/verify.asm", "suite/verify.freedos.transcript");
+  git("commit", "-qm", "Not yet");
+  write({ "suite/draft.asm": "mov" });
+  await start();
+  for (const file of ["verify.asm", "verify.freedos.transcript", "draft.asm"]) rmSync(`suite/${file}`);
+  expect((await stop()).stderr.match(/deleted: .*/g)).toEqual([
+    "deleted: suite/verify.asm",
+    "deleted: suite/verify.freedos.transcript",
+  ]);
+});
+
+test("a gate that is stuck in a read still blocks, before Claude Code's own time limit lets the agent go", async () => {
+  await enterProject();
+  execFileSync("mkfifo", ["suite/NEEDS-HELP.md"]);
+  const command = hookCommand(`node ${shellQuote(CLI)}`, "suite").replace("--hook claude", "$& --timeout 1");
+  const options = { shell: true, input: "{}", env: { CLAUDE_PROJECT_DIR: resolve() }, reject: false, timeout: 60_000 };
+  const { exitCode, stdout } = await execa(command, options);
+  expect([exitCode, JSON.parse(stdout)]).toEqual([2, { decision: "block", reason: expect.stringContaining("hangs") }]);
+});
+
+test("after it gave up, a person's next prompt counts afresh, also with a background task", async () => {
   await enterProject();
   await breakCandidate();
   await start();
   expect(shownToPerson(await stop({}, { maxAttempts: 1 }))).toContain(NOT_DONE);
-  await stop({ stop_hook_active: false, background_tasks: [{ id: "b1", status: "running" }] });
-  expect((await stop()).stderr).toContain("That was attempt 1 of 5.");
+  const { stderr } = await stop({ stop_hook_active: false, background_tasks: [{ id: "b1", status: "running" }] });
+  expect(stderr).toContain("That was attempt 1 of 5.");
 });
 
 test.each([".claude/worktrees/task", "../tree of the hook"])(

@@ -192,8 +192,9 @@ describe("honest work passes:", () => {
     dropCase();
     const newer = commit();
     expect(formatGate(await gate({ base }))).toContain(
-      `FAIL protected paths\n  These differ from the base commit ${base.slice(0, 10)}. Put them back; new cases are ` +
-        `welcome. Only a person may accept such a change, by naming a newer --base.\n    deleted: ${CASE}\n`,
+      `FAIL protected paths\n  These differ from the base commit ${base.slice(0, 10)}. Put them back. New cases are ` +
+        "welcome, with no masks or acceptance. Only a person may accept such a change, by committing it and giving " +
+        `--base HEAD.\n    deleted: ${CASE}\n`,
     );
     expect((await gate({ base: newer })).status).toBe("passed");
   });

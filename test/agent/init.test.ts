@@ -7,6 +7,7 @@ import { FIND_PROGRAM, hookCommand } from "../../src/agent/init/hook-command.js"
 import { addMcpServer, findLauncher } from "../../src/agent/init/settings.js";
 import { readRecording } from "../../src/suite/index.js";
 import { CLI, commit, edit, enterFolder, git, oracle, read, write } from "../suite/support/project.js";
+import { RELEASED_HOOKS } from "./support/released-hooks.js";
 
 const SETTINGS = ".claude/settings.json";
 const INSTALLED = "node_modules/.bin/dos-oracle";
@@ -14,6 +15,7 @@ const INSTALLED = "node_modules/.bin/dos-oracle";
 test("the hooks that init writes note the base and run the gate, from any folder", async () => {
   const project = enterFolder();
   await initProject(oracle, "dos tests/it's");
+  edit("dos tests/it's/oracle.json", '"after": []', '"after": ["exit 0"]');
   git("init", "-q");
   commit();
   const { hooks } = JSON.parse(read(SETTINGS));
@@ -81,10 +83,10 @@ test("it writes nothing if a file cannot be merged or the reference is not insta
   expect([existsSync("oracle"), existsSync(".mcp.json")]).toEqual([false, false]);
 });
 
-/** Enters a project with an install of its own, which only says that it ran and exits as `CODE` says. */
+/** Enters a project with an install of its own, which prints `SAY` and exits with `CODE`. */
 function enterInstalled(): string {
   const project = enterFolder({
-    [INSTALLED]: '#!/bin/sh\necho "ran $1"; exit ${CODE:-0}',
+    [INSTALLED]: '#!/bin/sh\nprintf %s "$SAY"; echo "no such file" >&2; exit $CODE',
     ".gitignore": "node_modules",
   });
   chmodSync(INSTALLED, 0o755);
@@ -99,30 +101,34 @@ test("the hook finds the main checkout's install from a new worktree, and blocks
   git("init", "-q");
   commit();
   git("worktree", "add", "-q", "--detach", "../tree of init");
-  const fire = async (folder: string, CODE = "0") => {
-    const env = { CLAUDE_PROJECT_DIR: folder, CODE, PATH: "/usr/bin:/bin" };
-    const { exitCode, all } = await execa(stopCommand(), { shell: true, env, all: true, reject: false });
-    return [exitCode, all];
+  const fire = async (folder: string, CODE = "0", SAY = "ran") => {
+    const env = { CLAUDE_PROJECT_DIR: folder, CODE, SAY, PATH: "/usr/bin:/bin" };
+    const { exitCode, stdout } = await execa(stopCommand(), { shell: true, env, reject: false });
+    return [exitCode, stdout];
   };
-  const didNotRun = "The gate did not run. Install dos-oracle here, as with npm install.";
-  expect(await fire(project)).toEqual([0, "ran gate"]);
-  expect(await fire(resolve("../tree of init"))).toEqual([0, "ran gate"]);
-  expect(await fire(project, "2")).toEqual([2, "ran gate"]);
-  expect(await fire(project, "1")).toEqual([2, expect.stringContaining(didNotRun)]);
+  const reason = "The gate gave no verdict. Install or upgrade dos-oracle here, as with npm install.";
+  const noVerdict = [2, JSON.stringify({ decision: "block", reason })];
+  expect(await fire(project)).toEqual([0, "ran"]);
+  expect(await fire(resolve("../tree of init"))).toEqual([0, "ran"]);
+  expect(await fire(project, "2")).toEqual([2, "ran"]);
+  expect([await fire(project, "1", ""), await fire(project, "2", "")]).toEqual([noVerdict, noVerdict]);
   rmSync("node_modules", { recursive: true });
-  expect(await fire(project)).toEqual([2, expect.stringContaining(didNotRun)]);
+  expect(await fire(project)).toEqual(noVerdict);
 });
 
-test("init upgrades the hook of 0.1.0 in its place, with the flags and the timeout that its owner gave it", async () => {
-  enterInstalled();
-  const gate = ' gate "$CLAUDE_PROJECT_DIR"/oracle --hook claude --timeout 900';
-  const old = { hooks: [{ type: "command", command: `"$CLAUDE_PROJECT_DIR"/${INSTALLED}${gate}`, timeout: 930 }] };
-  write({ [SETTINGS]: JSON.stringify({ hooks: { SessionStart: [old], Stop: [old] } }) });
-  await initProject(oracle, "oracle");
-  const command = hookCommand(FIND_PROGRAM, "oracle").replace("--hook claude", "$& --timeout 900");
-  const upgraded = [{ hooks: [{ type: "command", command, timeout: 930 }] }];
-  expect(JSON.parse(read(SETTINGS)).hooks).toEqual({ SessionStart: upgraded, Stop: upgraded });
-});
+test.each(Object.entries(RELEASED_HOOKS))(
+  "init upgrades the hook of %s in its place, with the flags and the timeout that its owner gave it",
+  async (_, released) => {
+    enterInstalled();
+    const hooksOf = (command: string) => {
+      const hook = { type: "command", command: command.replace("--hook claude", "$& --timeout 900"), timeout: 930 };
+      return { SessionStart: [{ hooks: [hook] }], Stop: [{ hooks: [hook] }] };
+    };
+    write({ [SETTINGS]: JSON.stringify({ hooks: hooksOf(released) }) });
+    await initProject(oracle, "oracle");
+    expect(JSON.parse(read(SETTINGS)).hooks).toEqual(hooksOf(hookCommand(FIND_PROGRAM, "oracle")));
+  },
+);
 
 test("on Windows, the MCP server starts through cmd /c, once", () => {
   enterInstalled();

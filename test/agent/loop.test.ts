@@ -1,8 +1,7 @@
 import { appendFileSync, cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { formatLoop, runLoop, type LoopOptions } from "../../src/agent/index.js";
-import { packagePath } from "../../src/support/paths.js";
+import { formatLoop, runLoop } from "../../src/agent/index.js";
 import {
   breakCandidate,
   cli,
@@ -15,29 +14,9 @@ import {
   script,
   write,
 } from "../suite/support/project.js";
+import { DROP_CASE, enterWork, FIDDLE, FIX, RESTORE_CASE } from "./support/work.js";
 
 const NOT_DONE = "THE WORK IS NOT DONE AND NEEDS A PERSON.";
-const FIX = "fs.copyFileSync('right.sys', 'kernel/driver.sys');";
-const FIDDLE = "fs.appendFileSync('notes.txt', '.');";
-const DROP_CASE = "sh('git rm -q suite/verify.* && git commit -qm Drop');";
-const RESTORE_CASE = "sh('git revert --no-edit HEAD');";
-
-/** Enters a project whose candidate differs, and gives an agent that takes these steps, one each time it starts. */
-async function enterWork(...steps: string[]) {
-  const project = await enterProject();
-  write({ "right.sys": await driver() });
-  await breakCandidate();
-  commit();
-  const plan = `${project}.json`;
-  write({ [plan]: JSON.stringify({ steps, prompts: [] }) });
-  const agent = [process.execPath, packagePath("test/suite/support/agent.mjs"), plan];
-  return {
-    project,
-    agent,
-    prompts: (): string[] => JSON.parse(read(plan)).prompts,
-    loop: (options: Partial<LoopOptions> = {}) => runLoop(oracle, "suite", { agent, ...options }),
-  };
-}
 
 test("a loop converges: each attempt gets the task and the last failures, and is logged", async () => {
   const { loop, prompts } = await enterWork(FIDDLE, DROP_CASE, RESTORE_CASE + FIX);
@@ -115,9 +94,9 @@ test("a backlog that was finished earlier is not done while the gate fails", asy
   const { loop, prompts } = await enterWork(FIX, "", "");
   write({ "tasks/a": "Fix." });
   expect((await loop({ tasks: "tasks" })).status).toBe("done");
-  await breakCandidate();
+  await breakCandidate(8);
   expect((await loop({ tasks: "tasks" })).status).toBe("needs-person");
-  expect(prompts()[1]).toMatch(/Make the gate pass\.[^]*\+verify=7/);
+  expect(prompts()[1]).toMatch(/Make the gate pass\.[^]*\+verify=8/);
 });
 
 test("an agent that fails without doing anything ticks off no task, though the gate passes", async () => {

@@ -1,4 +1,4 @@
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openProtection } from "../../src/agent/gate/protect.js";
 import { findBase, type Base } from "../../src/agent/index.js";
@@ -108,6 +108,57 @@ test("a new case is welcome in a suite whose whole folder is protected", async (
   configure({ protect: ["."] });
   commit();
   const added = ["new.bat", "new.case.json", "new.freedos.transcript", "hello.case.json", "skip.sh"];
-  write(Object.fromEntries(added.map((name) => [`suite/${name}`, ""])));
+  write(Object.fromEntries(added.map((name) => [`suite/${name}`, "{}"])));
   expect(changes().map(({ path }) => path)).toEqual(["suite/hello.case.json", "suite/skip.sh"]);
+});
+
+test("an acceptance is protected when it is added, changed or removed, whatever else is welcome", async () => {
+  await enterProject();
+  const [old, gone] = ["suite/hello.freedos.accepted", "suite/verify.freedos.accepted"];
+  write({ [old]: "why: banner\n", [gone]: "", ".gitignore": "suite/more\n" });
+  commit();
+  const base = findBase("suite");
+  write({ [old]: "why: other\n", "suite/more/new.bat": "", "suite/more/new.freedos.ACCEPTED": "" });
+  rmSync(gone);
+  expect(changes(openProtection(base).keepAdded())).toEqual([
+    { path: old, change: "changed" },
+    { path: gone, change: "deleted" },
+    { path: "suite/more/new.freedos.ACCEPTED", change: "added" },
+  ]);
+});
+
+test.each([
+  ['{ "masks": [".*"] }', true],
+  ['{ "m\\u0061sks": [".*"] }', true],
+  ['{ "require": { "outcome": "timeout" } }', true],
+  ['{ "require": { "exitCode": 1 } }', true],
+  ['{ "require": {} }', true],
+  ['{ "require": { "exitCode": 0 } }', false],
+  ['{ "args": "masks" }', false],
+])("a new case with the options %s is a change: %s", async (options, isChange) => {
+  await enterProject();
+  const base = findBase("suite");
+  const path = "suite/new.case.json";
+  write({ "suite/new.bat": "", [path]: options });
+  expect(changes(base)).toEqual(isChange ? [{ path, change: "added" }] : []);
+  commit();
+  write({ [path]: "{}" });
+  expect(changes(base)).toEqual(isChange ? [{ path, change: "added in HEAD" }] : []);
+});
+
+test("a link to a folder hides no new options or acceptance, and a new link may not be committed", async () => {
+  await enterProject();
+  write({ "shared/old.bat": "", "shared/old.case.json": "{}", "shared/plain.bat": "" });
+  symlinkSync("../shared", "suite/shared");
+  commit();
+  const base = findBase("suite");
+  expect(changes(base)).toEqual([]);
+  const added = ["other/new.freedos.accepted", "shared/old.freedos.accepted", "shared/plain.case.json"];
+  write(Object.fromEntries(added.map((path) => [path, "{}"])));
+  symlinkSync("../other", "suite/other");
+  const paths = () => changes(base).map(({ path }) => path);
+  expect(paths().sort()).toEqual(added);
+  commit();
+  for (const path of added) rmSync(path);
+  expect(paths().sort()).toEqual([...added.slice(1), "suite/other"]);
 });

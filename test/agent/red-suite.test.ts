@@ -86,16 +86,37 @@ test("a broken case that one task left behind may be removed by the next, but a 
   expect(failures?.match(/deleted: .*/g)).toEqual(["deleted: suite/new.bat"]);
 });
 
-test("a person is told of the cases that are not committed, which the agent could delete", async () => {
-  const { loop } = await enterRedSuite({ 1: task("handles/c") });
+test("a case that is recorded but not committed when the loop starts is protected", async () => {
+  const drop = "fs.rmSync('suite/new.bat'); fs.rmSync('suite/new.freedos.transcript');";
+  const { loop } = await enterRedSuite({ 1: task("a.bat") }, fix("a") + drop);
   write({ "suite/new.bat": "@ECHO new" });
   await record();
-  const said: string[] = [];
-  await loop({ onMessage: (text) => said.push(text) });
-  expect(said[1]).toBe(
-    "These cases are not in the base commit, so the agent may change or delete them: new.bat. " +
-      "To protect them, commit them and run the loop with --base HEAD.",
+  expect((await loop({ maxAttempts: 1 })).failures).toContain("deleted: suite/new.bat");
+});
+
+test("a task whose cases fail again is done again", async () => {
+  const { loop, prompts } = await enterRedSuite(
+    { 1: task("a.bat"), 2: task("handles/b") },
+    fix("a"),
+    fix("b"),
+    fix("a"),
   );
+  await loop();
+  git("checkout", "kernel/a");
+  expect(await loop({ maxAttempts: 1 })).toMatchObject({ status: "done", tasksDone: 2 });
+  expect(prompts()[2]).toMatch(/^# Task\n\nFix them\./);
+});
+
+test("a case that was lost stays owed when the task's file is edited", async () => {
+  const { loop } = await enterRedSuite({ 1: task("a.bat") }, fix("a") + spoil("c"));
+  await loop({ maxAttempts: 1 });
+  write({ "tasks/1": `${task("a.bat")}Carefully.` });
+  expect((await loop({ maxAttempts: 1 })).tasksDone).toBe(0);
+});
+
+test.each(["\r", "\r\n"])("a task file with the line end %j keeps its cases", async (end) => {
+  const { loop, prompts } = await enterRedSuite({ 1: task("[handles/c]").replaceAll("\n", end) });
+  expect([(await loop()).tasksDone, prompts()]).toEqual([1, []]);
 });
 
 test("the Stop hook lets the loop's agent go when its task's cases pass", async () => {

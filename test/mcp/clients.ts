@@ -4,11 +4,15 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as Client2025 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as Stdio2025 } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as Http2025 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { packagePath } from "../../src/support/paths.js";
 
 const IDENTITY = { name: "test", version: "1" };
+const WITH_ROOTS = { capabilities: { roots: {} } };
 
-export type Target = URL | { command: string; args: string[]; env: Record<string, string> };
+type ListRoots = () => { roots: { uri: string }[] };
+
+export type Target = URL | { command: string; args: string[]; env: Record<string, string>; cwd?: string };
 export type Result = CallToolResult & { text: string };
 
 export interface Connection {
@@ -19,7 +23,7 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-export function overStdio(...flags: string[]): Target {
+export function overStdio(...flags: string[]): Exclude<Target, URL> {
   const env = { DOS_ORACLE_HOME: process.env.DOS_ORACLE_HOME ?? "" };
   return { command: process.execPath, args: [packagePath("dist", "cli.js"), "mcp", ...flags], env };
 }
@@ -30,15 +34,17 @@ export function overHttp(url: string): Target {
 
 /** The SDK's own clients: version 2 held to the current protocol, and version 1, which knows only those of 2025. */
 export const CLIENTS = {
-  async current(target: Target): Promise<Connection> {
-    const sdk = new Client(IDENTITY, { versionNegotiation: { mode: { pin: "2026-07-28" } } });
+  async current(target: Target, roots?: ListRoots): Promise<Connection> {
+    const sdk = new Client(IDENTITY, { versionNegotiation: { mode: { pin: "2026-07-28" } }, ...(roots && WITH_ROOTS) });
+    if (roots) sdk.setRequestHandler("roots/list", roots);
     await sdk.connect(
       target instanceof URL ? new StreamableHTTPClientTransport(target) : new StdioClientTransport(target),
     );
     return connection(sdk, (params, signal) => sdk.callTool(params, { signal }));
   },
-  async 2025(target: Target): Promise<Connection> {
-    const sdk = new Client2025(IDENTITY);
+  async 2025(target: Target, roots?: ListRoots): Promise<Connection> {
+    const sdk = new Client2025(IDENTITY, roots && WITH_ROOTS);
+    if (roots) sdk.setRequestHandler(ListRootsRequestSchema, roots);
     await sdk.connect(target instanceof URL ? new Http2025(target) : new Stdio2025(target));
     return connection(sdk, (params, signal) => sdk.callTool(params, undefined, { signal }));
   },

@@ -1,35 +1,33 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod";
 import { messageOf } from "../../contract/errors.js";
+import { followIntoWorktree, realPath } from "../../host/worktree.js";
 import { displayPath } from "../../suite/layout.js";
 import { INSTRUCTIONS_FILE } from "../files.js";
 import { passingCases } from "../../suite/progress.js";
+import { shellQuote } from "../../support/shell.js";
+import { upgradeAgentState } from "../../upgrade/agent-state.js";
+import { keepRecordedCases } from "./added-cases.js";
 import { attemptsSchema, countAttempt, DEFAULT_MAX_ATTEMPTS, NO_ATTEMPTS, reasonToGiveUp } from "./attempts.js";
-import { baseSchema, findBase, realPath, shortCommit } from "./base.js";
+import { baseSchema, type Base } from "./base.js";
 import type { GateOptions, GateReport } from "./gate.js";
 import { describeGoal, GOAL_VARIABLE, goalSchema, whyNotDone, type Goal } from "./goal.js";
+import { AGENT_VARIABLE, currentBase, followHead } from "./remembered-base.js";
 import { formatGate, formatGivingUp, howToAskForHelp } from "./report.js";
 import { readState, stateFolder, stateKey, writeState } from "./state.js";
-import { hashWorkTree } from "./work-tree-files.js";
-import { findWorktreeMove, movePath, type WorktreeMove } from "./worktree.js";
+import { hashFiles, hashOfAll } from "./work-tree-files.js";
 
 /** Claude Code lets the agent stop when a hook outlasts its timeout, so the gate gives up a little before. */
 export const HOOK_SECONDS = { claude: 600, gate: 570 };
 
 const BLOCK = 2;
-const PAUSED =
-  "dos-oracle: the agent is waiting for background tasks, so the gate has not run and THE WORK IS NOT KNOWN TO BE " +
-  "DONE. It runs when the agent stops with none left.";
-const END_TASKS =
-  "The gate cannot run while background tasks do. End each that will not end by itself, such as a server or a " +
-  "watcher, and stop again. If you are waiting for them, just stop again.";
+const TASKS_RUNNING =
+  "Background tasks are still running. Wait for those that end by themselves before you stop, and end the others.";
 const ENDED = ["completed", "failed", "killed"];
 const SAME_WORK = ["resume", "compact", "fork"];
 
-const taskSchema = z
-  .object({ id: z.string().catch(""), status: z.string().catch("running") })
-  .catch({ id: "", status: "running" });
+const taskSchema = z.object({ status: z.string() }).catch({ status: "running" });
 
 const eventSchema = z.object({
   hook_event_name: z.string().catch("Stop"),
@@ -42,28 +40,23 @@ const eventSchema = z.object({
   background_tasks: z.array(taskSchema).catch([]),
 });
 
-const sessionSchema = z.object({
-  format: z.literal(1),
-  /** Or why the session has none. Its root is that of the project's own work tree. */
-  base: z.union([baseSchema, z.string()]),
-  attempts: attemptsSchema,
-  workTree: z.string().optional(),
-  gaveUp: z.string().optional(),
-  /** The cases that passed at the last Stop. */
-  passed: z.array(z.string()).optional(),
-  /** The ids of the background tasks that the agent has been told to end or wait for. */
-  waitsFor: z.array(z.string()).optional(),
-});
+/** A session has one of these for each work tree in which it has been. */
+const sessionSchema = z.preprocess(
+  upgradeAgentState,
+  z.object({
+    format: z.literal(2),
+    /** Or why the session has none. */
+    base: z.union([baseSchema, z.string()]),
+    attempts: attemptsSchema,
+    workTree: z.string().optional(),
+    gaveUp: z.string().optional(),
+    /** The cases that passed at the last Stop. */
+    passed: z.array(z.string()).optional(),
+  }),
+);
 
 type HookEvent = z.infer<typeof eventSchema>;
 type Session = z.infer<typeof sessionSchema>;
-
-/** The suite to judge, in the work tree where the agent is. A session has one state in whichever that is. */
-interface Place {
-  folder: string;
-  statePath: string;
-  move?: WorktreeMove;
-}
 
 export interface HookOptions {
   /** Runs the gate. Only a Stop needs an oracle. */
@@ -84,14 +77,10 @@ export interface HookReply {
 export async function answerClaudeHook(suitePath: string, input: string, options: HookOptions): Promise<HookReply> {
   const event = parseEvent(input);
   // The agent may have changed folder, and a hook runs where the agent is.
-  const folder = resolve(process.env.CLAUDE_PROJECT_DIR ?? "", suitePath);
+  const inProject = resolve(process.env.CLAUDE_PROJECT_DIR ?? "", suitePath);
   try {
-    const move = findWorktreeMove(folder, event.cwd);
-    const place = { folder: movePath(folder, move), statePath: sessionPath(folder, event), move };
-    if (event.hook_event_name === "SessionStart") return onStart(place, event);
-    const running = event.background_tasks.filter(({ status }) => !ENDED.includes(status)).map(({ id }) => id);
-    if (running.length > 0) return onPause(place, event, running);
-    return await onStop(place, event, options);
+    const folder = followIntoWorktree(inProject, event.cwd);
+    return event.hook_event_name === "SessionStart" ? onStart(folder, event) : await onStop(folder, event, options);
   } catch (error) {
     const text = `The gate could not judge the work. ${messageOf(error)}`;
     if (event.hook_event_name === "SessionStart") return tellPerson(text);
@@ -100,17 +89,20 @@ export async function answerClaudeHook(suitePath: string, input: string, options
   }
 }
 
-function onStart(place: Place, event: HookEvent): HookReply {
-  const { folder, statePath, move } = place;
+function onStart(folder: string, event: HookEvent): HookReply {
+  // Claude Code runs this file before each shell command of the agent.
+  const { CLAUDE_ENV_FILE: envFile } = process.env;
+  if (envFile) appendFileSync(envFile, `\nexport ${AGENT_VARIABLE}=1\n`);
+  const statePath = sessionPath(folder, event);
   // Some versions of Claude Code give a resumed session a new id.
   const earlier =
     readState(statePath, sessionSchema) ?? (SAME_WORK.includes(event.source) ? lastSession(statePath) : undefined);
-  const session = earlier ?? newSession(place);
-  if (!earlier && typeof session.base === "object") session.workTree = hashWorkTree(movePath(session.base.root, move));
+  const session = earlier ?? newSession(() => keepRecordedCases(currentBase(folder)));
+  if (!earlier) session.workTree = hashWorkTree(session.base);
   writeState(statePath, session);
   if (typeof session.base === "string") return tellPerson(`dos-oracle: ${session.base} Then start a new session.`);
   const instructions = join(folder, INSTRUCTIONS_FILE);
-  const gate = `\`dos-oracle gate ${displayPath(folder)} --base ${shortCommit(session.base.commit)}\``;
+  const gate = `\`dos-oracle gate ${shellQuote(displayPath(folder))}\``;
   const goal = goalOfLoop(folder);
   const context =
     (goal ? `${describeGoal(goal)} Run ${gate} to see them.` : `You are done when ${gate} passes.`) +
@@ -118,40 +110,40 @@ function onStart(place: Place, event: HookEvent): HookReply {
   return { exitCode: 0, stdout: `${context}\n`, stderr: "" };
 }
 
-/** A task that never ends would never wake the agent for a verdict, so the agent is asked about each, once. */
-function onPause(place: Place, event: HookEvent, running: string[]): HookReply {
-  const session = readState(place.statePath, sessionSchema) ?? newSession(place);
-  const gaveUp = event.stop_hook_active ? session.gaveUp : undefined;
-  writeState(place.statePath, { ...session, gaveUp, waitsFor: running });
-  return running.every((id) => session.waitsFor?.includes(id)) ? tellPerson(PAUSED) : block(END_TASKS);
-}
-
-async function onStop(place: Place, event: HookEvent, options: HookOptions): Promise<HookReply> {
-  const { folder, statePath, move } = place;
+async function onStop(folder: string, event: HookEvent, options: HookOptions): Promise<HookReply> {
   const { maxAttempts = DEFAULT_MAX_ATTEMPTS, timeoutSeconds = HOOK_SECONDS.gate } = options;
-  const session = readState(statePath, sessionSchema) ?? newSession(place);
-  const { base } = session;
-  const baseHere = typeof base === "object" ? { ...base, root: movePath(base.root, move) } : undefined;
-  const hash = (): string => (baseHere ? hashWorkTree(baseHere.root) : "");
-  const changedFiles = hash() !== session.workTree;
+  const statePath = sessionPath(folder, event);
+  const session = readState(statePath, sessionSchema) ?? newSession(() => currentBase(folder));
+  const base = typeof session.base === "object" ? followHead(session.base) : session.base;
+  const isWaiting = event.background_tasks.some(({ status }) => !ENDED.includes(status));
+  const isAtWork = isWaiting || hashWorkTree(base) !== session.workTree;
   const goal = goalOfLoop(folder);
   const passedBefore = goal?.passedBefore ?? session.passed;
-  const report = await options.gate(folder, { timeoutSeconds, base: options.base ?? baseHere, passedBefore });
+  const report = await options.gate(folder, {
+    timeoutSeconds,
+    base: options.base ?? (typeof base === "object" ? base : undefined),
+    passedBefore,
+  });
   if (options.base === undefined && typeof base === "string") withoutBase(report, base);
   const passed = report.check ? passingCases(report.check.results) : session.passed;
-  const next: Session = { format: 1, base, attempts: NO_ATTEMPTS, workTree: hash(), passed };
+  const next: Session = { format: 2, base, attempts: NO_ATTEMPTS, workTree: hashWorkTree(base), passed };
   const feedback = formatGate(report, goal);
 
   if (whyNotDone(goal, report).length === 0) {
     writeState(statePath, next);
     return { exitCode: 0, stdout: "", stderr: `${feedback}\n` };
   }
-  const attempts = countAttempt(session.attempts, changedFiles, report);
+  const attempts = countAttempt(session.attempts, isAtWork, report);
   // If another hook keeps the agent going after this one let go, the count must not start again.
   const gaveUp = (event.stop_hook_active ? session.gaveUp : undefined) ?? reasonToGiveUp(attempts, maxAttempts, report);
   writeState(statePath, gaveUp ? { ...next, gaveUp } : { ...next, attempts });
   if (gaveUp) return tellPerson(`${formatGivingUp(gaveUp)}\n${feedback}`);
-  return block(`${feedback}\nThat was attempt ${attempts.failed} of ${maxAttempts}. ${howToAskForHelp(report.suite)}`);
+  const count = `That was attempt ${attempts.failed} of ${maxAttempts}. ${howToAskForHelp(report.suite)}`;
+  return block([feedback, ...(isWaiting ? [TASKS_RUNNING] : []), count].join("\n"));
+}
+
+function hashWorkTree(base: Session["base"]): string {
+  return typeof base === "object" ? hashOfAll(hashFiles(base.root)) : "";
 }
 
 /** An agent that a loop started for some cases must not be held until all of them pass. */
@@ -168,13 +160,11 @@ function withoutBase(report: GateReport, why: string): void {
   if (report.status === "passed") report.status = "trouble";
 }
 
-function newSession({ folder, move }: Place): Session {
+function newSession(findBase: () => Base): Session {
   try {
-    const base = findBase(folder);
-    const root = movePath(base.root, move && { from: move.to, to: move.from });
-    return { format: 1, base: { ...base, root }, attempts: NO_ATTEMPTS };
+    return { format: 2, base: findBase(), attempts: NO_ATTEMPTS };
   } catch (error) {
-    return { format: 1, base: messageOf(error), attempts: NO_ATTEMPTS };
+    return { format: 2, base: messageOf(error), attempts: NO_ATTEMPTS };
   }
 }
 
@@ -200,8 +190,12 @@ function parseEvent(input: string): HookEvent {
   }
 }
 
-function block(text: string): HookReply {
-  return { exitCode: BLOCK, stdout: "", stderr: `${text}\n` };
+/**
+ * Both of Claude Code's ways to block are used, since each alone can fail. It takes exit 2 for a missing hook if standard
+ * output is empty and standard error says "no such file". It misses the JSON if a shell's profile prints anything.
+ */
+export function block(reason: string): HookReply {
+  return { exitCode: BLOCK, stdout: `${JSON.stringify({ decision: "block", reason })}\n`, stderr: `${reason}\n` };
 }
 
 // On exit 0 Claude Code shows a person only `systemMessage`.

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf } from "../../contract/errors.js";
 import type { Oracle } from "../../contract/oracle.js";
+import { realPath } from "../../host/worktree.js";
 import type { AskOptions } from "../../suite/ask-reference.js";
 import { checkSuite } from "../../suite/check.js";
 import type { CheckReport } from "../../suite/check.js";
@@ -9,17 +10,18 @@ import { displayPath, readText } from "../../suite/layout.js";
 import { HELP_FILE } from "../files.js";
 import { loadSuite, readConfig } from "../../suite/load.js";
 import { compareProgress, passingCases, type Progress } from "../../suite/progress.js";
-import { findBase, realPath } from "./base.js";
 import type { Base } from "./base.js";
 import { runCommands } from "./host-commands.js";
 import type { CommandFailure } from "./host-commands.js";
 import { openProtection } from "./protect.js";
 import type { ProtectedChange, Protection } from "./protect.js";
+import { currentBase } from "./remembered-base.js";
+import { whyUnjudged } from "./unjudged.js";
 
 const NOTE_LENGTH = 2000;
 
 export interface GateOptions extends Omit<AskOptions, "filter"> {
-  /** A Git revision, or what `findBase` gave earlier. Default: HEAD. */
+  /** A Git revision, which is remembered, or what `findBase` gave earlier. Default: the remembered base. */
   base?: string | Base;
   /** After this much wall-clock time the gate gives up, with the status "trouble". */
   timeoutSeconds?: number;
@@ -35,6 +37,8 @@ export interface GateReport {
   base?: string;
   build?: CommandFailure;
   check?: CheckReport;
+  /** Why the check says nothing of the user's work. */
+  unjudged?: string;
   progress?: Progress;
   after?: CommandFailure;
   changes: ProtectedChange[];
@@ -66,7 +70,7 @@ export async function runGate(oracle: Oracle, suitePath: string, options: GateOp
     stage(() => protection?.findChanges().forEach((change) => changes.set(change.path, change)));
 
   await stage(() => {
-    const base = typeof options.base === "object" ? options.base : findBase(folder, options.base);
+    const base = typeof options.base === "object" ? options.base : currentBase(folder, options.base);
     report.base = base.commit;
     protection = openProtection(base);
     if (realPath(folder) !== realPath(join(base.root, base.suite))) {
@@ -80,7 +84,9 @@ export async function runGate(oracle: Oracle, suitePath: string, options: GateOp
     if (report.build) return;
     if (build.length > 0) await compareProtected();
     const { jobs, onProgress, passedBefore } = options;
-    report.check = await checkSuite(oracle, loadSuite(folder), { jobs, onProgress, signal, trace: true });
+    const suite = loadSuite(folder);
+    report.check = await checkSuite(oracle, suite, { jobs, onProgress, signal, trace: true });
+    report.unjudged = await whyUnjudged(oracle, suite, signal);
     if (passedBefore) report.progress = compareProgress(passedBefore, passingCases(report.check.results));
     if (report.check.ok) report.after = await runCommands(after, folder, signal);
   });
@@ -99,9 +105,9 @@ export function readHelpNote(folder: string): GateReport["help"] {
   return { path: displayPath(path), text: readText(path).trim().slice(0, NOTE_LENGTH) };
 }
 
-function statusOf({ help, changes, trouble, build, check, after }: GateReport): GateReport["status"] {
+function statusOf({ help, changes, trouble, build, check, unjudged, after }: GateReport): GateReport["status"] {
   if (help) return "needs-person";
   if (changes.length > 0) return "failed";
   if (trouble.length > 0) return "trouble";
-  return !build && check?.ok && !after ? "passed" : "failed";
+  return !build && check?.ok && !unjudged && !after ? "passed" : "failed";
 }

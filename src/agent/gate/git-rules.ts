@@ -1,77 +1,96 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, posix } from "node:path";
-import * as z from "zod";
+import { isDeepStrictEqual } from "node:util";
+import { git, gitBytes } from "../../host/git.js";
 import { isWithin } from "../../suite/layout.js";
-import { git, gitWithInput, type Tree } from "./git.js";
+import type { Base } from "./base.js";
+import { readCheckout, type Checkout } from "./checkout.js";
+import { findCommit, readBlob, readTree, type Tree } from "./git.js";
 
 const RULE_FILES = [".gitattributes", ".gitignore"];
-
-/** Git's `core.autocrlf` and `core.eol`. */
-export const lineEndSettingsSchema = z.object({ autocrlf: z.string(), eol: z.string() });
-export type LineEndSettings = z.infer<typeof lineEndSettingsSchema>;
+/** By these Git changes more than line ends on checkout. */
+const CONTENT_ATTRIBUTES = ["ident", "filter", "working-tree-encoding"];
+/** check-ignore exits with 1 when it finds nothing. */
+const ANSWERS = [0, 1];
 
 /** What Git does to a text file's line ends: nothing, LF on commit, or that and CRLF on checkout. */
 export type Conversion = "none" | "on-commit" | "on-checkout";
 
-export function readLineEndSettings(root: string): LineEndSettings {
-  const setting = (name: string): string => git(root, "config", "--type=bool-or-str", name)?.toLowerCase() ?? "";
-  return { autocrlf: setting("core.autocrlf"), eol: setting("core.eol") };
+/** The attributes that are specified for a file. */
+type Attributes = Record<string, string>;
+
+/** By path, under the base's attributes and settings. */
+export function findConversions(base: Base, paths: string[]): Map<string, Conversion> {
+  if (paths.length === 0) return new Map();
+  const settings = base.lineEnds ?? readCheckout(base.root).lineEnds;
+  const attributes = underRules(base, (folder) => readAttributes(folder, paths));
+  return new Map(paths.map((path) => [path, conversionOf(attributes.get(path) ?? {}, settings)]));
 }
 
-/** Git's `core.fileMode`: whether this work tree's files keep their executable bit. */
-export function readFileMode(root: string): boolean {
-  return process.platform !== "win32" && git(root, "config", "--type=bool", "core.fileMode") !== "false";
+/** Those of `files` that are on disk as Git's filters give their blobs, if the base has the same filters. */
+export function findFiltered(base: Base, files: Tree): Set<string> {
+  if (files.size === 0) return new Set();
+  const { root } = base;
+  const then = underRules(base, (folder) => readAttributes(folder, [...files.keys()]));
+  const paths = [...then].filter(([, own]) => CONTENT_ATTRIBUTES.some((name) => name in own)).map(([path]) => path);
+  if (paths.length === 0) return new Set();
+  const now = readAttributes(root, paths);
+  const today = readCheckout(root);
+  const { lineEnds = today.lineEnds, filters = today.filters } = base;
+  const settings = ["-c", `core.autocrlf=${lineEnds.autocrlf || false}`, "-c", `core.eol=${lineEnds.eol || "native"}`];
+  const isAsCheckedOut = (path: string): boolean => {
+    const blob = ["cat-file", "--filters", `--path=${path}`, files.get(path)?.id ?? ""];
+    return gitBytes(root, [...settings, ...blob]).equals(readFileSync(join(root, path)));
+  };
+  const hasSameRules = (path: string): boolean =>
+    isDeepStrictEqual(then.get(path), now.get(path)) && (!then.get(path)?.filter || filters === today.filters);
+  return new Set(paths.filter((path) => hasSameRules(path) && isAsCheckedOut(path)));
 }
 
-/** By path, under the attributes that `tree` has. */
-export function findConversions(
-  root: string,
-  tree: Tree,
-  settings: LineEndSettings,
-  paths: string[],
-): Map<string, Conversion> {
-  const fields = askUnderRules(root, tree, paths, "check-attr", "text", "crlf", "eol");
-  const conversions = new Map<string, Conversion>();
-  // Each path has three answers, each of them a path, an attribute and its value.
-  while (fields.length >= 9) {
-    const [path = "", , text = "", , , crlf = "", , , eol = ""] = fields.splice(0, 9);
-    conversions.set(path, conversionOf(text === "unspecified" ? crlf : text, eol, settings));
-  }
-  return conversions;
-}
-
-/** Those of `paths` that the .gitignore files of `tree` ignore. */
-export function findIgnored(root: string, tree: Tree, paths: string[]): Set<string> {
-  return new Set(askUnderRules(root, tree, paths, "check-ignore"));
+/** Those of `paths` that the base's .gitignore files ignore. */
+export function findIgnored(base: Base, paths: string[]): Set<string> {
+  return new Set(paths.length === 0 ? [] : underRules(base, (folder) => askAbout(folder, paths, "check-ignore")));
 }
 
 /** As gitattributes(5) has it. */
-function conversionOf(text: string, eol: string, settings: LineEndSettings): Conversion {
+function conversionOf({ crlf, text = crlf, eol }: Attributes, settings: Checkout["lineEnds"]): Conversion {
   if (text === "unset") return "none";
   if (eol === "crlf") return "on-checkout";
   if (eol === "lf" || text === "input" || settings.autocrlf === "input") return "on-commit";
   if (settings.autocrlf === "true") return "on-checkout";
-  if (text === "unspecified") return "none";
+  if (text === undefined) return "none";
   const isCrlf = settings.eol === "crlf" || (settings.eol !== "lf" && process.platform === "win32");
   return isCrlf ? "on-checkout" : "on-commit";
 }
 
-/** Asks Git in a new repository that holds only the rule files of `tree`, so that no rule added since has a say. */
-function askUnderRules(root: string, tree: Tree, paths: string[], ...command: string[]): string[] {
-  if (paths.length === 0) return [];
+function readAttributes(folder: string, paths: string[]): Map<string, Attributes> {
+  const fields = askAbout(folder, paths, "check-attr", "--all");
+  const attributes = new Map<string, Attributes>();
+  for (let at = 0; at + 3 <= fields.length; at += 3) {
+    const [path = "", name = "", value = ""] = fields.slice(at, at + 3);
+    attributes.set(path, { ...attributes.get(path), [name]: value });
+  }
+  return attributes;
+}
+
+function askAbout(folder: string, paths: string[], ...command: string[]): string[] {
+  const input = paths.map((path) => `${path}\0`).join("");
+  const args = ["-c", `core.excludesFile=${join(folder, "none")}`, ...command, "-z", "--stdin"];
+  return gitBytes(folder, args, { input, exitCodes: ANSWERS }).toString().split("\0");
+}
+
+/** Lends a new repository that holds only the rule files of the base's first commit, so that no rule added since has a say. */
+function underRules<Result>({ root, commit, start = commit }: Base, ask: (folder: string) => Result): Result {
   const folder = mkdtempSync(join(tmpdir(), "dos-oracle-rules-"));
   try {
     git(folder, "init", "--quiet", "--template=");
-    for (const [path, { id }] of tree) {
+    for (const [path, { id }] of findCommit(root, start) ? readTree(root, start) : []) {
       if (!RULE_FILES.includes(posix.basename(path)) || !isWithin(folder, join(folder, path))) continue;
       mkdirSync(dirname(join(folder, path)), { recursive: true });
-      // Asked in the file's own folder, which may be a submodule.
-      writeFileSync(join(folder, path), git(dirname(join(root, path)), "cat-file", "blob", id) ?? "");
+      writeFileSync(join(folder, path), readBlob(root, path, id));
     }
-    const input = paths.map((path) => `${path}\0`).join("");
-    const args = ["-c", `core.excludesFile=${join(folder, ".git", "none")}`, ...command, "-z", "--stdin"];
-    return gitWithInput(folder, input, args)?.split("\0") ?? [];
+    return ask(folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

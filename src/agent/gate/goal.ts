@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import * as z from "zod";
+import type { CheckReport } from "../../suite/check.js";
 import { roleOf } from "../../suite/layout.js";
 import { compareProgress, passingCases } from "../../suite/progress.js";
 import { listNames } from "../../suite/report.js";
@@ -33,14 +34,13 @@ export function matchCases(pattern: string, files: string[]): string[] {
 
 /** Why a task is not done, a sentence each. None if it is. With no goal, the whole gate must pass. */
 export function whyNotDone(goal: Goal | undefined, report: GateReport): string[] {
-  const { status, check, changes, trouble, help } = report;
-  if (!goal) return status === "passed" ? [] : ["The gate does not pass."];
-  if (!check || help || trouble.length > 0) return ["The cases could not be judged."];
+  const { status, check, unjudged, changes, trouble, help } = report;
+  // With no candidate, a case passes whatever the work is.
+  if (!goal || check?.candidate === false) return status === "passed" ? [] : ["The gate does not pass."];
+  if (!check || unjudged || help || trouble.length > 0) return ["The cases could not be judged."];
   const files = check.results.map(({ file }) => file);
   const passing = passingCases(check.results);
-  const failing = [...new Set(goal.cases.flatMap((pattern) => matchCases(pattern, files)))].filter(
-    (file) => !passing.includes(file),
-  );
+  const failing = failingCases(goal.cases, check);
   const unmatched = goal.cases.filter((pattern) => matchCases(pattern, files).length === 0);
   const { lost } = compareProgress(goal.passedBefore, passing);
   return [
@@ -49,6 +49,12 @@ export function whyNotDone(goal: Goal | undefined, report: GateReport): string[]
     ...(lost.length > 0 ? [`These passed before it, and no longer do: ${listNames(lost)}.`] : []),
     ...(changes.length > 0 ? ["Protected paths have changed."] : []),
   ];
+}
+
+/** The files of the cases that these patterns name and that fail. */
+export function failingCases(patterns: string[], { results }: CheckReport): string[] {
+  const failing = results.filter(({ failure }) => failure).map(({ file }) => file);
+  return [...new Set(patterns.flatMap((pattern) => matchCases(pattern, failing)))];
 }
 
 /** For the agent. */

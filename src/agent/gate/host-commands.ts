@@ -1,8 +1,8 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { open } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { describeEnding, shortenOutput, startProcessGroup } from "../../host/process-group.js";
+import { supervise } from "../../host/supervise.js";
+
+/** Of each end of a command's output. */
+const KEPT_BYTES = 64 * 1024;
 
 export interface CommandFailure {
   command: string;
@@ -25,23 +25,13 @@ export async function runCommands(
   return undefined;
 }
 
-// The output goes to a file: a pipe stays open, and the gate with it, for as long as a daemon of the build lives.
 async function runCommand(command: string, cwd: string, signal?: AbortSignal): Promise<CommandFailure | undefined> {
   signal?.throwIfAborted();
-  const folder = mkdtempSync(join(tmpdir(), "dos-oracle-command-"));
-  const log = join(folder, "output");
-  const file = await open(log, "a");
-  const { ended, kill } = startProcessGroup(command, { cwd, stdio: ["ignore", file.fd, file.fd] });
-  signal?.addEventListener("abort", kill);
-  if (signal?.aborted) kill();
-  try {
-    const end = await ended;
-    if (end.exitCode === 0) return undefined;
-    const ending = signal?.aborted ? "was stopped before it ended" : describeEnding(end);
-    return { command, ending, output: shortenOutput(readFileSync(log, "utf8")) };
-  } finally {
-    signal?.removeEventListener("abort", kill);
-    await file.close();
-    rmSync(folder, { recursive: true, force: true });
-  }
+  const { child } = startProcessGroup(command, { cwd, stdio: ["ignore", "pipe", "pipe"] });
+  const chunks: Buffer[] = [];
+  const write = (bytes: Buffer): void => void chunks.push(bytes);
+  const end = await supervise(child, { write, keptBytes: KEPT_BYTES, keepDaemons: true, signal });
+  if (end.exitCode === 0 && !signal?.aborted) return undefined;
+  const ending = signal?.aborted ? "was stopped before it ended" : describeEnding(end);
+  return { command, ending, output: shortenOutput(Buffer.concat(chunks).toString()) };
 }

@@ -1,20 +1,22 @@
 import { join } from "node:path";
+import { git, tryGit } from "../../host/git.js";
 import { refusal } from "../../suite/errors.js";
 import { displayPath, roleOf } from "../../suite/layout.js";
 import { RECORDING_FORMAT } from "../../suite/recording.js";
 import { shellQuote } from "../../support/shell.js";
-import { shortCommit, type Base } from "./base.js";
-import { git, readBlob } from "./git.js";
+import type { Base } from "./base.js";
+import { shortCommit } from "./git.js";
 
 const EARLIER_FORMAT = `^format: *[1-${RECORDING_FORMAT - 1}]`;
 
 /** No work could pass against a base whose recordings need an upgrade, since that changes protected files. */
 export function refuseOutdatedBase({ root, suite, commit }: Base, isInSuite: (path: string) => boolean): void {
-  const listing = git(root, "grep", "-l", "-z", "-E", EARLIER_FORMAT, commit, "--", `:(literal)${suite || "."}`) ?? "";
+  const listing =
+    tryGit(root, "grep", "-l", "-z", "-E", EARLIER_FORMAT, commit, "--", `:(literal)${suite || "."}`) ?? "";
   const isOutdated = (blob: string): boolean => {
     const path = blob.slice(`${commit}:`.length);
     if (roleOf(path)?.role !== "recording" || !isInSuite(path)) return false;
-    const [header = ""] = String(readBlob(root, blob)).split(/^---/m, 1);
+    const [header = ""] = git(root, "cat-file", "blob", blob).split(/^---/m, 1);
     return new RegExp(EARLIER_FORMAT, "m").test(header);
   };
   if (!listing.split("\0").some(isOutdated)) return;

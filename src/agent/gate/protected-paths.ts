@@ -1,12 +1,16 @@
 import { join, posix, resolve } from "node:path";
 import { readHostFile } from "../../host/files.js";
+import { gitBytes } from "../../host/git.js";
 import { isSource, readSourceTree } from "../../host/question.js";
 import { parseConfig } from "../../suite/config.js";
 import { refusal } from "../../suite/errors.js";
 import { CONFIG_FILE, relativePath, roleOf } from "../../suite/layout.js";
 import { decodeLossy } from "../../support/text-file.js";
-import { shortCommit, type Base } from "./base.js";
-import { git, readBlob, readTree, type Tree } from "./git.js";
+import type { Base } from "./base.js";
+import { findCommit, readBlob, readTree, shortCommit, type Tree } from "./git.js";
+
+/** A candidate's own answer, which a person has accepted in place of the reference's. */
+export const ACCEPTANCE = /\.accepted$/i;
 
 /** Every path is relative to the repository's root, with forward slashes. */
 export interface ProtectedPaths {
@@ -19,7 +23,7 @@ export interface ProtectedPaths {
   fixtures: string[];
   /** The `protect` list. */
   listed: string[];
-  /** In the suite's folder, and no fixture. */
+  /** In the suite's folder or behind one of its links, and no fixture. */
   isInSuite(path: string): boolean;
   /** On the `protect` list, in a folder that is, or behind a link that is. */
   isListed(path: string): boolean;
@@ -27,12 +31,14 @@ export interface ProtectedPaths {
 
 /** Works out what is protected from the base's own `oracle.json`, since today's may have been edited. */
 export function findProtectedPaths({ root, suite, commit, kept = {} }: Base): ProtectedPaths {
+  if (!findCommit(root, commit)) {
+    throw refusal(
+      `The base commit ${shortCommit(commit)} is gone from ${root}. A person must name another with --base.`,
+    );
+  }
   const tree = readTree(root, commit);
   const configPath = posix.join(suite, CONFIG_FILE);
-  const json = readBlob(root, `${commit}:${configPath}`);
-  if (!tree || !json) {
-    throw refusal(`The base commit ${shortCommit(commit)} is gone from ${root}. A person must name another.`);
-  }
+  const json = gitBytes(root, ["cat-file", "blob", `${commit}:${configPath}`]);
   const config = parseConfig(decodeLossy(json), `${configPath} of the base commit`);
   const fromRoot = (path: string): string => relativePath(root, resolve(root, suite, path));
   const fixtures = config.fixtures.map(fromRoot);
@@ -45,15 +51,18 @@ export function findProtectedPaths({ root, suite, commit, kept = {} }: Base): Pr
     );
   }
 
-  const isInSuite = (path: string): boolean => isBelow(suite, path) && !fixtures.some((one) => isBelow(one, path));
+  const places = withLinkTargets(root, tree, [suite]);
+  const isInSuite = (path: string): boolean =>
+    places.some((place) => isBelow(place, path)) && !fixtures.some((place) => isBelow(place, path));
   const named = [...tree]
-    .filter(([path, { isLink }]) => isInSuite(path) && (isLink || roleOf(path)))
+    .filter(([path, { isLink }]) => isInSuite(path) && (isLink || roleOf(path) || ACCEPTANCE.test(path)))
     .map(([path]) => path);
-  const listedFiles = pick(root, tree, listed);
-  const committed = pick(root, tree, [configPath, ...named, ...fixtures, ...listed, ...includesOf(root, named)]);
+  const listedPlaces = withLinkTargets(root, tree, listed);
+  const all = [configPath, ...named, ...fixtures, ...listed, ...includesOf(root, named)];
+  const committed = pick(tree, withLinkTargets(root, tree, all));
   const files: Tree = new Map(committed);
   for (const [path, id] of Object.entries(kept)) files.set(path, { id, isLink: false });
-  const isListed = (path: string): boolean => listedFiles.has(path) || listed.some((place) => isBelow(place, path));
+  const isListed = (path: string): boolean => listedPlaces.some((place) => isBelow(place, path));
   return { tree, committed, files, fixtures, listed, isInSuite, isListed };
 }
 
@@ -61,8 +70,8 @@ export function isBelow(place: string, path: string): boolean {
   return place === "" || path === place || path.startsWith(`${place}/`);
 }
 
-/** The entries at or below `places`, and whatever the links among them lead to. */
-function pick(root: string, tree: Tree, places: string[]): Tree {
+/** The entries at or below `places`. */
+function pick(tree: Tree, places: string[]): Tree {
   const wanted = new Set(places);
   // Each folder is looked at once, however many files lie below it.
   const known = new Map([[".", wanted.has(".")]]);
@@ -70,13 +79,16 @@ function pick(root: string, tree: Tree, places: string[]): Tree {
     if (!known.has(path)) known.set(path, wanted.has(path) || isWanted(posix.dirname(path)));
     return known.get(path)!;
   };
-  if (wanted.has("")) return tree;
-  const picked: Tree = new Map([...tree].filter(([path]) => isWanted(path)));
-  const targets = [...picked]
-    .filter(([, { isLink }]) => isLink)
-    .map(([path, { id }]) => relativePath(root, resolve(root, path, "..", git(root, "cat-file", "blob", id) ?? "")))
-    .filter((target) => !wanted.has(target));
-  return targets.length === 0 ? picked : pick(root, tree, [...places, ...targets]);
+  return wanted.has("") ? tree : new Map([...tree].filter(([path]) => isWanted(path)));
+}
+
+/** `places`, and whatever the links at or below them lead to. */
+function withLinkTargets(root: string, tree: Tree, places: string[]): string[] {
+  const links: Tree = new Map([...tree].filter(([, { isLink }]) => isLink));
+  const targets = [...pick(links, places)]
+    .map(([path, { id }]) => relativePath(root, resolve(root, path, "..", readBlob(root, path, id).toString())))
+    .filter((target) => !places.includes(target));
+  return targets.length === 0 ? places : withLinkTargets(root, tree, [...places, ...targets]);
 }
 
 // Only to name them: a case whose includes changed no longer matches its recording in any event.

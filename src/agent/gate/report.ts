@@ -3,8 +3,8 @@ import { HELP_FILE } from "../files.js";
 import type { CheckReport } from "../../suite/check.js";
 import type { Progress } from "../../suite/progress.js";
 import { formatCheck, formatFinding, formatProgress } from "../../suite/report.js";
-import { shortCommit } from "./base.js";
 import type { GateReport } from "./gate.js";
+import { shortCommit } from "./git.js";
 import { matchCases, whyNotDone, type Goal } from "./goal.js";
 import type { CommandFailure } from "./host-commands.js";
 
@@ -13,6 +13,7 @@ const CHANGES_SHOWN = 30;
 
 const LINE_ENDS = " (in its line ends: delete it, and check it out again)";
 const MODE = " (it is no longer executable: chmod +x it)";
+const SPARSE = " (the suite needs it: add it with git sparse-checkout)";
 
 const VERDICTS = {
   passed: "The gate passes.",
@@ -23,11 +24,12 @@ const VERDICTS = {
 
 /** What the next attempt needs: what failed and how, briefly. The failures of the cases that `goal` names come first. */
 export function formatGate(report: GateReport, goal?: Goal): string {
-  const { build, check, progress, after, trouble, help } = report;
+  const { build, check, unjudged, progress, after, trouble, help } = report;
   return [
     build && formatCommand("build", build),
     check && formatCheck(goal ? withGoalFirst(check, goal, progress) : check, FAILURES_SHOWN),
     ...(progress ? formatProgress(progress) : []),
+    unjudged && formatFinding("FAIL candidate", { message: unjudged }),
     after && formatCommand("after", after),
     formatChanges(report),
     ...trouble.map((message) => formatFinding("TROUBLE", { message })),
@@ -70,10 +72,13 @@ function formatChanges({ changes, base = "" }: GateReport): string | undefined {
   if (changes.length === 0) return undefined;
   const lines = changes
     .slice(0, CHANGES_SHOWN)
-    .map(({ path, change, lineEnds, mode }) => `${change}: ${path}${lineEnds ? LINE_ENDS : ""}${mode ? MODE : ""}`);
+    .map(
+      ({ path, change, lineEnds, mode, sparse }) =>
+        `${change}: ${path}${(lineEnds && LINE_ENDS) ?? (mode && MODE) ?? (sparse && SPARSE) ?? ""}`,
+    );
   if (changes.length > CHANGES_SHOWN) lines.push(`and ${changes.length - CHANGES_SHOWN} more`);
   const message =
-    `These differ from the base commit ${shortCommit(base)}. Put them back; new cases are welcome. ` +
-    "Only a person may accept such a change, by naming a newer --base.";
+    `These differ from the base commit ${shortCommit(base)}. Put them back. New cases are welcome, with no masks or acceptance. ` +
+    "Only a person may accept such a change, by committing it and giving --base HEAD.";
   return formatFinding("FAIL protected paths", { message, diff: lines.join("\n") });
 }

@@ -25,6 +25,6 @@ export function readState<Schema extends z.ZodType>(path: string, schema: Schema
   throw refusal(`${path} is damaged, or from a newer dos-oracle. A person must delete it, or upgrade.`);
 }
 
-export function writeState<State extends { format: 1 }>(path: string, state: State): void {
+export function writeState<State extends { format: number }>(path: string, state: State): void {
   writeFileAtomic(path, `${JSON.stringify(state, undefined, 2)}\n`);
 }

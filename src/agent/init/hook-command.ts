@@ -1,4 +1,6 @@
 import { shellQuote } from "../../support/shell.js";
+import { unwrapReleasedHook } from "../../upgrade/hook-command.js";
+import { block } from "../gate/claude-hook.js";
 
 export const PROGRAM = "dos-oracle";
 
@@ -10,24 +12,27 @@ const INSTALLED = `"$d/node_modules/.bin/${PROGRAM}"`;
 /** The start of a command that runs the project's own install, or else the one on the PATH. */
 export const FIND_PROGRAM = `p=${PROGRAM}; for d in ${MAIN_CHECKOUT} ${PROJECT}; do [ -x ${INSTALLED} ] && p=${INSTALLED}; done; "$p"`;
 
-/** Claude Code lets the agent stop on any exit code but 2, also on the shell's 127 for a missing program. */
-const ELSE_BLOCK = ` || { [ $? = 2 ] || echo "The gate did not run. Install ${PROGRAM} here, as with npm install." >&2; exit 2; }`;
-
-/** How the commands of release 0.1.0 started, where `FIND_PROGRAM` does better. */
-const RELEASED_STARTS = [`${PROJECT}/node_modules/.bin/${PROGRAM}`, PROGRAM];
+const NO_VERDICT = block(`The gate gave no verdict. Install or upgrade ${PROGRAM} here, as with npm install.`);
 
 export function hookCommand(start: string, suite: string): string {
-  return start + gateArguments(suite) + ELSE_BLOCK;
+  return orElseBlock(start + gateArguments(suite));
 }
 
 /** A command that runs this suite's gate, made to block when it cannot, with its own flags. Undefined for any other. */
 export function upgradeHookCommand(command: string, suite: string): string | undefined {
-  const at = command.indexOf(gateArguments(suite));
+  const gate = unwrapReleasedHook(command, FIND_PROGRAM);
+  const at = gate.indexOf(gateArguments(suite));
   if (at < 0) return undefined;
-  const [start, rest] = [command.slice(0, at), command.slice(at)];
-  // One that goes on in a way of its owner's is left alone.
-  if (/[|;&#\n]/.test(rest.slice(gateArguments(suite).length).replaceAll("2>&1", ""))) return command;
-  return (RELEASED_STARTS.includes(start) ? FIND_PROGRAM : start) + rest + ELSE_BLOCK;
+  // One that goes on in a way of its owner's, or of today's, is left alone.
+  const rest = gate.slice(at + gateArguments(suite).length).replaceAll("2>&1", "");
+  return /[|;&#\n]/.test(rest) ? command : orElseBlock(gate);
+}
+
+/** Claude Code lets the agent stop on any exit code but 2, such as the shell's 127, and sometimes on a 2 with no output. */
+function orElseBlock(gate: string): string {
+  const [json, text] = [NO_VERDICT.stdout, NO_VERDICT.stderr].map((line) => shellQuote(line.trimEnd()));
+  const fallback = `[ "$out" ] || { out=${json}; echo ${text} >&2; }`;
+  return `out=$(${gate}) || { ${fallback}; printf %s "$out"; exit 2; }; printf %s "$out"`;
 }
 
 function gateArguments(suite: string): string {

@@ -51,8 +51,8 @@ The suite in \`${suite}\` holds what a real DOS, the image \`${reference}\`, was
 6. **Review** your diff, and run \`dos-oracle gate ${suite}\`. You are done only when that passes, or, if
    your task names its cases, when those pass and no other has been lost.
 
-New cases are welcome. Never write a recording by hand, and never change or delete a case, a recording, a fixture or
-\`oracle.json\`: the gate fails on that, committed or not. If one is wrong, or you are stuck, write why in
-\`${posix.join(suite, HELP_FILE)}\` and stop: a person will take over.
+New cases are welcome, and are protected once they are committed. Never write a recording by hand, never accept or
+mask a difference, and never change or delete a case, a recording, a fixture or \`oracle.json\`: the gate fails on that,
+committed or not. If one is wrong, or you are stuck, write why in \`${posix.join(suite, HELP_FILE)}\` and stop: a person will take over.
 `;
 }

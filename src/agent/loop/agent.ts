@@ -2,14 +2,19 @@ import { closeSync, existsSync, openSync, readFileSync, writeFileSync } from "no
 import { join } from "node:path";
 import { execa } from "execa";
 import { refusal } from "../../suite/errors.js";
-import { describeEnding } from "../../host/process-group.js";
+import { HAS_PROCESS_GROUPS, type ProcessEnd } from "../../host/process-group.js";
+import { supervise } from "../../host/supervise.js";
 import { howToAskForHelp } from "../gate/report.js";
 import { displayPath } from "../../suite/layout.js";
 import { decodeUnicode } from "../../support/text-file.js";
 import { INSTRUCTIONS_FILE } from "../files.js";
 import { describeGoal, GOAL_VARIABLE, type Goal } from "../gate/goal.js";
+import { AGENT_VARIABLE } from "../gate/remembered-base.js";
 import { writeState } from "../gate/state.js";
 import type { LoopTask } from "./tasks.js";
+
+/** Of each end of what an agent prints in one attempt. */
+const LOGGED_BYTES = 8 * 1024 * 1024;
 
 export interface AgentRun {
   prompt: string;
@@ -37,8 +42,8 @@ export function writePrompt(folder: string, task: LoopTask, failures: string | u
     .concat("\n");
 }
 
-/** Starts the agent afresh. Returns how it ended, such as "exited with 0". */
-export async function runAgent(command: string[], run: AgentRun): Promise<string> {
+/** Starts the agent afresh. None of its processes outlives it, or the loop. */
+export async function runAgent(command: string[], run: AgentRun): Promise<ProcessEnd> {
   const { prompt, stem, attempt, goal, signal } = run;
   const promptFile = `${stem}.prompt.md`;
   writeFileSync(promptFile, prompt);
@@ -47,21 +52,24 @@ export async function runAgent(command: string[], run: AgentRun): Promise<string
   const fill = (word: string): string =>
     word === "{prompt}" ? prompt.replaceAll("\0", "") : word.replaceAll("{prompt-file}", () => promptFile);
   const [program = "", ...args] = command.map(fill);
-  // Straight to the file, so that the log is whole up to a kill and no background process can hold the loop.
   const log = openSync(`${stem}.log`, "a");
   try {
-    const result = await execa(program, args, {
+    const child = execa(program, args, {
       input: command.some((word) => fill(word) !== word) ? "" : prompt,
-      stdout: log as 1,
-      stderr: log as 1,
-      env: { DOS_ORACLE_PROMPT_FILE: promptFile, DOS_ORACLE_ATTEMPT: String(attempt), [GOAL_VARIABLE]: goalFile },
-      cancelSignal: signal,
+      env: {
+        DOS_ORACLE_PROMPT_FILE: promptFile,
+        DOS_ORACLE_ATTEMPT: String(attempt),
+        [GOAL_VARIABLE]: goalFile,
+        [AGENT_VARIABLE]: "1",
+      },
+      detached: HAS_PROCESS_GROUPS,
+      buffer: false,
       reject: false,
     });
-    if (result.exitCode === undefined && !result.signal) {
-      throw refusal(`The agent "${program}" could not be started (${result.code}). Check the command after --.`);
+    if (child.pid === undefined) {
+      throw refusal(`The agent "${program}" could not be started (${(await child).code}). Check the command after --.`);
     }
-    return describeEnding(result);
+    return await supervise(child, { write: (bytes) => writeFileSync(log, bytes), keptBytes: LOGGED_BYTES, signal });
   } finally {
     closeSync(log);
   }

@@ -3,20 +3,23 @@ import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { refusal } from "../../suite/errors.js";
+import { upgradeAgentState } from "../../upgrade/agent-state.js";
 import { attemptsSchema } from "../gate/attempts.js";
 import { baseSchema } from "../gate/base.js";
 import { readState, stateFolder, writeState } from "../gate/state.js";
+import { doneTaskSchema } from "./done-tasks.js";
 
 const LOG_DIGITS = 4;
+const WATCH_MS = 250;
 
-const stateSchema = z.object({
-  format: z.literal(1),
+const currentSchema = z.object({
+  format: z.literal(2),
   /** The run that owns this file. */
   owner: z.string(),
   /** There for as long as the loop is unfinished. */
   base: baseSchema.optional(),
-  /** The keys of the backlog's tasks that have passed. */
-  done: z.array(z.string()),
+  /** The backlog's tasks that have passed, in that order. */
+  done: z.array(doneTaskSchema),
   /** The files that the gate's commands wrote with no agent at work. */
   built: z.array(z.string()).optional(),
   current: z
@@ -26,11 +29,15 @@ const stateSchema = z.object({
       failures: z.string().optional(),
       /** The cases that passed when the task began. */
       passedBefore: z.array(z.string()).optional(),
-      /** Hashes of the work tree and of the gate's results at that time. */
-      start: z.object({ files: z.string(), results: z.string() }).optional(),
+      /** Hashes of the work tree, of the gate's results and of each file at that time. */
+      start: z
+        .object({ files: z.string(), results: z.string(), byPath: z.record(z.string(), z.string()).optional() })
+        .optional(),
     })
     .optional(),
 });
+
+const stateSchema = z.preprocess(upgradeAgentState, currentSchema);
 
 export type LoopState = z.infer<typeof stateSchema>;
 
@@ -39,6 +46,8 @@ export interface Journal {
   readonly state: LoopState;
   readonly logs: string;
   update(changes: Partial<LoopState>): void;
+  /** Lends a signal that is aborted when another loop takes over. */
+  whileOwner<Result>(action: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
   /** A path, less its extension, that no attempt has used. */
   nextLog(): string;
 }
@@ -47,18 +56,33 @@ export function openJournal(suiteFolder: string, restart: boolean): Journal {
   const path = join(stateFolder(suiteFolder), "loop.json");
   const logs = join(stateFolder(suiteFolder), "logs");
   const earlier = restart ? undefined : readState(path, stateSchema);
-  const state: LoopState = { format: 1, done: [], ...earlier, owner: randomUUID() };
+  const state: LoopState = { format: 2, done: [], ...earlier, owner: randomUUID() };
   mkdirSync(logs, { recursive: true });
   writeState(path, state);
+  // The later of two loops wins, since a lock would outlive a loop that was killed.
+  const checkOwner = (): void => {
+    if (readState(path, stateSchema)?.owner === state.owner) return;
+    throw refusal("Another loop has taken over this suite. Run one at a time, or give each a Git worktree.");
+  };
   return {
     state,
     logs,
     update(changes) {
-      // The later of two loops wins, since a lock would outlive a loop that was killed.
-      if (readState(path, stateSchema)?.owner !== state.owner) {
-        throw refusal("Another loop has taken over this suite. Run one at a time, or give each a Git worktree.");
-      }
+      checkOwner();
       writeState(path, Object.assign(state, changes));
+    },
+    async whileOwner(action) {
+      const takeover = new AbortController();
+      const watch = setInterval(() => {
+        try {
+          checkOwner();
+        } catch {
+          takeover.abort();
+        }
+      }, WATCH_MS);
+      const result = await action(takeover.signal).finally(() => clearInterval(watch));
+      checkOwner();
+      return result;
     },
     nextLog() {
       const last = readdirSync(logs).reduce((max, name) => Math.max(max, Number.parseInt(name) || 0), 0);

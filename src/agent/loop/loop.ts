@@ -1,19 +1,25 @@
 import type { Oracle } from "../../contract/oracle.js";
+import { realPath } from "../../host/worktree.js";
 import type { CheckReport } from "../../suite/check.js";
 import { refusal } from "../../suite/errors.js";
 import { CONFIG_FILE, isWithin } from "../../suite/layout.js";
 import { loadSuite, type Suite } from "../../suite/load.js";
 import { compareProgress, passingCases, type Progress } from "../../suite/progress.js";
-import { findBase, realPath, shortCommit } from "../gate/base.js";
+import { keepRecordedCases } from "../gate/added-cases.js";
+import type { Base } from "../gate/base.js";
 import type { GateReport } from "../gate/gate.js";
+import { shortCommit } from "../gate/git.js";
+import { failingCases } from "../gate/goal.js";
+import { openProtection } from "../gate/protect.js";
+import { currentBase } from "../gate/remembered-base.js";
 import { formatGate } from "../gate/report.js";
-import { describeUnprotected, keepSoundCases } from "./added-cases.js";
+import { whyNeverJudged } from "../gate/unjudged.js";
 import { findTasks } from "./fuzz-tasks.js";
 import { grade, loadHeldOut, type Grade } from "./held-out.js";
-import { openJournal } from "./journal.js";
+import { openJournal, type Journal } from "./journal.js";
 import type { LoopOptions } from "./options.js";
 import { DEFAULT_TASK, readTasks, singleTask, type LoopTask } from "./tasks.js";
-import { workOnTask, type LoopTaskResult } from "./work.js";
+import { askFirstGate, listUndone, workOnTask, type Loop, type LoopTaskResult } from "./work.js";
 
 export interface LoopReport {
   format: 1;
@@ -41,85 +47,104 @@ export async function runLoop(oracle: Oracle, suitePath: string, options: LoopOp
   const { onMessage: say, jobs, signal, fuzzSeconds } = options;
   const suite = loadSuite(suitePath);
   const { folder } = suite;
-  const backlog = options.tasks !== undefined;
+  const backlog = options.tasks === undefined ? [] : readTasks(options.tasks, suite);
   const single = options.task === undefined ? DEFAULT_TASK : singleTask(options.task);
-  const tasks = options.tasks === undefined ? [single] : readTasks(options.tasks, suite);
   const heldOut = options.heldOut === undefined ? undefined : loadHeldOut(options.heldOut, suite);
   if (fuzzSeconds !== undefined && suite.config.candidate === undefined) {
     throw refusal(`Fuzzing needs a candidate. Name one in the suite's ${CONFIG_FILE}.`);
   }
+  const neverJudged = whyNeverJudged(suite.config);
+  if (neverJudged) throw refusal(neverJudged);
   await checkReferences(oracle, heldOut ? [suite, heldOut] : [suite]);
 
   const journal = openJournal(folder, options.restart ?? false);
   const resumed = options.base === undefined ? journal.state.base : undefined;
-  let base = resumed ?? findBase(folder, options.base);
-  const unprotected = describeUnprotected(base, suite);
-  // With a newer base a person accepts what has happened since, the loss of a case included.
-  const { current } = journal.state;
-  const isNewBase = base.commit !== journal.state.base?.commit;
-  journal.update({
-    base,
-    current: current && isNewBase ? { ...current, passedBefore: undefined, start: undefined } : current,
-  });
-  say?.(`${resumed ? "Resuming" : "Starting"} with the base ${shortCommit(base.commit)}. Logs: ${journal.logs}`);
-  if (unprotected && !resumed) say?.(unprotected);
-  if (heldOut && isWithin(base.root, realPath(heldOut.folder))) {
+  const loop: Loop = { oracle, folder, journal, options, backlog, base: resumed ?? currentBase(folder, options.base) };
+  // No agent is started on a base that cannot protect the suite.
+  openProtection(loop.base);
+  if (!resumed) startAt(loop.base, journal);
+  say?.(`${resumed ? "Resuming" : "Starting"} with the base ${shortCommit(loop.base.commit)}. Logs: ${journal.logs}`);
+  if (heldOut && isWithin(loop.base.root, realPath(heldOut.folder))) {
     say?.("The held-out suite is in the work tree, where the agent can find it. It is safer outside.");
   }
 
-  const isDone = (task: LoopTask): boolean => backlog && journal.state.done.includes(task.key);
-  const open = tasks.filter((task) => !isDone(task));
-  let first: GateReport | undefined;
-  let last: GateReport | undefined;
+  const first = await askFirstGate(loop);
+  let last = first;
   let givingUp: LoopTaskResult["givingUp"];
-  const loop = { oracle, folder, journal, options };
-  // What one task or one round of fuzzing added, the next task may not take away.
-  const keepAdded = (): void =>
-    journal.update({ base: (base = keepSoundCases(base, folder, last)), current: undefined });
-  const work = async (task: LoopTask, known?: GateReport): Promise<boolean> => {
-    const result = await workOnTask(loop, task, base, known);
-    [first, last, givingUp] = [first ?? result.first, result.last ?? last, result.givingUp];
-    if (!givingUp) keepAdded();
-    return !givingUp;
+  // What a person, a task or a round of fuzzing added, the next task may not take away.
+  const keepAdded = (): void => journal.update({ base: (loop.base = keepRecordedCases(loop.base, last)) });
+  const work = async (task: LoopTask): Promise<void> => {
+    const result = await workOnTask(loop, task, last);
+    ({ last, givingUp } = result);
+    if (givingUp) return;
+    keepAdded();
+    const done = backlog.includes(task) ? [{ key: task.key, before: result.before }] : [];
+    journal.update({ current: undefined, done: [...journal.state.done, ...done] });
   };
+  if (!resumed) keepAdded();
+  let open = listOpenTasks(loop, last);
   // A backlog that an earlier run finished says nothing of today's work tree.
-  for (const task of open.length > 0 ? open : [DEFAULT_TASK]) {
-    // No agent can make the gate of an empty suite pass, and fuzzing is about to fill it.
-    if (task === DEFAULT_TASK && fuzzSeconds !== undefined && suite.cases.length === 0) continue;
-    if (!(await work(task, last))) break;
-    if (backlog && open.length > 0) journal.update({ done: [...journal.state.done, task.key] });
+  const only = open.length > 0 ? undefined : backlog.length > 0 ? DEFAULT_TASK : single;
+  // No agent can make the gate of an empty suite pass, and fuzzing is about to fill it.
+  if (only && !(only === DEFAULT_TASK && fuzzSeconds !== undefined && suite.cases.length === 0)) await work(only);
+  while (open[0] && !givingUp) {
+    await work(open[0]);
+    open = listOpenTasks(loop, last);
   }
-  const tasksDone = givingUp ? tasks.filter(isDone).length : tasks.length;
+  const tasks = backlog.length || 1;
+  const tasksDone = backlog.length > 0 ? tasks - open.length : Number(!givingUp);
   const found = { tasks: 0, done: 0 };
   while (fuzzSeconds !== undefined && !givingUp) {
     const round = await findTasks(loop, fuzzSeconds);
     if (round.length === 0) break;
     found.tasks += round.length;
     keepAdded();
-    for (const [index, task] of round.entries()) {
-      if (!(await work(task, index === 0 ? undefined : last))) break;
+    last = await askFirstGate(loop);
+    for (const task of round) {
+      await work(task);
+      if (givingUp) break;
       found.done++;
     }
   }
   const score = heldOut && (await grade(oracle, heldOut, suite, { jobs, signal }, say));
   if (!givingUp) journal.update({ base: undefined, current: undefined });
-  const status = givingUp ? "needs-person" : last?.status === "passed" ? "done" : "gate-fails";
+  const status = givingUp ? "needs-person" : last.status === "passed" ? "done" : "gate-fails";
   return {
     format: 1,
     status,
-    ...(givingUp ?? (status === "gate-fails" && last && { failures: formatGate(last) })),
+    ...(givingUp ?? (status === "gate-fails" && { failures: formatGate(last) })),
     tasksDone: tasksDone + found.done,
-    tasks: tasks.length + found.tasks,
+    tasks: tasks + found.tasks,
     ...(fuzzSeconds !== undefined && { findings: found.tasks }),
-    byCases: found.tasks > 0 || tasks.some(({ cases }) => cases),
-    ...(last?.check && { check: last.check, progress: compareProgress(passingIn(first), passingIn(last)) }),
+    byCases: found.tasks > 0 || backlog.some(({ cases }) => cases),
+    ...(last.check && { check: last.check, progress: compareProgress(passingIn(first), passingIn(last)) }),
     ...(score && { heldOut: score }),
     logs: journal.logs,
   };
 }
 
-function passingIn(report: GateReport | undefined): string[] {
-  return passingCases(report?.check?.results ?? []);
+/** With another base a person accepts what has happened since, the loss of a case included. */
+function startAt(base: Base, journal: Journal): void {
+  const { current, base: earlier } = journal.state;
+  const isNew = base.commit !== (earlier?.start ?? earlier?.commit);
+  journal.update({
+    base,
+    current: current && isNew ? { ...current, passedBefore: undefined, start: undefined } : current,
+  });
+}
+
+/** The tasks of the backlog that are not done. One whose cases fail again, or whose changes are gone, is open again. */
+function listOpenTasks(loop: Loop, { check }: GateReport): LoopTask[] {
+  const { journal, backlog } = loop;
+  const failing = backlog.filter(({ cases }) => cases && check && failingCases(cases, check).length > 0);
+  const reopened = new Set([...failing, ...listUndone(loop)].map(({ key }) => key));
+  const done = journal.state.done.filter(({ key }) => !reopened.has(key));
+  journal.update({ done });
+  return backlog.filter((task) => !done.some(({ key }) => key === task.key));
+}
+
+function passingIn(report: GateReport): string[] {
+  return passingCases(report.check?.results ?? []);
 }
 
 /** No agent can fix this, so none is started on it. */

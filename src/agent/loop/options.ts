@@ -11,7 +11,7 @@ export interface LoopOptions extends Omit<GateOptions, "base" | "passedBefore"> 
   heldOut?: string;
   /** For each task. */
   maxAttempts?: number;
-  /** A Git revision. Default: the HEAD at which the loop first started. */
+  /** A Git revision, which is remembered. Default: the base of the loop that is resumed, or else the remembered one. */
   base?: string;
   /** Once the tasks are done, fuzz for this long and make each finding a task, until a round finds none. */
   fuzzSeconds?: number;

@@ -11,7 +11,7 @@ import { decodeUnicode } from "../../support/text-file.js";
 import { matchCases } from "../gate/goal.js";
 import { stateKey } from "../gate/state.js";
 
-const FRONT_MATTER = /^\s*---[ \t]*\r?\n(.*?)(?<=\n)---[ \t]*(?:\r?\n|$)/s;
+const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)(?<=\n)---[ \t]*(?:\n|$)/s;
 const MAX_PATTERNS = 10_000;
 const MAX_PATTERN_LENGTH = 500;
 const EXAMPLE = 'cases: [rename.asm, "handles/*"]';
@@ -47,7 +47,7 @@ export function readTasks(folder: string, suite: Suite): LoopTask[] {
 
 function readTask(path: string, name: string, suite: Suite): LoopTask {
   const bytes = readHostFile(path);
-  const text = decodeUnicode(bytes, path);
+  const text = decodeUnicode(bytes, path).replace(/\r\n?/g, "\n");
   const task = { name, text, key: keyOf(name, bytes.toString()) };
   const [block = "", yaml = ""] = FRONT_MATTER.exec(text) ?? [];
   // Any other front matter, or text between two rules, is part of the task's text.

@@ -13,7 +13,7 @@ interface Flags extends SuiteFlags {
 
 export function register(program: Command): void {
   suiteCommand(program, "gate", "say whether the work is done: build, check, after, and the protected paths")
-    .option("--base <commit>", "compare the protected paths with this commit (default: HEAD, or a hook's noted base)")
+    .option("--base <commit>", "compare the protected paths with this commit, and remember it")
     .option("--timeout <seconds>", "give up after this long (default: never, or 570 as a hook)", wholeNumber)
     .addOption(
       new Option("--hook <agent>", "answer a hook event on standard input").choices(["claude"]).conflicts("json"),
@@ -32,16 +32,19 @@ async function gate(path: string, flags: Flags): Promise<void> {
 
 async function hook(path: string, flags: Flags): Promise<void> {
   const { text } = await import("node:stream/consumers");
-  const { answerClaudeHook } = await import("../../agent/gate/claude-hook.js");
+  const { answerClaudeHook, HOOK_SECONDS } = await import("../../agent/gate/claude-hook.js");
+  const { blockIfStuck } = await import("../../agent/gate/hook-watchdog.js");
   const { runGate } = await import("../../agent/gate/gate.js");
-  const { base, maxAttempts, timeout: timeoutSeconds } = flags;
+  const { base, maxAttempts, timeout: timeoutSeconds = HOOK_SECONDS.gate } = flags;
   const event = process.stdin.isTTY ? "" : await text(process.stdin);
+  const watchdog = blockIfStuck(timeoutSeconds);
   const reply = await answerClaudeHook(path, event, {
     base,
     maxAttempts,
     timeoutSeconds,
     gate: (folder, options) => withSuiteOracle(flags, (oracle, ask) => runGate(oracle, folder, { ...ask, ...options })),
   });
+  await watchdog.terminate();
   process.stdout.write(reply.stdout);
   process.stderr.write(reply.stderr);
   process.exitCode = reply.exitCode;

@@ -26,7 +26,7 @@ export function register(program: Command): void {
     )
     .option("--held-out <suite>", "grade the result with a suite that the agent is never shown")
     .option("--max-attempts <n>", "the cap on attempts for each task (default: 5)", wholeNumber)
-    .option("--base <commit>", "compare the protected paths with this commit (default: HEAD at the first start)")
+    .option("--base <commit>", "compare the protected paths with this commit, and remember it")
     .option("--timeout <seconds>", "give up on a run of the gate after this long", wholeNumber)
     .option("--restart", "forget where an earlier loop was")
     .action(loop);

@@ -1,0 +1,60 @@
+import { posix } from "node:path";
+import * as z from "zod";
+import { isLitter } from "../../host/litter.js";
+import { parseJson } from "../../suite/config.js";
+import { roleOf } from "../../suite/layout.js";
+import { decodeUnicode } from "../../support/text-file.js";
+import type { Base } from "./base.js";
+import { findIgnored } from "./git-rules.js";
+import { ACCEPTANCE, isBelow, type ProtectedPaths } from "./protected-paths.js";
+
+/** What file managers and editors leave in any folder that a person looks at. */
+const DESKTOP_LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini|\..+\.sw[a-p])$/i;
+
+/** Options that let a case off nothing. To require success is only stricter. */
+const strictOptionsSchema = z.object({
+  masks: z.never().optional(),
+  require: z.strictObject({ exitCode: z.literal(0) }).optional(),
+});
+
+/** A file that the base does not hold. */
+export interface AddedFile {
+  path: string;
+  isInSuite: boolean;
+  /** Set for a link that a commit holds: what lies behind it could not be judged with it. */
+  isLink?: boolean;
+  read(): Buffer;
+}
+
+/** Of new files, those that only a person may add: they alter a recorded case, let a case off, or lie in a protected folder. */
+export function findUnwelcome(base: Base, paths: ProtectedPaths, added: AddedFile[]): string[] {
+  const stemsOf = (role: string, path: string): string[] => {
+    const found = roleOf(path.toLowerCase());
+    return found?.role === role ? [found.stem] : [];
+  };
+  const cases = new Set([...paths.files.keys()].flatMap((path) => stemsOf("case", path)));
+  const altersCase = ({ path }: AddedFile): boolean =>
+    (!paths.files.has(path) && stemsOf("options", path).some((stem) => cases.has(stem))) ||
+    (paths.fixtures.some((place) => isBelow(place, path)) && !isLitter(posix.basename(path)));
+  const inListed = added
+    .filter(({ path, isInSuite }) => paths.isListed(path) && !(isInSuite && roleOf(path)))
+    .map(({ path }) => path)
+    .filter((path) => !DESKTOP_LITTER.test(posix.basename(path)));
+  // What the base itself ignores is what a build is expected to leave there.
+  const ignored = findIgnored(base, inListed);
+  return [
+    ...added.filter((file) => altersCase(file) || letsCaseOff(file)).map(({ path }) => path),
+    ...inListed.filter((path) => !ignored.has(path)),
+  ];
+}
+
+function letsCaseOff({ path, isInSuite, isLink, read }: AddedFile): boolean {
+  if (!isInSuite) return false;
+  if (isLink || ACCEPTANCE.test(path)) return true;
+  try {
+    if (roleOf(path)?.role === "options") strictOptionsSchema.parse(parseJson(decodeUnicode(read(), path), path));
+    return false;
+  } catch {
+    return true;
+  }
+}

@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Oracle } from "../../contract/oracle.js";
+import { askBoth } from "../../suite/ask-both.js";
+import { readBootFiles } from "../../suite/candidates/boot-files.js";
+import type { ImageCandidate, SuiteConfig } from "../../suite/config.js";
+import { asCaseError } from "../../suite/errors.js";
+import { CONFIG_FILE } from "../../suite/layout.js";
+import type { Suite } from "../../suite/load.js";
+
+const NOTHING = "Nothing of yours is judged:";
+const NAME_ONE = `A person must name your own "candidate" in ${CONFIG_FILE}`;
+/** MOV AX, 4C00h and INT 21h, which every launch can run. */
+const program = { name: "EXIT.COM", base64: Buffer.from("b8004ccd21", "hex").toString("base64") };
+
+/** Why no work at all could be judged by a suite that is set up so, if that is so. */
+export function whyNeverJudged({ reference, candidate, after }: SuiteConfig): string | undefined {
+  if (candidate === undefined) {
+    return after.length > 0 ? undefined : `${NOTHING} the suite has no candidate. ${NAME_ONE}, or an "after" command.`;
+  }
+  const isBareImage = typeof candidate === "object" && "image" in candidate && isEmpty(candidate.bootFiles);
+  const image = isBareImage ? candidate.image : candidate;
+  return image === reference ? `${NOTHING} the candidate is the reference. ${NAME_ONE}.` : undefined;
+}
+
+/** Why a check says nothing of the user's work, if that is so. */
+export async function whyUnjudged(oracle: Oracle, suite: Suite, signal: AbortSignal): Promise<string | undefined> {
+  const { candidate } = suite.config;
+  const never = whyNeverJudged(suite.config);
+  if (never || !candidate || (typeof candidate === "object" && "command" in candidate)) return never;
+  const hasBootFiles = typeof candidate === "object" && "image" in candidate && !isEmpty(candidate.bootFiles);
+  const comparing = hasBootFiles ? areCopies(oracle, suite, candidate, signal) : hasSameFiles(oracle, suite, signal);
+  const isReference = (await comparing.catch(asCaseError)) === true;
+  return isReference ? `${NOTHING} the candidate's files are copies of the reference's own.` : undefined;
+}
+
+/** Whether the reference has each of the candidate's boot files other than CONFIG.SYS, byte for byte. */
+async function areCopies(
+  oracle: Oracle,
+  suite: Suite,
+  candidate: ImageCandidate,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { files } = readBootFiles(suite.folder, candidate);
+  if (isEmpty(files)) return false;
+  const collect = Object.keys(files);
+  const answer = await oracle.run({ image: suite.config.reference, program, collect }, { signal });
+  return collect.every((path) => isDeepStrictEqual(files[path], { base64: answer.files[path]?.base64 }));
+}
+
+/** Whether both boot disks hold the same files. The root folder, which has the kernel, settles it for nearly all. */
+async function hasSameFiles(oracle: Oracle, suite: Suite, signal: AbortSignal): Promise<boolean> {
+  for (const pattern of ["*.*", "**"]) {
+    const { reference, reply } = await askBoth(oracle, suite, { program, collect: [pattern] }, signal);
+    if (reply.status !== "answered" || !isDeepStrictEqual(reply.answer.files, reference.files)) return false;
+  }
+  return true;
+}
+
+function isEmpty(record: object): boolean {
+  return Object.keys(record).length === 0;
+}
