@@ -6,7 +6,7 @@ import { cutShort } from "../support/cut-short.js";
 /** The limit of a short report, with the line end that follows it. */
 const MAX_BYTES = 4000;
 const MAX_OUTPUT_LINES = 12;
-/** These limits of a short report leave room for a title of each cause. */
+/** These limits leave room in a short report for a title of each cause. */
 const MAX_CHARACTERS = { title: 160, known: 200, warnings: 600 };
 const EARLY_ENDS: Partial<Record<FuzzReport["stoppedBy"], string>> = {
   cancel: " It was stopped early.",
@@ -32,10 +32,9 @@ export function formatFuzz(report: FuzzReport, { verbose, verboseOption = "--ver
   // Findings that could not be saved would otherwise be lost.
   if (verbose || report.error !== undefined || Buffer.byteLength(whole) < MAX_BYTES) return whole;
 
-  const { seed, cases } = report;
   const summary = [
-    ...summaryLines(report, MAX_CHARACTERS),
-    `Each cause has one example below. For all, ask again with ${verboseOption}, seed ${seed} and ${cases} cases.`,
+    ...summaryLines(report, MAX_CHARACTERS.warnings),
+    `Each cause has one example below. For every finding, add ${verboseOption}.`,
   ];
   const shown = new Map<Finding, string>();
   const showIfItFits = (finding: Finding, text: string): void => {
@@ -64,14 +63,14 @@ export function describeFinding(finding: Finding): string {
   return [title, ...lines.map((line) => line && `   ${line}`)].join("\n");
 }
 
-function summaryLines(report: FuzzReport, limits = { known: Infinity, warnings: Infinity }): string[] {
+function summaryLines(report: FuzzReport, maxWarnings = Infinity): string[] {
   const { seed, cases, calls, stoppedBy, findings, known, warnings } = report;
   const found = counted(findings.length || "No", known.length > 0 ? "new finding" : "finding");
   const failing = `The candidate still fails ${counted(known.length, "case")} of the suite: ${known.join(", ")}`;
   return [
     `${found} in ${counted(cases, "case")} and ${calls} compared DOS calls, with seed ${seed}.${EARLY_ENDS[stoppedBy] ?? ""}`,
-    cutShort(known.length > 0 ? failing : "", limits.known),
-    cutShort(warnings.map((warning) => `Warning: ${warning}`).join("\n"), limits.warnings),
+    cutShort(known.length > 0 ? failing : "", MAX_CHARACTERS.known),
+    cutShort(warnings.map((warning) => `Warning: ${warning}`).join("\n"), maxWarnings),
   ].filter(Boolean);
 }
 

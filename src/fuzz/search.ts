@@ -15,7 +15,7 @@ import { createCallsTarget } from "./targets/calls/target.js";
 import { unlessStopped, type Pair } from "./targets/pair.js";
 
 const RANDOM_SEEDS = 1_000_000;
-/** For the finding that is being shrunk when the time is up. A run that has seen a difference should not end with none. */
+/** A finding that is being shrunk when the time is up gets this much more, so that a run seldom ends with none. */
 const GRACE_MS = { any: 3000, first: 60_000 };
 
 type SearchOptions = FuzzSettings & RunControl;

@@ -1,6 +1,6 @@
 import { keyOf, type Case, type Reducer } from "./target.js";
 
-/** So that one stubborn case cannot use up a run. */
+/** One stubborn case must not use up a run. */
 const MAX_TRIES = 400;
 
 /** Gives the case up to the step at which it still fails, or undefined if it does not. */

@@ -8,7 +8,7 @@ export interface Case {
 /** A case, as both sides have run it. */
 export interface Run {
   case: Case;
-  /** In the order of their steps. `index` is that of the step. */
+  /** These are in order, each with the index of its step. */
   differences: { index: number }[];
   /** The indexes of the steps that were compared. */
   compared: number[];
@@ -50,7 +50,7 @@ export interface Reducer<C extends Case> {
   simplerCases(testCase: C): Iterable<C>;
 }
 
-/** Which of a target's signatures probably have one cause. */
+/** Says which of a target's signatures probably have one cause. */
 export interface Classifier<S extends Signature> {
   /** `after` is given once the case is shrunk, and so needs all of it. */
   familiesOf(symptom: SymptomOf<S>, after?: S["after"]): Family[];

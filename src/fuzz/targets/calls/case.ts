@@ -147,7 +147,7 @@ export function variablesNeeded(call: FuzzCall): string[] {
   return [...used.map(({ variable }) => variable), ...(call.needs === undefined ? [] : [call.needs])];
 }
 
-/** Without the calls that need a variable which no earlier step sets. */
+/** Leaves out the calls that need a variable which no earlier step sets. */
 export function withoutOrphans(steps: CaseStep[]): CaseStep[] {
   const set = new Set<string | undefined>();
   return steps.filter((step) => {
@@ -160,7 +160,7 @@ export function withoutOrphans(steps: CaseStep[]): CaseStep[] {
   });
 }
 
-/** As in `3Dh` and `4300h`. */
+/** Writes a function as `3Dh` or `4300h`. */
 export function functionNumber(fn: number): string {
   return `${hex(fn, fn > 0xff ? 4 : 2)}h`;
 }

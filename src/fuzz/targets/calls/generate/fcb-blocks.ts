@@ -3,7 +3,7 @@ import { EXTENDED_FCB, FCB } from "../../../../calls/structures/fcb.js";
 import { fcbStart } from "../case.js";
 
 export interface FcbParts {
-  /** As in a path: `FILE2.TXT`. It is padded, and nothing else is done to it. */
+  /** A name as in a path, such as `FILE2.TXT`. It is padded, and not otherwise changed. */
   name: string;
   drive?: number;
   /** Makes it an extended FCB. */
@@ -22,7 +22,7 @@ export function fcbBlock(label: string, { name, drive = 0, attributes, newName, 
   return { label, data: [...extension, drive, padded(name), ...second, { zeros: FCB.bytes - used }], about };
 }
 
-/** Undefined for a block that `fcbBlock` has not made. */
+/** Gives nothing for a block that `fcbBlock` has not made. */
 export function partsOfFcb(block: LabelledData): FcbParts | undefined {
   const isExtended = fcbStart(block) > 0;
   const [drive, name, , newName] = block.data.slice(isExtended ? 3 : 0);

@@ -1,7 +1,7 @@
 import type { Random } from "../../../core/random.js";
 
 export const BAD_HANDLES = [18, 19, 20, 21, 99, 0xff, 0x100, 0x105, 0x7fff, 0x8005, 0xffff];
-/** Of a record, a byte's range, a sector, a floppy's cluster, a hard disk's, and two of those. */
+/** The sizes of a record, a byte's range, a sector, a floppy's cluster, a hard disk's, and two of those. */
 const BOUNDARIES = [128, 256, 512, 512, 1024, 2048, 2048, 4096];
 const ATTRIBUTE_BITS = [1, 2, 4, 0x20];
 

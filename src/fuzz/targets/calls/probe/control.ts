@@ -28,7 +28,7 @@ export function plainScript({ run, difference }: CallWitness): Script {
   return { run, shown, labels: new Map([[index, specOf(fn).name]]) };
 }
 
-/** The same with a control: a call that differs from the question in one thing, and on which the two sides agree. */
+/** Gives the probe with a control: a call that differs from the question in one thing, and on which the two sides agree. */
 export async function controlledScript(sides: Sides, witness: CallWitness): Promise<Script | undefined> {
   const testCase = caseOf(witness);
   const { group } = witness.difference.field;

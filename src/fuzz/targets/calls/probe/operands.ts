@@ -23,7 +23,7 @@ export interface OperandContext {
 export interface ProbeOperands {
   /** Lines that must come first. */
   before: string[];
-  /** In the order in which they are to be loaded. */
+  /** The registers must be loaded in this order. */
   loads: [register: string, operand: string][];
 }
 

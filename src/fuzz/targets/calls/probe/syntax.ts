@@ -18,7 +18,7 @@ export function withOffset(base: string, offset: number): string {
   return offset === 0 ? base : `${base}+${numeral(offset)}`;
 }
 
-/** As the operands of `db`. */
+/** Writes data as the operands of `db`. */
 export function byteList(data: Datum[]): string {
   return data.flatMap(operandsOf).join(", ");
 }

@@ -9,7 +9,7 @@ import type { FuzzCall, Value } from "../case.js";
 export interface Capture {
   /** Its key among the buffers of the call's record. */
   key: string;
-  /** In the program's own segment, or where registers point after the call. */
+  /** It lies in the program's own segment, or where registers point after the call. */
   place: { value: Value } | { segment: WordRegister; paragraphs?: number; offset?: WordRegister };
   /** With "transfer", it is the data that the call has read. */
   bytes: number | "transfer";
@@ -35,7 +35,7 @@ export function buffersOf(call: FuzzCall, transfer: number): { fills: Fill[]; ca
   return { fills: filled, captures: [...captures, ...inputCaptures(call, transfer)] };
 }
 
-/** With `value` if the case gives the address. */
+/** A buffer has `value` if the case gives its address. */
 function filledBy(call: FuzzCall): (Fill & { value?: Value })[] {
   const { fn, args } = call;
   const overlay = fn === LOAD_OVERLAY && isBlock(args.BX) ? args.BX.segments?.[0]?.of : undefined;

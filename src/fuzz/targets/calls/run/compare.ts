@@ -70,6 +70,7 @@ function leaveOutStale(found: FieldDifference[], call: PlannedCall, stale: Set<s
   });
 }
 
+/** Whether the two sides may be in different states after this difference. */
 function leavesStateDifferent({ fn }: PlannedCall, pair: Pair<LoggedCall>, field: Field): boolean {
   if (isQuery(fn)) return false;
   switch (field.group) {

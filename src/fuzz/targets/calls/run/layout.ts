@@ -36,7 +36,7 @@ export const RECORD = {
   bytes: 54,
 } as const;
 
-/** In the order of `inputs` and `outputs`. */
+/** `inputs` and `outputs` hold the registers in this order. */
 export const REGISTERS: readonly WordRegister[] = ["AX", "BX", "CX", "DX", "SI", "DI", "BP", "DS", "ES"];
 
 // prettier-ignore
@@ -47,7 +47,7 @@ export const OPERATION = {
 
 export const FAILS_BY = { nothing: 0, carry: 1, al: 2 } as const;
 
-/** Of a register, or of a half of one, in `inputs` or `outputs`. */
+/** Gives the offset of a register, or of a half of one, in `inputs` or `outputs`. */
 export function registerOffset(name: string): number {
   const half = "LH".indexOf(name.charAt(1));
   const word = half < 0 ? name : `${name.charAt(0)}X`;

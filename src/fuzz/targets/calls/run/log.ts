@@ -15,7 +15,7 @@ export interface Log {
   /** How the run ended, unless by the interpreter's own exit. */
   ending?: string;
   ownSegment: number;
-  /** As a directory entry has it. */
+  /** The date is packed as in a directory entry. */
   today: number;
   /** By the index of their steps. */
   calls: Map<number, LoggedCall>;

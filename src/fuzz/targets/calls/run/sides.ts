@@ -20,7 +20,7 @@ export interface CaseRun extends Comparison {
 export interface RunOptions {
   /** Go straight to the slow log, which tells where a side stops and what each call prints. */
   toConsole?: boolean;
-  /** As a request of its own, in which DOS also loads the program and ends it. By default it is part of a batch. */
+  /** Make it a request of its own, in which DOS also loads the program and ends it. By default it is part of a batch. */
   isStandalone?: boolean;
   /** Change what must not matter: the clock, and where on the disk new files go. */
   isVaried?: boolean;
@@ -71,12 +71,12 @@ export class Sides {
     return this.#takesBatches;
   }
 
-  /** Undefined if either side never gets as far as the first step. */
+  /** Gives nothing if either side never gets as far as the first step. */
   async run(testCase: Case, options: RunOptions = {}): Promise<CaseRun | undefined> {
     return (await this.runAll([testCase], options))[0];
   }
 
-  /** The same for cases that all have the same `drives`, which go to each side's worker together. */
+  /** Runs cases that all have the same `drives`. They go to each side's worker together. */
   async runAll(cases: Case[], options: RunOptions = {}): Promise<(CaseRun | undefined)[]> {
     return (await unlessStopped(this.pair.call.signal, () => this.#runAll(cases, options))) ?? [];
   }
@@ -107,7 +107,7 @@ export class Sides {
     return answer && readBatchLog(answer, steps, "memory");
   }
 
-  /** Undefined for each case that does not come to its end on both sides. */
+  /** Gives no logs for a case that does not come to its end on both sides. */
   async #batchLogs(cases: Planned[], target: "memory" | "console", isVaried: boolean): Promise<(Logs | undefined)[]> {
     const { candidate, call } = this.pair;
     if (!this.#takesBatches || !candidate.askBatch) return [];

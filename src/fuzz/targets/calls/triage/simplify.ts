@@ -18,7 +18,7 @@ const MISSING_PATHS: Text[] = [
   { text: "NONE", about: "a name that is not there" },
   { text: "NONE\\FILE1", about: "a path through a missing directory" },
 ];
-/** In place of one that has been opened and closed. */
+/** This takes the place of a handle that has been opened and closed. */
 const UNUSED_HANDLE = 19;
 const COUNTS = [1, 2, 10, 128, 512, 513, 2048, 2049];
 const SWITCHES = ["withCarry", "withDirection", "withOtherEs", "withRetry"] as const;

@@ -16,7 +16,7 @@ const EXIT_WITH_AL = [0xb4, 0x4c, ...INT_21];
 const HIGH_BYTE = [0x88, 0xe0];
 /** mov bx,ds; sub ax,bx */
 const LESS_PSP = [0x8c, 0xdb, 0x29, 0xd8];
-/** Of CX bytes at SI. mov al,0; L: rol al,1; add al,[si]; inc si; loop L */
+/** Sums CX bytes at SI: mov al,0; L: rol al,1; add al,[si]; inc si; loop L */
 const SUM_BYTES = [0xb0, 0, 0xd0, 0xc0, 0x02, 0x04, 0x46, 0xe2, 0xf9];
 const PSP_BYTES = [0x00, 0x32, 0x50, 0x5c, 0x5d, 0x65, 0x6c, 0x6d, 0x80, 0x80, 0x81, 0x82, 0x84];
 /** Up to the end of the second one's name. */
@@ -155,12 +155,15 @@ function checksum(offset: number, bytes: number): number[] {
   return [0xbe, offset, 0, 0xb9, bytes, 0, ...SUM_BYTES];
 }
 
-/** With its length and its CR. mov si,80h; mov cl,[si]; mov ch,0; inc cx; inc cx */
+/** Sums the tail, with its length and its CR: mov si,80h; mov cl,[si]; mov ch,0; inc cx; inc cx */
 function checksumOfTail(): number[] {
   return [0xbe, 0x80, 0, 0x8a, 0x0c, 0xb5, 0, 0x41, 0x41, ...SUM_BYTES];
 }
 
-/** Of the count and as much as every child's path has. mov ds,[2Ch]; mov si,-1; L: inc si; cmp word [si],0; jne L */
+/**
+ * Sums the count after the environment, and the part of the path that every child has:
+ * mov ds,[2Ch]; mov si,-1; L: inc si; cmp word [si],0; jne L
+ */
 function checksumOfOwnPath(): number[] {
   const bytes = "\0\0\x01\0C:\\CHILD".length;
   return [0x8e, 0x1e, 0x2c, 0, 0xbe, 0xff, 0xff, 0x46, 0x83, 0x3c, 0, 0x75, 0xfa, 0xb9, bytes, 0, ...SUM_BYTES];

@@ -12,7 +12,7 @@ const PATHS = ["FILE1", "FILE1", "FILE2.TXT", "FILE3.TXT", "DIR1", "DIR2", "DIR1
 const BY_PATH = [0x39, 0x3a, 0x3b, 0x3c, 0x3c, 0x3d, 0x3d, 0x41, 0x4300, 0x4301, 0x4e, 0x5b];
 const BY_DRIVE = [0x1c, 0x32, 0x36, 0x36, 0x47];
 const DRIVE_A = 1;
-/** As AH=0Eh counts. */
+/** AH=0Eh counts drives from 0. */
 const SELECT = { A: 0, C: 2 };
 const ON_A = "a name on drive A";
 

@@ -125,7 +125,7 @@ function extendedOpen(draft: Draft): void {
   draft.call(0x6c, { SI: draft.path(random.pick(["file", "new file"])), BX, DX: random.pick(OPEN_ACTIONS) });
 }
 
-/** In a directory of its own that is never listed, since its name comes from the clock. */
+/** The file gets a directory of its own that is never listed, since its name comes from the clock. */
 function createTemporary(draft: Draft): void {
   const { random } = draft;
   const folder = random.pick(["\\TEMP\\", "\\TEMP\\", "\\TEMP", "C:\\TEMP\\", "\\NONE\\", "Q:\\"]);

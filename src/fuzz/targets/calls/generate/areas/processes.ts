@@ -19,7 +19,7 @@ const MISSING: Text[] = [
 ];
 /** Within the program's own block, where nothing is kept between calls. */
 const SPARE = { paragraphs: 0x800 };
-/** For the SS:SP and CS:IP that AX=4B01h gives. */
+/** AX=4B01h gives SS:SP and CS:IP here. */
 const ENTRY_BYTES = 8;
 
 export const PROCESSES = defineMoves([
@@ -74,7 +74,7 @@ function run(draft: Draft, child: Child, extension: string): void {
     draft.call(0x4e, { DX: { text: CHILD_FILE }, CX: 0 }, { dta: 0x80, saves: "search" });
 }
 
-/** With an environment of its own, since each system's has another size. */
+/** The child gets an environment of its own, since each system's has another size. */
 function parameters(draft: Draft, areRead = false): LabelledData {
   const { random } = draft;
   const text = random.pick(TAILS);
