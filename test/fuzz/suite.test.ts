@@ -4,24 +4,24 @@ import { fuzz, type FuzzOptions } from "../../src/fuzz/index.js";
 import { check, cli, configure, edit, enterFolder, oracle, read, record, write } from "../suite/support/project.js";
 import { plantBugs } from "./planted.js";
 
-const handles: FuzzOptions = { suite: "suite", areas: ["handles"], seed: 1, cases: 8 };
-const HANDLES = ["fuzz", "suite", "--area", "handles", "--seed", "1", "--cases", "8"];
+const fcbs: FuzzOptions = { suite: "suite", areas: ["fcbs"], seed: 1, cases: 8 };
+const FCBS = ["fuzz", "suite", "--area", "fcbs", "--seed", "1", "--cases", "8"];
 
 const plant = (...bugs: string[]) => plantBugs(oracle, "suite", "freedos", bugs);
 const titlesOf = async (options: FuzzOptions) => (await fuzz(oracle, options)).findings.map(({ title }) => title);
 
 test("a recorded finding is not given again, and the command exits with 1 until it is fixed", async () => {
   const cwd = enterFolder();
-  await plant("development/seek-drops-high-word");
-  await fuzz(oracle, { ...handles, record: true });
-  expect(await cli(HANDLES, { cwd })).toMatchObject({
+  await plant("development/fcb-size-clobbers-bp");
+  await fuzz(oracle, { ...fcbs, record: true });
+  expect(await cli(FCBS, { cwd })).toMatchObject({
     exitCode: 1,
     stdout: expect.stringMatching(
-      /^No new findings .*\n.* fails 1 case of the suite: fuzz\/4200h-seek-position.asm\n$/,
+      /^No new findings .*\n.* fails 1 case of the suite: fuzz\/23h-fcb-file-size-keeps-bp.asm\n$/,
     ),
   });
   await plant("nothing");
-  expect(await fuzz(oracle, handles)).toMatchObject({ findings: [], known: [] });
+  expect(await fuzz(oracle, fcbs)).toMatchObject({ findings: [], known: [] });
 });
 
 test("a failing case that opens a floppy hides no other bug in open", async () => {
@@ -31,29 +31,29 @@ test("a failing case that opens a floppy hides no other bug in open", async () =
   });
   await plant("edges/no-floppy-opens", "edges/open-missing-file-error");
   await record();
-  const { findings, known } = await fuzz(oracle, { ...handles, cases: 24 });
+  const { findings, known } = await fuzz(oracle, { ...fcbs, areas: ["directories"] });
   expect(findings.map(({ title }) => title)).toContainEqual(expect.stringMatching(/^3Dh /));
   expect(known).toEqual(["floppy.asm"]);
 });
 
 test("a failing finding that needs a floppy does not hide the same symptom on C:", async () => {
   enterFolder();
-  await plant("development/seek-drops-high-word");
-  const titles = await titlesOf({ ...handles, record: true });
-  write({ "suite/fuzz/4200h-seek-position.case.json": JSON.stringify({ drives: { A: { size: "360K" } } }) });
+  await plant("development/fcb-size-clobbers-bp");
+  const titles = await titlesOf({ ...fcbs, record: true });
+  write({ "suite/fuzz/23h-fcb-file-size-keeps-bp.case.json": JSON.stringify({ drives: { A: { size: "360K" } } }) });
   await record();
-  const { findings, known } = await fuzz(oracle, handles);
+  const { findings, known } = await fuzz(oracle, fcbs);
   expect(findings.map(({ title }) => title)).toEqual(titles);
-  expect(known).toEqual(["fuzz/4200h-seek-position.asm"]);
+  expect(known).toEqual(["fuzz/23h-fcb-file-size-keeps-bp.asm"]);
 });
 
 test("no case is recorded that the reference fails under the candidate's launch", async () => {
   enterFolder();
-  await plant("development/seek-drops-high-word");
+  await plant("development/fcb-size-clobbers-bp");
   const { candidate } = JSON.parse(read("suite/oracle.json"));
   configure({ candidate: { ...candidate, launch: "direct" } });
-  const titles = await titlesOf({ ...handles, areas: ["handles", "memory"], cases: 8, record: true });
-  expect(titles).toEqual([expect.stringMatching(/^420.h seek/)]);
+  const titles = await titlesOf({ ...fcbs, areas: ["fcbs", "memory"], cases: 8, record: true });
+  expect(titles).toEqual([expect.stringMatching(/^23h /)]);
   configure({ candidate: { image: "freedos", launch: "direct" } });
   expect((await check()).results.filter(({ failure }) => failure)).toEqual([]);
 });
@@ -61,7 +61,7 @@ test("no case is recorded that the reference fails under the candidate's launch"
 test("a finding about a segment outside the program passes on a right kernel of another size", async () => {
   enterFolder();
   await plant("edges/psp-is-its-own-parent");
-  expect(await titlesOf({ ...handles, areas: ["processes"], record: true })).toEqual([
+  expect(await titlesOf({ ...fcbs, areas: ["processes"], record: true })).toEqual([
     expect.stringMatching(/^62h .*parent/),
   ]);
   await plant("nothing");
@@ -71,7 +71,7 @@ test("a finding about a segment outside the program passes on a right kernel of 
 test("a device's file time is no finding", async () => {
   enterFolder();
   await plant("edges/device-time-is-zero");
-  expect(await fuzz(oracle, { ...handles, areas: ["attributes", "devices"] })).toMatchObject({
+  expect(await fuzz(oracle, { ...fcbs, areas: ["attributes", "devices"] })).toMatchObject({
     findings: [],
     warnings: [],
   });
@@ -80,7 +80,7 @@ test("a device's file time is no finding", async () => {
 test("a finding's options are not replaced once they have been edited", async () => {
   enterFolder();
   await plant("edges/no-floppy-opens");
-  const floppy: FuzzOptions = { ...handles, areas: ["floppy"], out: "found" };
+  const floppy: FuzzOptions = { ...fcbs, areas: ["floppy"], out: "found" };
   const { name } = (await fuzz(oracle, floppy)).findings.find(({ options }) => options)!;
   edit(`found/${name}.case.json`, "{", '{ "timeLimitMs": 20000,');
   const edited = read(`found/${name}.case.json`);
@@ -91,10 +91,10 @@ test("a finding's options are not replaced once they have been edited", async ()
 
 test("the findings and the seed are printed when a write fails, and the exit code is 2", async () => {
   const cwd = enterFolder({ "suite/fuzz": "a file, where the folder should be" });
-  await plant("development/seek-drops-high-word");
-  expect(await cli([...HANDLES, "--record"], { cwd })).toMatchObject({
+  await plant("development/fcb-size-clobbers-bp");
+  expect(await cli([...FCBS, "--record"], { cwd })).toMatchObject({
     exitCode: 2,
-    stdout: expect.stringMatching(/with seed 1\.[^]*4200h seek[^]*probe\.inc/),
+    stdout: expect.stringMatching(/with seed 1\.[^]*23h FCB[^]*probe\.inc/),
     stderr: expect.stringContaining('Cannot write "suite/fuzz'),
   });
 });
@@ -105,9 +105,7 @@ test.each(["./no-such-emulator", "sh ../no-such-emulator.sh", "node {suite}/no-s
     enterFolder({ "suite/exit.com": Buffer.from("b87f4ccd21", "hex") });
     configure({ candidate: { command: `${command} {program}` } });
     await record();
-    await expect(fuzz(oracle, { ...handles, record: true })).rejects.toThrow(
-      /command cannot be run[^]*no-such-emulator/,
-    );
+    await expect(fuzz(oracle, { ...fcbs, record: true })).rejects.toThrow(/command cannot be run[^]*no-such-emulator/);
     await expect(check()).rejects.toThrow("command cannot be run");
     expect(readdirSync("suite")).not.toContain("fuzz");
   },
