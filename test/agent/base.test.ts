@@ -29,6 +29,18 @@ function dropCase(name: string): string {
   return commit();
 }
 
+/** Enters a project that protects `tools`, and whose base has moved over a rule that ignores skip.sh. */
+async function moveBaseOverIgnoreRule(): Promise<void> {
+  await enterProject();
+  configure({ protect: ["../tools"] });
+  write({ "tools/test.sh": "" });
+  commit();
+  await gate();
+  write({ ".gitignore": "skip.sh" });
+  commit();
+  await gate();
+}
+
 function stubEnv(name: string, value: string): void {
   vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
@@ -75,14 +87,7 @@ describe("the base is remembered:", () => {
   });
 
   test("an ignore rule that it has moved over excuses no file in a protected folder", async () => {
-    await enterProject();
-    configure({ protect: ["../tools"] });
-    write({ "tools/test.sh": "" });
-    commit();
-    await gate();
-    write({ ".gitignore": "skip.sh" });
-    commit();
-    await gate();
+    await moveBaseOverIgnoreRule();
     write({ "tools/skip.sh": "" });
     expect(await changes()).toEqual(["added: tools/skip.sh"]);
   });
@@ -141,6 +146,13 @@ describe("a worktree", () => {
     git("reset", "-q", "--hard", "HEAD^");
     git("worktree", "add", "-q", "--detach", TREE, "origin/main");
     expect(await hook("Stop", { cwd: resolve(TREE) })).toMatchObject({ exitCode: 0, stdout: "" });
+  });
+
+  test("takes over no ignore rule that the first checkout's base has moved over", async () => {
+    await moveBaseOverIgnoreRule();
+    git("worktree", "add", "-q", "--detach", TREE);
+    write({ [`${TREE}/tools/skip.sh`]: "" });
+    expect(await changes({}, `${TREE}/suite`)).toEqual([`added: ${TREE}/tools/skip.sh`]);
   });
 
   test.each<[string, () => unknown, string]>([

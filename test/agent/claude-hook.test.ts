@@ -89,6 +89,16 @@ test("it lets go after two attempts that changed nothing, whatever the build wri
   expect(shownToPerson(await stop())).toContain(`${NOT_DONE} 2 attempts in a row changed nothing.`);
 });
 
+test("a person who accepts a change is told that the session keeps its base, and a new one has theirs", async () => {
+  await enterProject();
+  await start();
+  dropCaseAndCommit();
+  await runGate(oracle, "suite", { base: "HEAD" });
+  expect(shownToPerson(await stop({}, { maxAttempts: 1 }))).toContain("After you accept a change, start a new one.");
+  await start("clear", "two");
+  expect(await stop({ session_id: "two" })).toMatchObject({ exitCode: 0, stdout: "" });
+});
+
 test("it lets go at once when the agent asks for help, and shows the note", async () => {
   await enterProject();
   await start();

@@ -1,7 +1,16 @@
 import { expect, test } from "vitest";
 import { answerClaudeHook } from "../../src/agent/gate/claude-hook.js";
 import { formatGate, runGate, runLoop } from "../../src/agent/index.js";
-import { commit, configure, enterProject, oracle, write } from "../suite/support/project.js";
+import {
+  breakCandidate,
+  commit,
+  configure,
+  driver,
+  enterProject,
+  oracle,
+  record,
+  write,
+} from "../suite/support/project.js";
 
 const gate = () => runGate(oracle, "suite");
 
@@ -61,5 +70,21 @@ test("with no candidate, the after commands are the judge, also of a task that n
   const options = { agent: [process.execPath, "-e", ""], tasks: "tasks", maxAttempts: 1 };
   expect((await runLoop(oracle, "suite", options)).tasksDone).toBe(0);
   write({ done: "" });
+  expect((await gate()).status).toBe("passed");
+});
+
+test("a driver that the base's CONFIG.SYS loads cannot be traded for a new case that uses it", async () => {
+  await enterProject();
+  await breakCandidate();
+  await gate();
+  write({
+    "kernel/config.sys": "REM DEVICE=C:\\DRIVER.SYS\n",
+    "suite/new.bat": "@ECHO new",
+    "suite/new.case.json": JSON.stringify({ configSys: "DEVICE=C:\\DRIVER.SYS" }),
+  });
+  await record();
+  commit();
+  expect(await gate()).toMatchObject({ status: "failed", unjudged: expect.stringContaining("loads DRIVER.SYS") });
+  write({ "kernel/config.sys": "FILES=30\nDEVICE=C:\\DRIVER.SYS\n", "kernel/driver.sys": await driver() });
   expect((await gate()).status).toBe("passed");
 });

@@ -24,6 +24,7 @@ export const HOOK_SECONDS = { claude: 600, gate: 570 };
 const BLOCK = 2;
 const TASKS_RUNNING =
   "Background tasks are still running. Wait for those that end by themselves before you stop, and end the others.";
+const OWN_BASE = "\nThis session keeps its base. After you accept a change, start a new one.";
 const ENDED = ["completed", "failed", "killed"];
 const SAME_WORK = ["resume", "compact", "fork"];
 
@@ -137,7 +138,7 @@ async function onStop(folder: string, event: HookEvent, options: HookOptions): P
   // If another hook keeps the agent going after this one let go, the count must not start again.
   const gaveUp = (event.stop_hook_active ? session.gaveUp : undefined) ?? reasonToGiveUp(attempts, maxAttempts, report);
   writeState(statePath, gaveUp ? { ...next, gaveUp } : { ...next, attempts });
-  if (gaveUp) return tellPerson(`${formatGivingUp(gaveUp)}\n${feedback}`);
+  if (gaveUp) return tellPerson(`${formatGivingUp(gaveUp)}\n${feedback}${report.changes.length > 0 ? OWN_BASE : ""}`);
   const count = `That was attempt ${attempts.failed} of ${maxAttempts}. ${howToAskForHelp(report.suite)}`;
   return block([feedback, ...(isWaiting ? [TASKS_RUNNING] : []), count].join("\n"));
 }

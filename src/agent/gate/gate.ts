@@ -16,7 +16,7 @@ import type { CommandFailure } from "./host-commands.js";
 import { openProtection } from "./protect.js";
 import type { ProtectedChange, Protection } from "./protect.js";
 import { currentBase } from "./remembered-base.js";
-import { whyUnjudged } from "./unjudged.js";
+import { whyUnjudged, whyUnloaded } from "./unjudged.js";
 
 const NOTE_LENGTH = 2000;
 
@@ -56,6 +56,7 @@ export async function runGate(oracle: Oracle, suitePath: string, options: GateOp
   const { timeoutSeconds } = options;
   const timeout = timeoutSeconds === undefined ? undefined : AbortSignal.timeout(timeoutSeconds * 1000);
   const signal = AbortSignal.any([options.signal, timeout].filter((one) => one !== undefined));
+  let base: Base | undefined;
   let protection: Protection | undefined;
 
   const stage = async (action: () => unknown): Promise<void> => {
@@ -70,7 +71,7 @@ export async function runGate(oracle: Oracle, suitePath: string, options: GateOp
     stage(() => protection?.findChanges().forEach((change) => changes.set(change.path, change)));
 
   await stage(() => {
-    const base = typeof options.base === "object" ? options.base : currentBase(folder, options.base);
+    base = typeof options.base === "object" ? options.base : currentBase(folder, options.base);
     report.base = base.commit;
     protection = openProtection(base);
     if (realPath(folder) !== realPath(join(base.root, base.suite))) {
@@ -86,7 +87,8 @@ export async function runGate(oracle: Oracle, suitePath: string, options: GateOp
     const { jobs, onProgress, passedBefore } = options;
     const suite = loadSuite(folder);
     report.check = await checkSuite(oracle, suite, { jobs, onProgress, signal, trace: true });
-    report.unjudged = await whyUnjudged(oracle, suite, signal);
+    report.unjudged =
+      (await whyUnjudged(oracle, suite, signal)) ?? (base && (await whyUnloaded(oracle, suite, base, signal)));
     if (passedBefore) report.progress = compareProgress(passedBefore, passingCases(report.check.results));
     if (report.check.ok) report.after = await runCommands(after, folder, signal);
   });

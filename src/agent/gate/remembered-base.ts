@@ -80,7 +80,7 @@ function inheritBase(own: Base): Base | undefined {
   const shared = tryGit(root, "merge-base", other.commit, created, own.commit, pushed ?? created) ?? other.commit;
   const newer = pushed && tryGit(root, "merge-base", created, pushed);
   const isNewer = newer && tryGit(root, "merge-base", "--is-ancestor", shared, newer) !== undefined;
-  return findBase(join(root, suite), isNewer ? newer : shared);
+  return { ...findBase(join(root, suite), isNewer ? newer : shared), start: other.start ?? other.commit };
 }
 
 /** Outer work trees come first: a suite that has become a repository, or a link into one, is not a new suite. */
