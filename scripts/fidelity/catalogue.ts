@@ -1,4 +1,4 @@
-import { describeDifference } from "../../src/compare/answers.js";
+import { describeDifference } from "../../src/report/patch.js";
 import type { Answer } from "../../src/contract/answer.js";
 import type { BootDisk } from "../../src/contract/block.js";
 import { disksOf } from "../../src/contract/drives.js";

@@ -89,7 +89,12 @@ function resultsOf(fn: number | undefined, spec: FunctionSpec, hasFailed: boolea
 function valueReader(location: string, kind: Kind, comparable: Comparable): Reader[1] | undefined {
   const [first, second] = partsOf(location);
   if (kind === "status" || location === "DTA") return undefined;
-  if (kind === "segment") return ({ after }, side) => comparable.segment(registerOf(after, first), side);
+  if (kind === "segment") {
+    // Wherever the memory lies, a kernel that lacks the function leaves the register as it was.
+    return ({ before, after }, side) =>
+      comparable.segment(registerOf(after, first), side) ??
+      (registerOf(after, first) === registerOf(before, first) ? "kept" : "set");
+  }
   if (kind === "packed-date") return ({ after }, side) => comparable.date(registerOf(after, first), side);
   if (kind === "packed-time")
     return ({ after }, side) => comparable.time(registerOf(after, first), registerOf(after, "DX"), side);

@@ -1,65 +1,116 @@
-import type { TraceEntry } from "../contract/transcript.js";
-import { callTitle, clobberLines, traceLine } from "../report/trace-line.js";
-import { showLine } from "../report/output-text.js";
+import { findClobbered } from "../calls/clobbers.js";
+import { Comparable, type Returned, type Setting } from "../calls/comparable.js";
+import { compareCall, type FieldDifference, type Pair } from "../calls/compare.js";
+import { textToPrint } from "../calls/printing.js";
+import { fillsOf, functionOf, inputsOf } from "../calls/record.js";
+import { partsOf, registerOf } from "../calls/registers.js";
+import { DOS } from "../calls/table/index.js";
+import type { Kind } from "../calls/table/types.js";
+import type { TracedCall } from "../contract/call.js";
+import { DEFAULTS } from "../contract/limits.js";
+import type { Request } from "../contract/request.js";
+import type { Transcript } from "../contract/transcript.js";
+import type { DetailedAnswer } from "./differences.js";
 
-const CONTEXT = 2;
-const MAX_LATER_CALLS = 8;
-/** A far pointer, a segment, or the largest free block after a failure: each depends on how large the kernel is. */
-const ABOUT_MEMORY = /(?<=^|, )([0-9A-F]{4}:|segment=)[0-9A-F]{4}(?=,|$)|(?<=^error.*), BX=[0-9A-F]{4}(?=,|$)/g;
-const GET_TIME = "2Ch";
-
-/** The first DOS call whose result differs, or that only one side made. A kernel's size and speed do not count. */
-export function diffCalls(a: TraceEntry[], b: TraceEntry[]): string[] {
-  const index = firstDifferentIndex(a, b);
-  if (index < 0) return [];
-  const show = (call: TraceEntry | undefined): string => (call ? showLine(traceLine(call)) : "no further call");
-  const culprits = (call: TraceEntry | undefined): string[] => (call ? clobberLines(call).map(showLine) : []);
-  const later = laterDifferences(a, b, index);
-  const { step } = (a[index] ?? b[index])!;
-  return [
-    `@@ first DOS call that differs: call ${index + 1}, in ${step < 0 ? "the boot" : `step ${step + 1}`} @@`,
-    ...a.slice(Math.max(0, index - CONTEXT), index).map((call) => ` ${show(call)}`),
-    ...[show(a[index]), ...culprits(a[index])].map((line) => `-${line}`),
-    ...[show(b[index]), ...culprits(b[index])].map((line) => `+${line}`),
-    ...(later.length > 0 ? [`\\ Later calls that differ: ${later.join(", ")}`] : []),
-  ];
+/** A place at which the calls of two runs differ. */
+export interface CallDifference {
+  /**
+   * - `result`: both made the call, and DOS answered otherwise. `fields` says in what.
+   * - `arguments`: they called one function with other arguments. `fields` has any differences in the results.
+   * - `printing`: one side printed what it was given and kept the registers, so it has no record. The other did not.
+   * - `return`: the call came back on one side only.
+   * - `function`: they called other functions, or one side made no further call. Nothing after that is compared.
+   */
+  kind: "result" | "arguments" | "printing" | "return" | "function";
+  index: number;
+  calls: Pair<TracedCall | undefined>;
+  fields: FieldDifference[];
 }
 
-/** Each function that clobbers registers on one side only, once, unless `diffCalls` shows it already. */
-export function diffClobbers(a: TraceEntry[], b: TraceEntry[]): string[] {
-  const first = firstDifferentIndex(a, b);
-  const keyOf = (call: TraceEntry): string => `${callTitle(call)} ${call.clobbered?.join()}`;
-  const linesOf = (sign: string, own: TraceEntry[], other: TraceEntry[]): string[] => {
-    const known = new Set([...other, ...own.slice(first, first + 1)].map(keyOf));
-    const fresh = own.filter((call) => call.clobbered && !known.has(keyOf(call)) && known.add(keyOf(call)));
-    return fresh.flatMap((call) => [traceLine(call), ...clobberLines(call)]).map((line) => sign + showLine(line));
+/** Arguments of these kinds depend on where the program was loaded. */
+const ADDRESSES: Kind[] = ["pointer", "buffer", "block", "segment", "paragraphs"];
+const NUMBER_PAIRS: Kind[] = ["position", "distance"];
+
+/** A trace is compared by its records, so a request that has one asks for those too. */
+export function withCallsOfTrace<Question extends Request>(request: Question): Question {
+  return request.trace ? { ...request, debug: { ...request.debug, calls: true } } : request;
+}
+
+/** The transcript that the request itself asked for. */
+export function withoutCalls(transcript: Transcript, { debug }: Request): Transcript {
+  const { calls, drivesUsed, ...rest } = transcript;
+  return debug?.calls ? transcript : rest;
+}
+
+/** What the two sides of one request have in common. */
+export function settingOf(request: Pick<Request, "clock" | "drives">, a: DetailedAnswer, b: DetailedAnswer): Setting {
+  return {
+    clock: request.clock ?? DEFAULTS.clock,
+    hasSameDate: true,
+    hasSameDisk: a.provenance?.imageSha256 === b.provenance?.imageSha256,
+    hasFloppy: Boolean(request.drives?.A),
   };
-  const lines = first < 0 ? [] : [...linesOf("-", a, b), ...linesOf("+", b, a)];
-  return lines.length > 0 ? ["@@ clobbered registers @@", ...lines] : [];
 }
 
-/** -1 if there is none. */
-export function firstDifferentIndex(a: TraceEntry[], b: TraceEntry[]): number {
-  return (a.length > b.length ? a : b).findIndex((_, index) => comparedPart(a[index]) !== comparedPart(b[index]));
-}
-
-/** The other functions whose results differ, for as long as both sides make the same calls. */
-function laterDifferences(a: TraceEntry[], b: TraceEntry[], first: number): string[] {
-  const names = new Set<string>();
-  for (const [offset, call] of a.slice(first).entries()) {
-    const other = b[first + offset];
-    if (call.function !== other?.function) break;
-    if (comparedPart(call) !== comparedPart(other)) names.add(functionName(call));
+/** Walks the calls of two runs of one program side by side, for as long as they call the same functions. */
+export function* compareRuns([a, b]: Pair<TracedCall[]>, setting: Setting): Generator<CallDifference> {
+  const comparable = new Comparable(setting);
+  for (let [left, right] = [0, 0]; left < a.length || right < b.length;) {
+    const index = Math.min(a[left]?.index ?? Infinity, b[right]?.index ?? Infinity);
+    const hasMore = left < a.length && right < b.length;
+    const calls: CallDifference["calls"] = [
+      a[left]?.index === index ? a[left++] : undefined,
+      b[right]?.index === index ? b[right++] : undefined,
+    ];
+    const [reference, candidate] = calls;
+    const only = reference ?? candidate!;
+    if (!(reference && candidate) && hasMore && textToPrint(only) !== undefined) {
+      yield { kind: "printing", index, calls, fields: clobbersOfOneSide(only, only === reference) };
+    } else if (!reference || !candidate || !isSameFunction(reference, candidate)) {
+      return yield { kind: "function", index, calls, fields: [] };
+    } else if (!reference.after !== !candidate.after) {
+      yield { kind: "return", index, calls, fields: [] };
+    } else {
+      const fields = reference.after ? compareResults([reference, candidate] as Pair<Returned>, comparable) : [];
+      if (!hasSameArguments(reference, candidate)) yield { kind: "arguments", index, calls, fields };
+      else if (fields.length > 0) yield { kind: "result", index, calls, fields };
+    }
   }
-  return [...names].slice(1, 1 + MAX_LATER_CALLS);
 }
 
-function functionName(call: TraceEntry): string {
-  return showLine(callTitle(call));
+function compareResults(pair: Pair<Returned>, comparable: Comparable): FieldDifference[] {
+  const [reference, candidate] = pair;
+  const { number, spec } = functionOf(reference);
+  const question = {
+    fn: reference.interrupt === DOS ? number : undefined,
+    spec,
+    fills: fillsOf(spec, inputsOf(reference)),
+  };
+  const sideOf = ({ before }: Returned) => ({ ownSegment: before.cs ?? 0 });
+  return compareCall(question, pair, [sideOf(reference), sideOf(candidate)], comparable);
 }
 
-function comparedPart(call: TraceEntry | undefined): string {
-  if (!call) return "";
-  const result = call.function === GET_TIME ? "" : call.result.replace(ABOUT_MEMORY, "");
-  return `${call.step} ${callTitle(call)} ${result} ${call.clobbered?.join() ?? ""}`;
+function clobbersOfOneSide(call: TracedCall, isReference: boolean): FieldDifference[] {
+  const [reference, candidate] = isReference ? ["changed", "kept"] : ["kept", "changed"];
+  return findClobbered(functionOf(call).spec, call).map((name) => ({
+    field: { group: "kept", name },
+    reference,
+    candidate,
+  }));
+}
+
+function isSameFunction(a: TracedCall, b: TracedCall): boolean {
+  return a.step === b.step && a.interrupt === b.interrupt && functionOf(a).number === functionOf(b).number;
+}
+
+function hasSameArguments(a: TracedCall, b: TracedCall): boolean {
+  const { name, args = {} } = functionOf(a).spec;
+  // Which registers an unknown function reads is unknown too.
+  if (name === "unknown") return true;
+  return Object.entries(args).every(([location, kind]) => {
+    if (ADDRESSES.includes(kind)) return true;
+    if (location.includes(":") && !NUMBER_PAIRS.includes(kind))
+      return a.buffersBefore[location] === b.buffersBefore[location];
+    return partsOf(location).every((part = "") => registerOf(a.before, part) === registerOf(b.before, part));
+  });
 }

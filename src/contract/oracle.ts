@@ -100,3 +100,7 @@ export interface LocalOracle extends Oracle {
   readonly images: ImageStore;
   stats(): PoolStats;
 }
+
+export function isLocal(oracle: Oracle): oracle is LocalOracle {
+  return "prepare" in oracle.images;
+}

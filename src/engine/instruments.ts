@@ -6,6 +6,9 @@ import type { Machine } from "../machine/machine.js";
 import type { Module } from "../observe/symbols/modules.js";
 import type { Instrument } from "../session/events.js";
 
+/** With INT 21h, these are the ways in which a program calls DOS. */
+const ABSOLUTE_DISK = [0x25, 0x26];
+
 export interface Instruments {
   list: Instrument[];
   /** Takes them off the machine. */
@@ -27,22 +30,26 @@ export function selectionOf({ trace }: CheckedRequest): Required<TraceOptions> |
     : undefined;
 }
 
-/** Those that watch the run itself, and need no replay. Each is loaded only when it is asked for. */
-export async function instrumentsFor(machine: Machine, wanted: Wanted): Promise<Instruments> {
-  const { trace, inspect, debug } = wanted.request;
-  const list: Instrument[] = [];
-  if (inspect?.length) list.push(new (await import("../observe/inspect/inspector.js")).Inspector(machine, inspect));
-  if (!trace && !debug?.calls && !wanted.substitutes) return { list };
-
-  const { RunProgress, Symbols, Tracer, recordList, substituteResults, traceList } =
-    await import("../observe/trace/index.js");
-  const selection = selectionOf(wanted.request);
-  const progress = new RunProgress(machine, selection?.from ?? "program");
-  const symbols = selection && new Symbols(progress, wanted.modules);
-  const tracer = new Tracer(progress, selection);
-  list.push(progress);
-  if (trace) list.push(traceList(tracer, symbols));
-  if (debug?.calls) list.push(recordList(tracer, progress));
-  if (wanted.substitutes) substituteResults(tracer, machine, wanted.substitutes);
-  return { list, release: () => progress.release() };
+/**
+ * Loads those that watch the run itself, each only if it is asked for. Calls on one thread share a machine, so they must
+ * be put on it just before their run, with no `await` between: the function that this gives does that.
+ */
+export async function loadInstruments(wanted: Wanted): Promise<(machine: Machine) => Instruments> {
+  const { request, modules, substitutes } = wanted;
+  const { trace, inspect, debug } = request;
+  const inspecting = inspect?.length ? await import("../observe/inspect/inspector.js") : undefined;
+  const tracing = trace || debug?.calls || substitutes ? await import("../observe/trace/index.js") : undefined;
+  return (machine) => {
+    const list: Instrument[] = inspecting && inspect ? [new inspecting.Inspector(machine, inspect)] : [];
+    if (!tracing) return { list };
+    const selection = selectionOf(request);
+    const progress = new tracing.RunProgress(machine, selection?.from ?? "program");
+    const symbols = selection && new tracing.Symbols(progress, modules);
+    const tracer = new tracing.Tracer(progress, selection ?? { interrupts: trace ? [DOS] : [DOS, ...ABSOLUTE_DISK] });
+    list.push(progress);
+    if (trace) list.push(tracing.traceList(tracer, symbols));
+    if (debug?.calls) list.push(tracing.recordList(tracer, progress));
+    if (substitutes) tracing.substituteResults(tracer, machine, substitutes);
+    return { list, release: () => progress.release() };
+  };
 }

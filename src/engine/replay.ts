@@ -12,7 +12,7 @@ import type { Instrument } from "../session/events.js";
 import type { Launched } from "../session/launch/index.js";
 import type { Reply } from "../session/reply.js";
 import { detailOf } from "../session/verdict.js";
-import { instrumentsFor, selectionOf } from "./instruments.js";
+import { loadInstruments, selectionOf } from "./instruments.js";
 import { ownModules, type OwnSource } from "./modules.js";
 
 /** A request that is ready to run, as often as is needed. */
@@ -45,7 +45,8 @@ export async function runWithReplay(runnable: Runnable): Promise<Reply> {
   const selection = selectionOf(request);
   const loadModules = async (): Promise<Module[]> => [...(await ownModules(sources, runnable.assemble)), ...given];
   const modules = selection && (await loadModules());
-  const { list, release } = await instrumentsFor(machine, { request, modules: modules ?? [], substitutes });
+  const attach = await loadInstruments({ request, modules: modules ?? [], substitutes });
+  const { list, release } = attach(machine);
   let attempt: Attempt;
   try {
     machine.processor.guard = runnable.guard;

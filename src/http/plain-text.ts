@@ -2,7 +2,7 @@ import Negotiator from "negotiator";
 import type { Request } from "../contract/request.js";
 import type { DiffResult, Transcript } from "../contract/transcript.js";
 import { lookingSections, ownSections, warningsOf } from "../mcp/report.js";
-import { diffVerdict } from "../compare/answers.js";
+import { diffVerdict } from "../report/patch.js";
 import { stopLines } from "../report/stop-text.js";
 
 const [JSON_TYPE, TEXT_TYPE] = ["application/json; charset=utf-8", "text/plain; charset=utf-8"];

@@ -1,17 +1,16 @@
 import * as z from "zod";
 import type { Oracle } from "../contract/oracle.js";
 import { checkSuite, formatCheck, loadSuite } from "../suite/index.js";
+import { progressSinceLastCheck } from "../suite/last-check.js";
 import { jsonResult, textResult } from "./results.js";
 import type { Tool } from "./tool.js";
 import { fitSections, splitView, viewShape, type ViewArguments } from "./view.js";
-
-/** Of failures that differ from each other. The rest are named. */
-const FAILURES_IN_FULL = 10;
 
 const checkShape = {
   suite: z.string().min(1).describe("The folder of an oracle.json."),
   filter: z.string().optional().describe("Only the cases with this in their path."),
   trace: z.boolean().optional().describe("Show each failure's first differing DOS call."),
+  verbose: z.boolean().optional().describe("Every failure in full, and not one example of each cause."),
   maxChars: viewShape.maxChars,
   offset: viewShape.offset,
   json: viewShape.json,
@@ -28,9 +27,13 @@ export function checkSuiteTool(oracle: Oracle): Tool {
     shape: checkShape,
     changesHost: true,
     async call(input: ViewArguments & z.infer<z.ZodObject<typeof checkShape>>, signal) {
-      const [view, { suite, ...options }] = splitView(input);
-      const report = await checkSuite(oracle, loadSuite(suite), { ...options, signal });
-      return view.json ? jsonResult(report) : textResult(fitSections([formatCheck(report, FAILURES_IN_FULL)], view));
+      const [view, { suite: folder, verbose, ...options }] = splitView(input);
+      const suite = loadSuite(folder);
+      const report = await checkSuite(oracle, suite, { ...options, signal });
+      const progress = progressSinceLastCheck(suite, report);
+      return view.json
+        ? jsonResult(report)
+        : textResult(fitSections([formatCheck(report, { verbose, progress })], view));
     },
   };
 }

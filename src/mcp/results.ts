@@ -2,7 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Diagnostic, OracleError } from "../contract/errors.js";
 import type { Request } from "../contract/request.js";
 import type { DiffResult, ImageInfo, Transcript } from "../contract/transcript.js";
-import { diffVerdict } from "../compare/answers.js";
+import { diffVerdict } from "../report/patch.js";
 import { diagnosticLine } from "../report/diagnostic-line.js";
 import { imageRows } from "../report/image-rows.js";
 import { bootSection, headline, ownSections, sectionsOf, titled } from "./report.js";

@@ -1,9 +1,10 @@
-import { DIFF_LINES, describeDifference } from "../compare/answers.js";
+import { withCallsOfTrace, withoutCalls } from "../compare/calls.js";
+import { DIFF_LINES, describeDifference } from "../report/patch.js";
 import { OracleError } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
 import type { CallOptions, Oracle } from "../contract/oracle.js";
 import { parseDiffRequest } from "../contract/parse.js";
-import type { DiffRequest } from "../contract/request.js";
+import type { DiffRequest, Request } from "../contract/request.js";
 import type { DiffResult, Transcript } from "../contract/transcript.js";
 
 /** Puts one question to several images, and compares each answer with the first. */
@@ -13,7 +14,7 @@ export async function diffImages(run: Oracle["run"], request: DiffRequest, optio
   const transcripts: Transcript[] = [];
   let room: number = LIMITS.diffBytes;
   for (const image of images) {
-    const transcript = await run({ ...question, image }, options);
+    const transcript = await run({ ...withCallsOfTrace(question), image }, options);
     transcripts.push(transcript);
     room -= JSON.stringify(transcript).length;
     if (room >= 0) continue;
@@ -21,10 +22,14 @@ export async function diffImages(run: Oracle["run"], request: DiffRequest, optio
     throw new OracleError("too-large", message);
   }
   const [first, ...others] = transcripts as [Transcript, ...Transcript[]];
-  const patch = others.map((other) => patchOf(first, other)).join("");
-  return { agree: others.every(({ digest }) => digest === first.digest), transcripts, patch };
+  const patch = others.map((other) => patchOf(first, other, question)).join("");
+  return {
+    agree: others.every(({ digest }) => digest === first.digest),
+    transcripts: transcripts.map((each) => withoutCalls(each, question)),
+    patch,
+  };
 }
 
-function patchOf(first: Transcript, other: Transcript): string {
-  return describeDifference(first, other, [first.provenance.image, other.provenance.image], DIFF_LINES.full);
+function patchOf(first: Transcript, other: Transcript, request: Request): string {
+  return describeDifference(first, other, [first.provenance.image, other.provenance.image], DIFF_LINES.full, request);
 }

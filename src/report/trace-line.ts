@@ -22,7 +22,7 @@ export function traceLines(call: TraceEntry): string[] {
   ];
 }
 
-export function clobberLines({ clobberedAt = {} }: TraceEntry): string[] {
+export function clobberLines({ clobberedAt = {} }: Pick<TraceEntry, "clobberedAt">): string[] {
   return Object.entries(clobberedAt).map(([name, place]) => `    ${name.toUpperCase()} was last changed at ${place}`);
 }
 

@@ -34,7 +34,8 @@ export async function askBoth(
   }
   const request = { ...given, image: suite.config.reference };
   // These may name places in the candidate's kernel, which the reference does not have.
-  const { debug, symbols, ...ofReference } = request;
+  const { debug, symbols, ...others } = request;
+  const ofReference = { ...others, ...(debug?.calls && { debug: { calls: true } }) };
   return withFixtures(suite, async (overlay) => {
     const call = { overlay, signal };
     const reference = await oracle.run(ofReference, call);

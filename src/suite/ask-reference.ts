@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
-import pMap from "p-map";
+import pMap, { pMapSkip } from "p-map";
 import { OracleError } from "../contract/errors.js";
 import type { CallOptions, Oracle } from "../contract/oracle.js";
 import type { Request } from "../contract/request.js";
-import type { Provenance } from "../contract/transcript.js";
+import type { Provenance, Transcript } from "../contract/transcript.js";
 import type { AnsweredRequest } from "./candidates/candidate.js";
 import { recordedProvenance, requestWithoutRecording, withRecordedKit } from "./case-request.js";
 import { asCaseError, refusal } from "./errors.js";
@@ -21,8 +21,14 @@ export interface AskOptions {
 }
 
 export interface CaseHandler<Result> {
+  /** Gives what the reference is asked in place of the case's own request. */
+  adapt?(request: Request): Request;
   answered(testCase: SuiteCase, asked: AnsweredRequest): Promise<Result>;
   refused(testCase: SuiteCase, error: OracleError): Result;
+  /** Gives the last word on a result, which took so long. */
+  finish?(result: Result, seconds: number): Result;
+  /** Whether no further case is to be started. */
+  isLast?(result: Result): boolean;
 }
 
 /** Puts each case to the reference, a few at a time. The results are in the order of `cases`. */
@@ -39,17 +45,19 @@ export async function askReference<Result>(
     const call = { overlay, signal: signal && AbortSignal.any([signal]) };
     if (call.signal) setMaxListeners(0, call.signal);
     let done = 0;
-    const ask = async (testCase: SuiteCase): Promise<Result> => {
-      try {
-        return await handler.answered(testCase, await askCase(oracle, suite, testCase, recorded.get(testCase), call));
-      } catch (error) {
-        return handler.refused(testCase, asCaseError(error));
-      } finally {
-        done += 1;
-        onProgress?.(done, cases.length);
-      }
+    let isOver = false;
+    const run = (request: Request): Promise<Transcript> => oracle.run(handler.adapt?.(request) ?? request, call);
+    const ask = async (testCase: SuiteCase): Promise<Result | typeof pMapSkip> => {
+      if (isOver) return pMapSkip;
+      const began = performance.now();
+      const result = await askCase(run, suite, testCase, recorded.get(testCase), call)
+        .then((asked) => handler.answered(testCase, asked))
+        .catch((error: unknown) => handler.refused(testCase, asCaseError(error)));
+      onProgress?.(++done, cases.length);
+      isOver ||= handler.isLast?.(result) ?? false;
+      return handler.finish?.(result, (performance.now() - began) / 1000) ?? result;
     };
-    return pMap(cases, ask, { concurrency: jobs });
+    return pMap(cases, ask, { concurrency: jobs }) as Promise<Result[]>;
   });
 }
 
@@ -62,7 +70,7 @@ export function selectCases({ cases }: Suite, filter: string | undefined): Suite
 
 /** Asks with the kit of the recording, but a case that has changed since may use all that today's kit has. */
 async function askCase(
-  oracle: Oracle,
+  run: (request: Request) => Promise<Transcript>,
   suite: Suite,
   testCase: SuiteCase,
   recorded: Provenance | undefined,
@@ -71,7 +79,7 @@ async function askCase(
   const ask = async (request: Request): Promise<AnsweredRequest> => ({
     request,
     call,
-    transcript: await oracle.run(request, call),
+    transcript: await run(request),
   });
   const request = await requestWithoutRecording(suite, testCase);
   const withKit = withRecordedKit(request, recorded);

@@ -1,84 +1,69 @@
-import { describeDifference } from "../compare/answers.js";
-import { findFirstCall } from "../compare/first-call.js";
-import { answerOf, type Answer } from "../contract/answer.js";
-import { OracleError } from "../contract/errors.js";
-import type { Oracle } from "../contract/oracle.js";
+import { isDeepStrictEqual } from "node:util";
+import { DOS } from "../calls/table/index.js";
+import { settingOf } from "../compare/calls.js";
+import { findCause, type Experiment } from "../compare/cause.js";
+import { agree, findDifferences, type DetailedAnswer } from "../compare/differences.js";
+import type { FailureFacts } from "../compare/failure.js";
+import type { TracedCall } from "../contract/call.js";
+import { isLocal, type Oracle } from "../contract/oracle.js";
 import type { Request } from "../contract/request.js";
 import type { TraceEntry } from "../contract/transcript.js";
-import { sha256OfJson } from "../support/hash.js";
 import type { AnsweredRequest, Candidate, CandidateReply } from "./candidates/candidate.js";
-import { asCaseError } from "./errors.js";
-import type { Failure } from "./failure.js";
 
-const WITH_REGISTERS: Request["trace"] = { interrupts: [0x21], from: "program" };
+export interface Verdict {
+  /** A case that passes has none. */
+  failure?: FailureFacts;
+  /** What the candidate answered, if it did. */
+  answer?: DetailedAnswer;
+}
 
-type Traces = [reference: TraceEntry[], candidate: TraceEntry[]];
+/** The request with what a check needs to see of a run, which changes neither its hash nor its answer. */
+export function withObservations(request: Request, postMortem: boolean): Request {
+  return { ...request, debug: { ...request.debug, calls: true, postMortem } };
+}
 
-/** Why the candidate's answer is not the reference's, if it is not. `showCall` adds the first DOS call that differs. */
-export async function checkCandidate(
-  oracle: Oracle,
-  candidate: Candidate,
-  asked: AnsweredRequest,
-  showCall: boolean,
-): Promise<Failure | undefined> {
-  const reply = await candidate.ask(asked);
-  if (reply.status !== "answered") return failureToAnswer(reply);
+/** Asks the candidate what the reference has answered, and finds out why its answer differs, if it does. */
+export async function checkCandidate(oracle: Oracle, candidate: Candidate, asked: AnsweredRequest): Promise<Verdict> {
+  const { request, call, transcript: reference } = asked;
+  const ask = (more: Request, postMortem: boolean): Promise<CandidateReply> =>
+    candidate.ask({ ...asked, request: withObservations({ ...request, ...more }, postMortem) });
+  // A case may be about a hang or a crash, and one that passes needs no post-mortem.
+  const isHealthy = reference.outcome === "completed" && !reference.steps.some(({ exception }) => exception);
+  let reply = await ask({}, isHealthy);
+  if (reply.status === "answered" && agree(reference, reply.answer)) return { answer: reply.answer };
+  if (!isHealthy && reply.transcript) reply = await ask({}, true);
+  if (reply.status !== "answered") return { failure: withoutAnswer(reply) };
+
+  const differences = findDifferences(reference, reply.answer);
+  const experiment: Experiment = (substitutes) =>
+    oracle.run(withObservations(request, false), { ...call, substitutes });
+  const setting = settingOf(request, reference, reply.answer);
+  const cause = await findCause(
+    [reference, reply.answer],
+    differences,
+    setting,
+    isLocal(oracle) ? experiment : undefined,
+  );
+  const clobbering = cause.kind === "call" && cause.call.fields[0]?.field.group === "kept" && cause.call.calls[1];
+  const clobberedAt = clobbering
+    ? await findClobberers(ask({ trace: { interrupts: [DOS] } }, false), clobbering)
+    : undefined;
   const { answer, notes } = reply;
-  if (agree(asked.transcript, answer)) return undefined;
-  const own: Traces | undefined = asked.transcript.trace && answer.trace && [asked.transcript.trace, answer.trace];
-  const traces = candidate.canTrace ? await traceBoth(oracle, candidate, asked) : undefined;
-  const [left, right] = own ?? (showCall ? traces : undefined) ?? [];
-  // A picture is not compared, and a host program has none. The detail goes in the message.
-  const [a, b] = [
-    { ...asked.transcript, trace: left, screenshot: answer.screenshot && asked.transcript.screenshot },
-    { ...answer, trace: right, detail: undefined },
-  ];
-  const first = traces && findFirstCall(...traces);
-  const isShownInFull = left !== undefined && first?.how === undefined;
-  return {
-    kind: "candidate-differs",
-    message: sentences("The candidate differs from the recording.", answer.detail),
-    diff: lines(
-      first && !isShownInFull
-        ? `The first DOS call that differs is ${first.name}${first.how ? `: ${first.how}` : ""}.`
-        : undefined,
-      describeDifference(a, b, ["recording", "candidate"]).trimEnd(),
-      notes,
-    ),
-    ...(first && { firstCall: first.name }),
-  };
+  return { answer, failure: { about: "answer", answers: [reference, answer], differences, cause, clobberedAt, notes } };
 }
 
-/** Whether two answers have one digest. */
-export function agree(a: Answer, b: Answer): boolean {
-  return sha256OfJson(answerOf(a)) === sha256OfJson(answerOf(b));
+/** Only a detailed trace names the instructions. It lists more calls, so this one is known by its registers. */
+async function findClobberers(
+  traced: Promise<CandidateReply>,
+  { before }: TracedCall,
+): Promise<TraceEntry["clobberedAt"]> {
+  const { transcript } = await traced;
+  return transcript?.trace?.find((entry) => entry.clobberedAt && isDeepStrictEqual(entry.before, before))?.clobberedAt;
 }
 
-export function failureToAnswer(reply: Exclude<CandidateReply, { status: "answered" }>): Failure {
+export function withoutAnswer(
+  reply: Exclude<CandidateReply, { status: "answered" }>,
+): FailureFacts & { about: "no-answer" } {
   const { status, reason, transcript, notes } = reply;
-  const opening = {
-    "cannot-be-asked": "The candidate cannot be asked.",
-    "does-not-boot": `The candidate does not boot${transcript ? ` (${transcript.outcome})` : ""}.`,
-    unused: undefined,
-  }[status];
-  const kind = status === "unused" ? "candidate-unused" : "candidate-differs";
-  return { kind, message: sentences(opening, reason), ...(notes && { diff: notes }) };
-}
-
-/** Asks both sides again, so that the request which is held against the recording stays as it was recorded. */
-async function traceBoth(oracle: Oracle, candidate: Candidate, asked: AnsweredRequest): Promise<Traces | undefined> {
-  const request = { ...asked.request, trace: WITH_REGISTERS };
-  const transcript = await oracle.run(request, asked.call).catch(asCaseError);
-  if (transcript instanceof OracleError) return undefined;
-  const reply = await candidate.ask({ ...asked, request, transcript });
-  if (reply.status !== "answered") return undefined;
-  return transcript.trace && reply.answer.trace && [transcript.trace, reply.answer.trace];
-}
-
-function sentences(...parts: (string | undefined)[]): string {
-  return parts.filter(Boolean).join(" ");
-}
-
-function lines(...parts: (string | undefined)[]): string {
-  return parts.filter(Boolean).join("\n");
+  return { about: "no-answer", status, reason, outcome: transcript?.outcome, notes };
 }

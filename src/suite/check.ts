@@ -1,89 +1,118 @@
+import { settingOf } from "../compare/calls.js";
+import type { FailureFacts } from "../compare/failure.js";
+import { scoreByFolder } from "../compare/scores.js";
+import type { CaseResult, CheckReport, Failure } from "../contract/check.js";
 import type { Oracle } from "../contract/oracle.js";
+import { describeCause } from "../report/cause-text.js";
+import { describeFailure } from "../report/failure-text.js";
 import { sha256 } from "../support/hash.js";
 import { askReference, selectCases, type AskOptions } from "./ask-reference.js";
 import { openCandidate, type CandidateOwner } from "./candidates/open.js";
-import { checkCandidate } from "./check-candidate.js";
+import { checkCandidate, withObservations } from "./check-candidate.js";
 import { checkRecording } from "./check-recording.js";
-import { badCase, EMPTY_SUITE, orphanFailure, type Failure } from "./failure.js";
-import { CONFIG_FILE, displayPath } from "./layout.js";
+import { CONFIG_FILE, displayPath, roleOf } from "./layout.js";
 import type { Suite, SuiteCase } from "./load.js";
-import { countFirstCalls, scoreByFolder, type CaseResult, type FirstCall, type FolderScore } from "./progress.js";
 
 export interface CheckOptions extends AskOptions {
   /** Asks the cases in the order that this seed gives. */
   shuffle?: string;
-  /** Shows the first DOS call that differs in each case that the candidate fails. */
+  /** Shows the first DOS call that differs at all, in each case that the candidate fails. */
   trace?: boolean;
+  /** Starts no further case once one has failed. */
+  bail?: boolean;
+  /** Gives each result its `seconds`. */
+  timed?: boolean;
   /** The suite whose candidate is asked. Default: the one being checked. */
   candidateOf?: CandidateOwner;
 }
 
-export interface CheckReport {
-  format: 1;
-  suite: string;
-  reference: string;
-  /** False when the suite has no candidate, so that only the reference was asked. */
-  candidate: boolean;
-  ok: boolean;
-  /** Of `results`. A recording whose case is gone counts as a case that failed. */
-  passed: number;
-  total: number;
-  /** How many cases a filter passed over. */
-  notAsked: number;
-  partial: boolean;
-  seed?: string;
-  results: CaseResult[];
-  /** The score of each folder that has cases. */
-  folders?: FolderScore[];
-  /** The DOS functions in which the candidate's failures first differ, most first. */
-  firstCalls?: FirstCall[];
-  /** Reasons to doubt that the candidate is what its owner means to test. */
-  warnings?: string[];
+interface Checked extends CaseResult {
+  /** Those that the reference used, and those that the candidate did. */
+  drives?: [reference: string[], candidate: string[]];
 }
 
 /** Asks every case again: the reference must still give its recording, and the candidate must give it too. */
 export async function checkSuite(oracle: Oracle, suite: Suite, options: CheckOptions = {}): Promise<CheckReport> {
-  const { filter, shuffle: seed, trace = false, candidateOf = suite } = options;
+  const { filter, shuffle: seed, trace, bail, timed, candidateOf = suite } = options;
+  const folder = displayPath(suite.folder);
   const cases = selectCases(suite, filter);
   const candidate = await openCandidate(oracle, candidateOf);
-  const order = seed === undefined ? cases : shuffled(cases, seed);
-  const asked = await askReference<CaseResult>(oracle, suite, order, options, {
-    async answered(testCase, asked) {
-      const failure =
-        (await checkRecording(oracle, suite, testCase, asked)) ??
-        (candidate && (await checkCandidate(oracle, candidate, asked, trace)));
-      return { file: testCase.file, ...(failure && { failure }) };
+  const failed = (file: string, facts: FailureFacts): CaseResult => ({ file, failure: describeFailure(facts, folder) });
+
+  const checked = await askReference<Checked>(
+    oracle,
+    suite,
+    seed === undefined ? cases : shuffled(cases, seed),
+    options,
+    {
+      adapt: (request) => (candidate ? withObservations(request, false) : { ...request, debug: { postMortem: false } }),
+      async answered(testCase, asked) {
+        const { file } = testCase;
+        const problem = await checkRecording(oracle, suite, testCase, asked);
+        if (problem) return failed(file, { about: "recording", ...problem });
+        const { failure, answer } = candidate ? await checkCandidate(oracle, candidate, asked) : {};
+        const setting = trace && answer ? settingOf(asked.request, asked.transcript, answer) : undefined;
+        return {
+          file,
+          ...(failure && { failure: describeFailure(failure, folder, setting) }),
+          ...(answer?.drivesUsed && { drives: [asked.transcript.drivesUsed ?? [], answer.drivesUsed] }),
+        };
+      },
+      refused: ({ file }, error) => failed(file, { about: "case", error }),
+      finish: (result, seconds) => (timed ? { ...result, seconds } : result),
+      isLast: ({ failure }) => Boolean(bail && failure),
     },
-    refused: ({ file }, error) => ({ file, failure: badCase(error) }),
-  });
-  const results = withUnused(asked, candidate?.whyUnused());
-  results.push(...suite.orphans.map((file) => ({ file, failure: orphanFailure(file) })));
+  );
+  const unused = candidate?.whyUnused();
+  const results = blameDrives(checked).map((result) => withUnused(result, unused));
+  results.push(
+    ...suite.orphans.map((file) => failed(file, { about: "orphan", isOptions: roleOf(file)?.role === "options" })),
+  );
   const folders = scoreByFolder(results);
-  if (cases.length === 0) results.push({ file: CONFIG_FILE, failure: { kind: "empty-suite", message: EMPTY_SUITE } });
+  if (cases.length === 0) results.push(failed(CONFIG_FILE, { about: "empty-suite" }));
   const passed = results.filter(({ failure }) => !failure).length;
   return {
     format: 1,
-    suite: displayPath(suite.folder),
+    suite: folder,
     reference: suite.config.reference,
     candidate: candidate !== undefined,
     ok: passed === results.length,
     passed,
-    total: cases.length + suite.orphans.length,
-    notAsked: suite.cases.length - cases.length,
-    partial: filter !== undefined,
+    total: checked.length + suite.orphans.length,
+    notAsked: suite.cases.length - checked.length,
+    partial: filter !== undefined || checked.length < cases.length,
     ...(seed !== undefined && { seed }),
     results,
     folders,
-    firstCalls: countFirstCalls(results),
     warnings: candidate?.warnings() ?? [],
   };
 }
 
+/**
+ * A drive that the candidate has used in no case is what each case on that drive needs first, whichever call fails,
+ * unless that call fails in the same way without the drive.
+ */
+function blameDrives(checked: Checked[]): CaseResult[] {
+  const used = new Set(checked.flatMap(({ drives }) => drives?.[1] ?? []));
+  // A kernel that buffers more than the reference does may need no sector of its boot drive.
+  const missing = (drives: Checked["drives"]): string | undefined =>
+    drives?.[0].find((name) => name !== "C" && !used.has(name));
+  const elsewhere = new Set(
+    checked.flatMap(({ drives, failure }) => (failure?.firstCall && !missing(drives) ? failure.cause : [])),
+  );
+  return checked.map(({ drives, ...result }) => {
+    const drive = missing(drives);
+    if (!result.failure || drive === undefined || elsewhere.has(result.failure.cause)) return result;
+    const { firstCall, ...failure } = result.failure;
+    return { ...result, failure: { ...failure, cause: describeCause({ kind: "drive", drive }) } };
+  });
+}
+
 /** What a DOS answers without the code under test is no verdict on that code, whether it agrees or not. */
-function withUnused(results: CaseResult[], message: string | undefined): CaseResult[] {
-  if (message === undefined) return results;
+function withUnused(result: CaseResult, message: string | undefined): CaseResult {
+  if (message === undefined || (result.failure && result.failure.kind !== "candidate-differs")) return result;
   const failure: Failure = { kind: "candidate-unused", message };
-  return results.map((one) => (one.failure && one.failure.kind !== "candidate-differs" ? one : { ...one, failure }));
+  return { ...result, failure };
 }
 
 function shuffled(cases: SuiteCase[], seed: string): SuiteCase[] {

@@ -1,10 +1,13 @@
-import { DIFF_LINES, describeDifference } from "../compare/answers.js";
+import { withCallsOfTrace, withoutCalls } from "../compare/calls.js";
+import { agree } from "../compare/differences.js";
+import { describeNoAnswer } from "../report/failure-text.js";
+import { formatFinding } from "../report/finding.js";
+import { DIFF_LINES, describeDifference } from "../report/patch.js";
 import type { Oracle } from "../contract/oracle.js";
 import type { Request } from "../contract/request.js";
 import type { DiffResult } from "../contract/transcript.js";
 import { askBoth, type Pairing } from "./ask-both.js";
-import { agree, failureToAnswer } from "./check-candidate.js";
-import { formatFinding } from "./report.js";
+import { withoutAnswer } from "./check-candidate.js";
 
 /** `transcripts` has the reference's, then the candidate's unless that is a host program or could not be asked. */
 export interface CandidateDiff extends DiffResult {
@@ -19,16 +22,16 @@ export async function diffCandidate(
   request: Request,
   signal?: AbortSignal,
 ): Promise<CandidateDiff> {
-  const { reference, reply, warnings } = await askBoth(oracle, pairing, request, signal);
-  const transcripts = reply.transcript ? [reference, reply.transcript] : [reference];
+  const { reference, reply, warnings } = await askBoth(oracle, pairing, withCallsOfTrace(request), signal);
+  const transcripts = [reference, reply.transcript ?? []].flat().map((each) => withoutCalls(each, request));
   if (reply.status !== "answered") {
-    const failure = failureToAnswer(reply);
+    const failure = describeNoAnswer(withoutAnswer(reply));
     return { agree: false, transcripts, patch: `${formatFinding(`FAIL ${failure.kind}`, failure)}\n`, warnings };
   }
   const { answer, notes } = reply;
   // A host program has no picture.
   const shown = { ...reference, screenshot: answer.screenshot && reference.screenshot };
-  const patch = describeDifference(shown, answer, [reference.provenance.image, "candidate"], DIFF_LINES.full);
+  const patch = describeDifference(shown, answer, [reference.provenance.image, "candidate"], DIFF_LINES.full, request);
   return {
     agree: agree(reference, answer),
     transcripts,

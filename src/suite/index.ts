@@ -1,16 +1,17 @@
 import { onUse } from "../support/on-use.js";
 
+export type { CaseResult, CheckReport, Failure, FailureKind, FolderScore, Progress } from "../contract/check.js";
+export type { RecordReport, RecordResult } from "../contract/check.js";
+export { formatCheck, type CheckView } from "../report/check-text.js";
+export { formatJunit } from "../report/junit.js";
+export { formatRecord } from "../report/record-text.js";
 export type { AskOptions } from "./ask-reference.js";
-export type { CheckOptions, CheckReport } from "./check.js";
+export type { CheckOptions } from "./check.js";
 export type { CaseOptions, SuiteConfig } from "./config.js";
 export type { CandidateDiff } from "./diff-candidate.js";
-export type { Failure, FailureKind } from "./failure.js";
-export { formatJunit } from "./junit.js";
 export { loadSuite, type Suite, type SuiteCase } from "./load.js";
-export type { CaseResult, FirstCall, FolderScore, Progress } from "./progress.js";
-export type { RecordOptions, RecordReport, RecordResult } from "./record.js";
+export type { RecordOptions } from "./record.js";
 export { formatRecording, parseRecording, readRecording, type Recording } from "./recording.js";
-export { formatCheck, formatRecord } from "./report.js";
 
 /** What a case asks of the reference, less the fixtures. */
 export const requestOf = onUse(async () => (await import("./case-request.js")).requestOf);

@@ -1,13 +1,16 @@
 import { join } from "node:path";
+import type { RecordReport, RecordResult } from "../contract/check.js";
 import type { Oracle } from "../contract/oracle.js";
-import { describeDifference } from "../compare/answers.js";
+import { EMPTY_SUITE, describeFailure } from "../report/failure-text.js";
+import { describeDifference } from "../report/patch.js";
+import { describeRecordingProblem } from "../report/recording-text.js";
 import { writeFileAtomic } from "../support/atomic.js";
 import { askReference, selectCases } from "./ask-reference.js";
 import type { AskOptions } from "./ask-reference.js";
 import type { AnsweredRequest } from "./candidates/candidate.js";
 import { checkRecording } from "./check-recording.js";
 import { refusal } from "./errors.js";
-import { badCase, EMPTY_SUITE, type Failure } from "./failure.js";
+import { displayPath } from "./layout.js";
 import type { Suite, SuiteCase } from "./load.js";
 import { formatRecording } from "./recording.js";
 
@@ -22,32 +25,12 @@ export interface RecordOptions extends AskOptions {
   update?: boolean;
 }
 
-export interface RecordResult {
-  /** Relative to the suite's folder. */
-  file: string;
-  status: "unchanged" | "written" | "refused";
-  /** Why it was written, or why not. */
-  reason?: Failure | { kind: "unrepeatable"; message: string; diff: string };
-  /** Of an answer that was written: a hang or a crash, the gaps of the emulator that it touched, and what it omits. */
-  warnings?: string[];
-}
-
-export interface RecordReport {
-  format: 1;
-  reference: string;
-  ok: boolean;
-  partial: boolean;
-  results: RecordResult[];
-  /** Recordings and options that belong to no case. They are never deleted for you. */
-  orphans: string[];
-}
-
 /** Writes the recording of each new or changed case, from the reference alone. */
 export async function recordSuite(oracle: Oracle, suite: Suite, options: RecordOptions = {}): Promise<RecordReport> {
   if (suite.cases.length === 0) throw refusal(EMPTY_SUITE);
   const results = await askReference<RecordResult>(oracle, suite, selectCases(suite, options.filter), options, {
     answered: (testCase, asked) => recordCase(oracle, suite, testCase, asked, options.update ?? false),
-    refused: ({ file }, error) => ({ file, status: "refused", reason: badCase(error) }),
+    refused: ({ file }, error) => ({ file, status: "refused", reason: describeFailure({ about: "case", error }, "") }),
   });
   return {
     format: 1,
@@ -68,8 +51,9 @@ async function recordCase(
 ): Promise<RecordResult> {
   const { file } = testCase;
   const { request, call, transcript } = asked;
-  const reason = await checkRecording(oracle, suite, testCase, asked);
-  if (!reason) return { file, status: "unchanged" };
+  const problem = await checkRecording(oracle, suite, testCase, asked);
+  if (!problem) return { file, status: "unchanged" };
+  const reason = describeRecordingProblem(problem, displayPath(suite.folder));
   if (!update && reason.kind !== "no-recording" && reason.kind !== "case-changed") {
     return { file, status: "refused", reason };
   }

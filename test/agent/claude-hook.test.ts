@@ -41,7 +41,9 @@ test("a Stop is blocked with the failures until the gate passes, and no state is
   expect(await stop()).toEqual({
     exitCode: 2,
     stdout: expect.stringMatching(/^\{"decision":"block","reason":".*\+verify=7/),
-    stderr: expect.stringMatching(/^FAIL verify.asm\n[^]*\+verify=7\n[^]*attempt 1 of 5\. .*suite\/NEEDS-HELP.md/),
+    stderr: expect.stringMatching(
+      /^1 of 2 cases .*\n.*\nFAIL verify.asm\n[^]*\+verify=7\n[^]*attempt 1 of 5\. .*suite\/NEEDS-HELP.md/,
+    ),
   });
   write({ "kernel/driver.sys": await driver() });
   expect(await stop()).toMatchObject({ exitCode: 0, stdout: "" });
@@ -74,7 +76,7 @@ test("it lets go at the fifth failed attempt, loudly, and counts afresh only whe
     replies.push(await stop());
   }
   expect(replies.map(({ exitCode }) => exitCode)).toEqual([2, 2, 2, 2, 0, 0]);
-  expect(shownToPerson(replies[4]!)).toContain(`${NOT_DONE} The cap of 5 on attempts is reached.\nFAIL verify.asm`);
+  expect(shownToPerson(replies[4]!)).toContain(`${NOT_DONE} The cap of 5 on attempts is reached.\n1 of 2 cases`);
   expect((await stop({ stop_hook_active: false })).stderr).toContain("That was attempt 1 of 5.");
 });
 

@@ -49,7 +49,9 @@ test("an agent that fixes one case each attempt finishes each task, and the repo
     "done",
     "2 of 2 tasks are done.\n3 of 3 cases pass on freedos and the candidate.\nGained 2: a.bat, handles/b.bat",
   ]);
-  expect(prompts()[0]).toMatch(/^# Task\n\nFix them\.\n\n[^]*FAIL a.bat, handles\/b.bat\n[^]*fails: a.bat\./);
+  expect(prompts()[0]).toMatch(
+    /^# Task\n\nFix them\.\n\n[^]*\(a.bat, handles\/b.bat\)\nFAIL a.bat\n[^]*fails: a.bat\./,
+  );
 });
 
 test("with every task done and a case still failing, the loop exits 1 and gives the score by folder", async () => {

@@ -1,7 +1,7 @@
 import { applyPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { describeDifference, diffLines } from "../../src/compare/answers.js";
+import { describeDifference, diffLines } from "../../src/report/patch.js";
 
 type Described = Parameters<typeof describeDifference>[0];
 
@@ -121,31 +121,40 @@ test("a patch of lines turns the one text into the other", () => {
   fc.assert(property, { seed: 1992, numRuns: 500 });
 });
 
-test("with traces, the first call whose result differs is shown, and an address is no difference", () => {
-  const traced = (...calls: [string, string][]) =>
+test("with traces, the first call whose result differs is shown, and an address or the time is no difference", () => {
+  type Call = [ax: number, after: Record<string, number>];
+  const traced = (...calls: Call[]) =>
     answer("", {
-      trace: calls.map(([number, result]) => ({ step: 0, function: number, name: "f", args: "", result })),
+      calls: calls.map(([ax, after], index) => ({
+        ...{ index, step: 0, outputBefore: 0, interrupt: 0x21, buffersBefore: {}, buffersAfter: {} },
+        ...{ before: { ax, cs: 1 }, after: { ax, ...after } },
+      })),
     });
   const a = traced(
-    ["2Ch", "CH=00"],
-    ["35h", "0070:0016"],
-    ["48h", "segment=1234"],
-    ["4Ah", "error 0008, BX=9000"],
-    ["56h", "ok"],
+    [0x2c00, { cx: 0 }],
+    [0x3500, { es: 0x70, bx: 0x16 }],
+    [0x4800, { ax: 0x1234 }],
+    [0x4a00, { flags: 1, ax: 8, bx: 0x9000 }],
+    [0x3e00, {}],
   );
-  const calls: [string, string][] = [
-    ["2Ch", "CH=01"],
-    ["35h", "00D9:0FA0"],
-    ["48h", "segment=0ABC"],
-    ["4Ah", "error 0008, BX=8000"],
+  const calls: Call[] = [
+    [0x2c00, { cx: 0x100 }],
+    [0x3500, { es: 0xd9, bx: 0xfa0 }],
+    [0x4800, { ax: 0xabc }],
+    [0x4a00, { flags: 1, ax: 8, bx: 0x8000 }],
   ];
-  expect(difference(a, traced(...calls, ["56h", "ok"]))).toEqual([]);
-  expect(difference(a, traced(...calls, ["56h", "error 0005"]))).toEqual([
+  const fails: Call = [0x3e00, { flags: 1, ax: 5 }];
+  expect(difference(a, traced(...calls, [0x3e00, { ax: 7 }]))).toEqual([]);
+  expect(difference(a, traced(...calls, fails))).toEqual([
     "@@ first DOS call that differs: call 5, in step 1 @@",
-    ...[" 48h f() = segment=1234", " 4Ah f() = error 0008, BX=9000", "-56h f() = ok", "+56h f() = error 0005"],
+    " 48h allocate(BX=0000) = segment=1234",
+    " 4Ah resize(segment=0000, BX=0000) = error 0008 (insufficient memory), BX=9000",
+    "-3Eh close(handle=0) = ok",
+    "+3Eh close(handle=0) = error 0005 (access denied)",
   ]);
   expect(difference(a, traced(...calls)).at(-1)).toBe("+no further call");
-  expect(difference(a, traced(["2Ch", ""], ["35h", "none"], calls[2]!, calls[3]!, ["56h", "error 0005"])).at(-1)).toBe(
-    "\\ Later calls that differ: 56h f",
+  const noMemory: Call = [0x4800, { flags: 1, ax: 8 }];
+  expect(difference(a, traced(calls[0]!, calls[1]!, noMemory, calls[3]!, fails)).at(-1)).toBe(
+    "\\ Later calls that differ: 3Eh close",
   );
 });

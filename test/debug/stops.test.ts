@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeDifference } from "../../src/compare/answers.js";
+import { describeDifference } from "../../src/report/patch.js";
 import type { DebugOptions } from "../../src/contract/debug-options.js";
 import { sourceFromFile } from "../../src/host/question.js";
 import { packagePath } from "../../src/support/paths.js";

@@ -36,7 +36,9 @@ test("upgrade_suite upgrades a suite of an earlier release", async () => {
 test("check_suite gives the failures and the score, and a red suite is no tool error", async () => {
   const { text, isError } = await client.call("check_suite", { suite });
   expect(isError).toBeFalsy();
-  expect(text).toMatch(/^FAIL version.asm\n[^]*\+version: AX=1F03\n[^]*2 of 3 cases pass on freedos and the candidate/);
+  expect(text).toMatch(
+    /^2 of 3 cases pass on freedos and the candidate[^]*\nFAIL version.asm\n[^]*\+version: AX=1F03\n/,
+  );
   const { structuredContent } = await client.call("check_suite", { suite, filter: "exit", json: true });
   expect(structuredContent).toMatchObject({ ok: true, passed: 1, partial: true });
 });

@@ -86,3 +86,19 @@ test("a position of 2 GB or more is unsigned, and only a seek's distance from el
   expect([back!.args, back!.result]).toEqual(["handle=5, offset=-16, AL=01", "offset=4294967264"]);
   expect(lock!.args).toBe("handle=5, offset=2147483648, offset=2147483648");
 });
+
+test("calls that are in flight together on one thread each have their own trace", async () => {
+  const ask = (code: number) => oracle.run({ program: { name: "X.COM", ...exitsWith(code) }, trace: true });
+  const traces = (await Promise.all([1, 2, 3].map(ask))).map(({ trace }) => trace!.map(({ args }) => args));
+  expect(traces).toEqual([["AL=01"], ["AL=02"], ["AL=03"]]);
+});
+
+test("records leave out the calls that print what they are given, and have what the others fill", async () => {
+  const source = com(`mov ah, 2 / mov dl, "x" / int 21h / mov ah, 2 / mov dl, 9 / int 21h
+    mov ah, 47h / mov dl, 0 / mov si, 1000h / int 21h / ret`);
+  const { calls } = await oracle.run({ source, commands: ["MD A", "CD A", "SET PATH=C:\\"], debug: { calls: true } });
+  expect(calls).toMatchObject([
+    { index: 1, outputBefore: 1, printed: " ".repeat(7) },
+    { index: 2, buffersAfter: { "DS:SI": expect.stringMatching(/^4100/) } },
+  ]);
+});

@@ -17,17 +17,8 @@ describe("the candidate", () => {
     const report = await check();
     expect(report).toMatchObject({ ok: false, passed: 1, total: 2 });
     expect(formatCheck(report)).toMatch(
-      /^FAIL verify.asm\n {2}The candidate differs from the recording\.\n[^]*-verify=0\n *\+verify=7\n1 of 2 cases/,
+      /^1 of 2 cases .*\n.*\nFAIL verify.asm\n {2}The candidate differs from the recording\.\n[^]*-verify=0\n *\+verify=7\n/,
     );
-  });
-
-  test("is shown with the first DOS call that differs, in full with `trace`, and no case changes by that", async () => {
-    await enterProject();
-    await breakCandidate();
-    expect(formatCheck(await check())).toMatch(
-      /The first DOS call that differs is 54h [^]*Failures begin in: 54h .* \(1\)$/,
-    );
-    expect(formatCheck(await check({ trace: true }))).toMatch(/call 1, in step 1 @@\n *-54h .*0\n *\+54h .*7\n1 of 2/);
   });
 
   test("boots once: its other cases wait for the first", async () => {
@@ -58,7 +49,7 @@ describe("the candidate", () => {
     await enterProject();
     write({ "kernel/driver.sys": await driver("HANG") });
     expect(formatCheck(await check())).toMatch(
-      /^FAIL hello.bat, verify.asm\n {2}The candidate does not boot \(halted\)/,
+      /^0 of 2 .*\n2 cases need a candidate that boots \(hello.bat, verify.asm\)\nFAIL hello.bat\n {2}The candidate does not boot \(halted\)/,
     );
   });
 
@@ -172,8 +163,8 @@ describe("a case", () => {
     await enterProject();
     rmSync("suite/verify.asm");
     expect(formatCheck(await check())).toBe(
-      "FAIL verify.freedos.transcript\n  This recording has no case. Bring the case back: none can be left out.\n" +
-        "1 of 2 cases pass on freedos and the candidate.",
+      "1 of 2 cases pass on freedos and the candidate.\n1 case needs to be brought back (verify.freedos.transcript)\n" +
+        "FAIL verify.freedos.transcript\n  This recording has no case. Bring the case back: none can be left out.",
     );
   });
 });
@@ -186,11 +177,29 @@ describe("a run", () => {
     expect(await check()).toMatchObject({ ok: false, total: 0, results: [{ failure: { kind: "empty-suite" } }] });
   });
 
+  test("stops at its first failure with `bail`, and says that it was partial", async () => {
+    await enterProject();
+    rmSync("suite/hello.freedos.transcript");
+    expect(await check({ bail: true, jobs: 1 })).toMatchObject({ ok: false, total: 1, notAsked: 1, partial: true });
+  });
+
+  test("tells on the command line what was gained and lost since the last", async () => {
+    await enterProject();
+    const news = async (...flags: string[]) =>
+      (await cli(["check", "suite", ...flags])).stdout.match(/^(Gained|Lost).*/gm);
+    const healthy = await driver();
+    expect(await news()).toBeNull();
+    await breakCandidate();
+    expect([await news("--filter", "hello"), await news()]).toEqual([null, ["Lost 1: verify.asm"]]);
+    write({ "kernel/driver.sys": healthy });
+    expect(await news()).toEqual(["Gained 1: verify.asm"]);
+  });
+
   test("says that it was partial under a filter, which must match something", async () => {
     await enterProject();
     await breakCandidate();
     const report = await check({ filter: "HELLO" });
-    expect(formatCheck(report)).toMatch(/^1 of 1 .*\nPARTIAL RUN: the filter passed over 1 of the suite's cases\.$/);
+    expect(formatCheck(report)).toMatch(/^1 of 1 .*\nPARTIAL RUN: 1 of the suite's cases were not asked\.$/);
     expect(formatJunit(report)).toContain('<property name="partial" value="true"/>');
     await expect(check({ filter: "x" })).rejects.toThrow('No case has "x" in its path. Give another filter.');
   });
@@ -242,8 +251,10 @@ describe("a run", () => {
     const { exitCode, stdout } = await cli(["check", "suite", "--json", "--junit", "out/junit.xml", "--shuffle"]);
     expect([exitCode, JSON.parse(stdout)]).toMatchObject([1, { passed: 2, total: 3, seed: expect.any(String) }]);
     const xml = read("out/junit.xml");
-    expect(xml).toContain('<testsuite name="suite" tests="3" failures="1" errors="0">');
-    expect(xml).toContain('<testcase classname="suite" name="a&#38;b.bat">\n      <failure type="no-recording"');
+    expect(xml).toMatch(/<testsuite name="suite" tests="3" failures="1" errors="0" time="\d+\.\d+">/);
+    expect(xml).toMatch(
+      /<testcase classname="suite" name="a&amp;b.bat" time="(?!0.000)[\d.]+">\s+<failure type="no-recording"/,
+    );
     expect(xml).not.toContain("\x01");
     expect(await cli(["check", "suite", "--reference", "absent"])).toMatchObject({ exitCode: 2, stdout: "" });
   });

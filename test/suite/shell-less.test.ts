@@ -52,7 +52,7 @@ test("a boot sector passes the case that it can answer, and fails the others wit
   expect(version).toBeUndefined();
   expect(open).toMatchObject({
     firstCall: "3Dh open",
-    diff: expect.stringMatching(/^The first DOS call .* 3Dh open\./),
+    diff: expect.stringMatching(/the DOS call that causes it: .*\n-3Dh open/),
   });
   expect(batch?.message).toBe(
     'The candidate cannot be asked. The case needs a shell, and the candidate\'s "launch": "direct" uses none: ' +
@@ -61,18 +61,18 @@ test("a boot sector passes the case that it can answer, and fails the others wit
 });
 
 test.each([
-  ["mov ah, 62h\nxor bx, bx\nint 21h\nmov al, bh", "62h get PSP: the candidate returns nothing in BX."],
-  ["mov ax, 0200h\nmov dl, 'A'\nint 21h", "02h print character: it returns another AL."],
-])("a missing call whose result no trace decodes is named by its registers: %j", async (code, named) => {
+  ["mov ah, 62h\nxor bx, bx\nint 21h\nmov al, bh", "62h get PSP to give the same BX"],
+  ["mov ax, 0200h\nmov dl, 'A'\nint 21h", "02h print character to print the same"],
+])("a missing call that reports no error is named: %j", async (code, named) => {
   await enterBootSector();
   write({ "suite/missing.asm": `${code}\nmov ah, 4Ch\nint 21h` });
   await record();
-  expect(formatCheck(await check({ filter: "missing" }))).toContain(`The first DOS call that differs is ${named}`);
+  expect(formatCheck(await check({ filter: "missing" }))).toContain(`1 case needs ${named}`);
 });
 
 test("a kernel that hangs is shown with the call, and a post-mortem in its own labels", async () => {
   await enterBootSector("%define HANG", { symbols: ["../boot.lst@0"] });
-  expect(formatCheck(await check({ filter: "open" }))).toMatch(/differs is 3Dh open\.[^]*Post-mortem at .*\(other/);
+  expect(formatCheck(await check({ filter: "open" }))).toMatch(/needs 3Dh open to return[^]*Post-mortem at .*\(other/);
 });
 
 test("loadSegment says where the program runs", async () => {

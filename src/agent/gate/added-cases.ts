@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isBroken } from "../../suite/failure.js";
+import { isBroken } from "../../contract/check.js";
 import { roleOf } from "../../suite/layout.js";
 import { loadSuite, type SuiteCase } from "../../suite/load.js";
 import type { Base } from "./base.js";

@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod";
+import { passingCases } from "../../compare/scores.js";
 import { messageOf } from "../../contract/errors.js";
 import { followIntoWorktree, realPath } from "../../host/worktree.js";
 import { displayPath } from "../../suite/layout.js";
 import { INSTRUCTIONS_FILE } from "../files.js";
-import { passingCases } from "../../suite/progress.js";
 import { shellQuote } from "../../support/shell.js";
 import { upgradeAgentState } from "../../upgrade/agent-state.js";
 import { keepRecordedCases } from "./added-cases.js";

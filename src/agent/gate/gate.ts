@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { compareProgress, passingCases } from "../../compare/scores.js";
+import type { CheckReport, Progress } from "../../contract/check.js";
 import { messageOf } from "../../contract/errors.js";
 import type { Oracle } from "../../contract/oracle.js";
 import { realPath } from "../../host/worktree.js";
 import type { AskOptions } from "../../suite/ask-reference.js";
 import { checkSuite } from "../../suite/check.js";
-import type { CheckReport } from "../../suite/check.js";
 import { displayPath, readText } from "../../suite/layout.js";
 import { HELP_FILE } from "../files.js";
 import { loadSuite, readConfig } from "../../suite/load.js";
-import { compareProgress, passingCases, type Progress } from "../../suite/progress.js";
 import type { Base } from "./base.js";
 import { runCommands } from "./host-commands.js";
 import type { CommandFailure } from "./host-commands.js";

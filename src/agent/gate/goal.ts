@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import * as z from "zod";
-import type { CheckReport } from "../../suite/check.js";
+import type { CheckReport } from "../../contract/check.js";
+import { listNames } from "../../report/finding.js";
 import { roleOf } from "../../suite/layout.js";
-import { compareProgress, passingCases } from "../../suite/progress.js";
-import { listNames } from "../../suite/report.js";
+import { compareProgress, passingCases } from "../../compare/scores.js";
 import type { GateReport } from "./gate.js";
 
 /** Names the file through which a loop tells the Stop hook of its agent what the task needs. */

@@ -1,14 +1,13 @@
 import { posix } from "node:path";
+import type { CheckReport } from "../../contract/check.js";
+import { formatCheck } from "../../report/check-text.js";
+import { formatFinding } from "../../report/finding.js";
 import { HELP_FILE } from "../files.js";
-import type { CheckReport } from "../../suite/check.js";
-import type { Progress } from "../../suite/progress.js";
-import { formatCheck, formatFinding, formatProgress } from "../../suite/report.js";
 import type { GateReport } from "./gate.js";
 import { shortCommit } from "./git.js";
 import { matchCases, whyNotDone, type Goal } from "./goal.js";
 import type { CommandFailure } from "./host-commands.js";
 
-const FAILURES_SHOWN = 5;
 const CHANGES_SHOWN = 30;
 
 const LINE_ENDS = " (in its line ends: delete it, and check it out again)";
@@ -27,8 +26,7 @@ export function formatGate(report: GateReport, goal?: Goal): string {
   const { build, check, unjudged, progress, after, trouble, help } = report;
   return [
     build && formatCommand("build", build),
-    check && formatCheck(goal ? withGoalFirst(check, goal, progress) : check, FAILURES_SHOWN),
-    ...(progress ? formatProgress(progress) : []),
+    check && formatCheck(check, { progress, first: goal && casesOf(goal, check) }),
     unjudged && formatFinding("FAIL candidate", { message: unjudged }),
     after && formatCommand("after", after),
     formatChanges(report),
@@ -53,11 +51,9 @@ export function howToAskForHelp(suite: string): string {
   return `If you cannot make the gate pass honestly, write why in ${posix.join(suite, HELP_FILE)} and stop.`;
 }
 
-function withGoalFirst(check: CheckReport, { cases }: Goal, progress: Progress | undefined): CheckReport {
-  const files = check.results.map(({ file }) => file);
-  const first = new Set([...cases.flatMap((pattern) => matchCases(pattern, files)), ...(progress?.lost ?? [])]);
-  const results = [...check.results].sort((a, b) => Number(first.has(b.file)) - Number(first.has(a.file)));
-  return { ...check, results };
+function casesOf({ cases }: Goal, { results }: CheckReport): Set<string> {
+  const files = results.map(({ file }) => file);
+  return new Set(cases.flatMap((pattern) => matchCases(pattern, files)));
 }
 
 function formatTaskVerdict(reasons: string[]): string {

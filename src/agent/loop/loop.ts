@@ -1,10 +1,10 @@
+import { compareProgress, passingCases } from "../../compare/scores.js";
+import type { CheckReport, Progress } from "../../contract/check.js";
 import type { Oracle } from "../../contract/oracle.js";
 import { realPath } from "../../host/worktree.js";
-import type { CheckReport } from "../../suite/check.js";
 import { refusal } from "../../suite/errors.js";
 import { CONFIG_FILE, isWithin } from "../../suite/layout.js";
 import { loadSuite, type Suite } from "../../suite/load.js";
-import { compareProgress, passingCases, type Progress } from "../../suite/progress.js";
 import { keepRecordedCases } from "../gate/added-cases.js";
 import type { Base } from "../gate/base.js";
 import type { GateReport } from "../gate/gate.js";

@@ -1,4 +1,4 @@
-import { formatBreakdown, formatProgress, formatScore } from "../../suite/report.js";
+import { formatBreakdown, formatProgress, formatScore } from "../../report/check-text.js";
 import { formatGivingUp } from "../gate/report.js";
 import type { LoopReport } from "./loop.js";
 

@@ -1,8 +1,8 @@
 import { appendFileSync } from "node:fs";
+import { passingCases } from "../../compare/scores.js";
 import { OracleError } from "../../contract/errors.js";
 import type { Oracle } from "../../contract/oracle.js";
 import { describeEnding, type ProcessEnd } from "../../host/process-group.js";
-import { passingCases } from "../../suite/progress.js";
 import { countAttempt, DEFAULT_MAX_ATTEMPTS, hashResults, NO_ATTEMPTS, reasonToGiveUp } from "../gate/attempts.js";
 import type { Base } from "../gate/base.js";
 import { runGate, type GateReport } from "../gate/gate.js";

@@ -10,6 +10,8 @@ interface Flags extends SuiteFlags {
   shuffle?: string | true;
   junit?: string;
   trace?: boolean;
+  bail?: boolean;
+  verbose?: boolean;
 }
 
 export function register(program: Command): void {
@@ -17,7 +19,9 @@ export function register(program: Command): void {
     .option("--reference <image>", "check against this image and its recordings instead")
     .option("--filter <text>", "only the cases with this in their path: a partial run")
     .option("--shuffle [seed]", "ask in a random order, or in the order of a seed")
-    .option("--trace", "show the first DOS call that differs in each case that the candidate fails")
+    .option("--bail", "stop at the first failure: a partial run")
+    .option("--verbose", "show every failure in full, and not one example of each cause")
+    .option("--trace", "also show the first DOS call that differs at all, in each failure")
     .option("--junit <file>", "also write the results as JUnit XML")
     .action(check);
 }
@@ -25,12 +29,13 @@ export function register(program: Command): void {
 async function check(path: string, flags: Flags): Promise<void> {
   const { checkSuite, formatCheck, formatJunit, loadSuite } = await import("../../suite/index.js");
   const suite = loadSuite(path, flags);
-  const { filter, junit, trace } = flags;
+  const { filter, junit, trace, bail, verbose } = flags;
   const shuffle = flags.shuffle === true ? String(Math.floor(Math.random() * SEEDS)) : flags.shuffle;
   const report = await withSuiteOracle(flags, (oracle, ask) =>
-    checkSuite(oracle, suite, { ...ask, filter, shuffle, trace }),
+    checkSuite(oracle, suite, { ...ask, filter, shuffle, trace, bail, timed: junit !== undefined }),
   );
-  printReport(flags, report, formatCheck(report));
+  const { progressSinceLastCheck } = await import("../../suite/last-check.js");
+  printReport(flags, report, formatCheck(report, { verbose, progress: progressSinceLastCheck(suite, report) }));
   if (!report.ok) process.exitCode = EXIT.difference;
   if (junit === undefined) return;
   const { onHost } = await import("../../host/files.js");

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync, uti
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { writeFileAtomic } from "../../support/atomic.js";
+import { attempt } from "../../support/attempt.js";
 
 const MAGIC = "dos-oracle snapshot 1\n";
 const CHECK_BYTES = 20;
@@ -74,12 +75,4 @@ function fileOf(key: string, snapshot: unknown): Buffer {
 /** The key is checked too, so a file under another's name is a miss. SHA-1 is enough for damage, and quick. */
 function headerOf(key: string, body: Uint8Array): Buffer {
   return Buffer.concat([Buffer.from(MAGIC), createHash("sha1").update(key).update(body).digest()]);
-}
-
-function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

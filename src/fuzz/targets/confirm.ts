@@ -1,10 +1,10 @@
+import { agree } from "../../compare/differences.js";
 import type { Answer } from "../../contract/answer.js";
 import { OracleError } from "../../contract/errors.js";
 import type { Finding } from "../../contract/fuzz.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
 import type { AnsweredRequest, CandidateReply } from "../../suite/candidates/candidate.js";
-import { agree } from "../../suite/check-candidate.js";
 import { asCaseError } from "../../suite/errors.js";
 import { decodeCp437 } from "../../support/text.js";
 import { unlessStopped, type Pair } from "./pair.js";

@@ -1,7 +1,7 @@
 import { functionOf } from "../../calls/record.js";
 import { DOS } from "../../calls/table/index.js";
 import type { TracedCall } from "../../contract/call.js";
-import type { TraceOptions } from "../../contract/debug-options.js";
+import type { Scope, TraceOptions } from "../../contract/debug-options.js";
 import { LIMITS } from "../../contract/limits.js";
 import type { RegisterSet } from "../../contract/stop.js";
 import { FRAME_BYTES, isExec, type Call } from "../../session/call-stack.js";
@@ -23,7 +23,7 @@ export interface CallListener {
 const HANDLER = { ctrlC: 0x23, criticalError: 0x24 };
 
 /**
- * Makes a record of each call. With no `selection`, those are the calls of INT 21h that the programs themselves make. It
+ * Makes a record of each call. With no `from`, those are the calls that the programs themselves make. It
  * works by tracepoints, so the run is the same as without it.
  */
 export class Tracer {
@@ -33,17 +33,16 @@ export class Tracer {
   isCut = false;
 
   readonly #progress: RunProgress;
-  readonly #selection: Required<TraceOptions> | undefined;
+  readonly #from: Scope | undefined;
   readonly #vectors: number[];
   readonly #calls: InterruptCalls;
   readonly #requests: DriverRequests | undefined;
   readonly #records = new WeakMap<Call, TracedCall>();
   #count = 0;
 
-  constructor(progress: RunProgress, selection?: Required<TraceOptions>) {
-    const interrupts = selection?.interrupts ?? [DOS];
+  constructor(progress: RunProgress, { interrupts = [DOS], from }: TraceOptions = {}) {
     this.#progress = progress;
-    this.#selection = selection;
+    this.#from = from;
     this.#vectors = interrupts.filter((each) => each !== "driver");
     this.transferArea = new TransferArea(progress);
     const watched = new Set([...this.#vectors, ...(this.#vectors.includes(DOS) ? Object.values(HANDLER) : [])]);
@@ -54,8 +53,8 @@ export class Tracer {
 
   #arm(): void {
     const progress = this.#progress;
-    const isWithin = this.#selection
-      ? progress.isWithin(this.#selection.from)
+    const isWithin = this.#from
+      ? progress.isWithin(this.#from)
       : progress.isRunning && progress.session?.processes.running !== undefined;
     for (const finder of [this.#calls, this.#requests]) finder?.setWanted(isWithin && !this.isCut);
   }
@@ -66,7 +65,7 @@ export class Tracer {
     const { vector, caller } = call;
     if (vector === DOS) this.transferArea.onCall(call);
     else this.#noteHandler(call);
-    if (!this.#vectors.includes(vector) || (!this.#selection && !session?.processes.isProgramCall(call))) return;
+    if (!this.#vectors.includes(vector) || (!this.#from && !session?.processes.isProgramCall(call))) return;
 
     const { cs, ip } = callSiteBefore(memory, caller, vector);
     const sp = (call.registers.sp + FRAME_BYTES) & 0xffff;
@@ -123,7 +122,7 @@ export class Tracer {
     this.isCut = this.#count >= LIMITS.traceEntries;
     if (this.isCut) return void this.#arm();
     // Or the rounds of a loop that only polls would be skipped, and their calls with them.
-    if (this.#selection) machine.noteEffect();
+    if (this.#from) machine.noteEffect();
     const outputBefore = session?.output.length ?? 0;
     return { index: this.#count++, step, outputBefore, interrupt, before, buffersBefore, buffersAfter: {} };
   }

@@ -1,4 +1,4 @@
-import type { DetailedAnswer } from "../../compare/answers.js";
+import type { DetailedAnswer } from "../../compare/differences.js";
 import type { CallOptions, RunBatch } from "../../contract/oracle.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";

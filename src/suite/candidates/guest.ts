@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { showLine } from "../../report/output-text.js";
 import { OracleError } from "../../contract/errors.js";
-import type { LocalOracle, Oracle, RunBatch } from "../../contract/oracle.js";
+import { isLocal, type Oracle, type RunBatch } from "../../contract/oracle.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
 import { onHost } from "../../host/files.js";
@@ -113,8 +113,4 @@ function replyOf(transcript: Transcript, reference: Transcript): CandidateReply 
     transcript,
     notes: [...lastLines, ...notes].join("\n").trimStart(),
   };
-}
-
-function isLocal(oracle: Oracle): oracle is LocalOracle {
-  return "prepare" in oracle.images;
 }

@@ -1,5 +1,6 @@
 import type { Finding } from "../../../contract/fuzz.js";
-import { failureToAnswer } from "../../../suite/check-candidate.js";
+import { describeNoAnswer } from "../../../report/failure-text.js";
+import { withoutAnswer } from "../../../suite/check-candidate.js";
 import { refusal } from "../../../suite/errors.js";
 import type { Sides } from "./run/sides.js";
 import { confirm, runProbe } from "../confirm.js";
@@ -36,6 +37,6 @@ export async function checkFirstRun(sides: Sides): Promise<Finding | undefined> 
   if (transcript.outcome !== "completed") throw refusal(`The reference cannot run a program. ${transcript.detail}`);
   if (reply.status === "answered")
     throw refusal("The fuzzer's interpreter does not finish on one side, though a small probe does.");
-  const { message, diff } = failureToAnswer(reply);
+  const { message, diff } = describeNoAnswer(withoutAnswer(reply));
   throw refusal([message, diff].filter(Boolean).join("\n"));
 }

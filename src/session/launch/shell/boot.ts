@@ -2,6 +2,7 @@ import type { InputAction } from "../../../contract/input.js";
 import { DEFAULTS } from "../../../contract/limits.js";
 import type { Machine } from "../../../machine/machine.js";
 import { linear } from "../../../machine/registers.js";
+import { cutShort } from "../../../support/cut-short.js";
 import { decodeOutput } from "../../../support/text.js";
 import { isExec } from "../../call-stack.js";
 import type { Instrument } from "../../events.js";
@@ -40,7 +41,14 @@ export interface BootOptions {
 
 type Trial = Pick<ShellFacts, "kernel" | "site" | "prompt">;
 
+/** What came of a trial that found no prompt. */
+interface Refusal {
+  said: string;
+  isBack: boolean;
+}
+
 const MARK = "4711";
+const SHOWN_REPLY_CHARACTERS = 200;
 const CALL = { selectDrive: 0x0e00, freeSpace: 0x3600, changeFolder: 0x3b00 };
 /** With no AUTOEXEC.BAT, the shell asks these first. PC DOS 1.00 asks again until it gets a date. */
 const QUESTIONS: [RegExp, string][] = [
@@ -73,8 +81,11 @@ export function bootToPrompt(
     if (end === "blocked" && question.test(decodeOutput(session.output.bytes())))
       end = runTyping(answer, MAX_POLLING_MS);
   }
+  let refusal: Refusal | undefined;
   for (let round = 2; end === "blocked" || end === "polling"; round++) {
-    const trial = session.withRollback(() => tryAsPrompt(session, deadline));
+    const tried = session.withRollback(() => tryAsPrompt(session, deadline));
+    const trial = isPrompt(tried) ? tried : undefined;
+    refusal = isPrompt(tried) ? undefined : tried;
     const settled = trial && setUpAtPrompt(session, trial, deadline);
     if (settled) return settled;
     if (trial || end === "blocked") break;
@@ -84,7 +95,22 @@ export function bootToPrompt(
   const ending = { end, limitMs: machine.clock.now - began };
   if (hasUnseenPrompt(session)) return bootFailure(session, ending, UNSEEN_PROMPT.problem, UNSEEN_PROMPT.advice);
   const advice = [CHECK_THE_BOOT, ...(end === "blocked" ? [ANSWER_THE_BOOT] : []), LAUNCH_WITHOUT_SHELL];
-  return bootFailure(session, ending, "DOS did not reach its prompt.", advice.join(" "));
+  return bootFailure(
+    session,
+    ending,
+    `DOS did not reach its prompt.${refusal ? ` ${describeRefusal(refusal)}` : ""}`,
+    advice.join(" "),
+  );
+}
+
+function isPrompt(tried: Trial | Refusal | undefined): tried is Trial {
+  return tried !== undefined && "site" in tried;
+}
+
+function describeRefusal({ said, isBack }: Refusal): string {
+  const printed = said === "" ? "nothing" : JSON.stringify(cutShort(said, SHOWN_REPLY_CHARACTERS));
+  const typed = `To try its read as a prompt, "ECHO ${MARK}" was typed. It printed ${printed}`;
+  return isBack ? `${typed}, where a shell prints "${MARK}".` : `${typed}, and did not come back to that read.`;
 }
 
 function hasUnseenPrompt({ machine, output }: Session): boolean {
@@ -101,7 +127,7 @@ function typeUntilPrompt(session: Session, keys: InputAction[], run: (keySource:
   let end = run(input);
   for (; input.keysLeft > 0 && (end === "blocked" || end === "polling"); end = run(input)) {
     const site = JSON.stringify(waiting.reader && siteOf(machine, waiting.reader));
-    if (!questions.has(site) && session.withRollback(() => tryAsPrompt(session, deadline))) break;
+    if (!questions.has(site) && isPrompt(session.withRollback(() => tryAsPrompt(session, deadline)))) break;
     questions.add(site);
     input.allowOne();
   }
@@ -113,20 +139,20 @@ function typeUntilPrompt(session: Session, keys: InputAction[], run: (keySource:
  * Takes the read that is waiting to be the shell's, and tries that: a prompt runs ECHO and comes back to itself. The
  * trial must be undone, since what DR DOS's shell prints for some errors depends on the commands that came before.
  */
-function tryAsPrompt({ machine, waiting, calls }: Session, deadline: number): Trial | undefined {
+function tryAsPrompt({ machine, waiting, calls }: Session, deadline: number): Trial | Refusal | undefined {
   if (!waiting.reader) return undefined;
   const site = siteOf(machine, waiting.reader);
   const session = new Session(machine);
   for (const call of calls.open) if (!isExec(call)) session.calls.push({ ...call, onReturn: [] });
   const limit = new TimeLimit(session, deadline - machine.clock.now);
   const shell = new CommandLine(session, { site, prompt: NO_PROMPT }, limit);
-  if (shell.enter(`ECHO ${MARK}`) !== "prompt") return undefined;
+  const isBack = shell.enter(`ECHO ${MARK}`) === "prompt";
   const { bytes, origins } = session.output.cut(0);
   const said = decodeOutput(bytes).trim();
-  if (said === "") return undefined;
+  if (!isBack || said === "") return { said, isBack };
   const kernel = learnKernel(session);
   // DOS 1 has no ECHO, and says so.
-  if (said !== MARK && !isDos1(kernel)) return undefined;
+  if (said !== MARK && !isDos1(kernel)) return { said, isBack };
   const { prompt } = shell;
   return { kernel, prompt, site: { ...site, needsCaller: origins.some((origin) => origin === prompt.origins[0]) } };
 }

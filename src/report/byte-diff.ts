@@ -1,5 +1,6 @@
-import { diffLineLists } from "./lines.js";
-import { showOutput } from "../report/output-text.js";
+import { firstDifferentByte } from "../compare/differences.js";
+import { diffLineLists } from "./line-diff.js";
+import { showOutput } from "./output-text.js";
 
 const DUMP_BYTES = 16;
 
@@ -13,8 +14,7 @@ export function diffFile(title: string, a: Buffer | undefined, b: Buffer | undef
   const size = (file: Buffer | undefined): string => (file ? `${file.length} bytes` : "no such file");
   if (!a || !b) return [`@@ ${title} @@`, `-${size(a)}`, `+${size(b)}`];
   if (!a.includes(0) && !b.includes(0)) return diffBytes(title, a, b);
-  let offset = 0;
-  while (offset < a.length && a[offset] === b[offset]) offset++;
+  const offset = firstDifferentByte([a, b]);
   const dump = (file: Buffer): string => {
     const hex = file.toString("hex", offset, offset + DUMP_BYTES).toUpperCase();
     return `${hex.match(/../g)?.join(" ") ?? "the end"} (of ${size(file)})`;

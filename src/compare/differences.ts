@@ -1,0 +1,69 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Pair } from "../calls/compare.js";
+import type { Answer } from "../contract/answer.js";
+import { TABLE_NAMES, type Table, type TableName } from "../contract/inspection.js";
+import type { Screen, Step, Transcript } from "../contract/transcript.js";
+
+export type StepEnd = Answer["steps"][number] & Partial<Step>;
+
+/** An answer, with those other parts of a transcript that help to explain a difference. */
+export type DetailedAnswer = Omit<Answer, "steps"> &
+  Partial<Pick<Transcript, "trace" | "calls" | "drivesUsed" | "detail" | "screenshot" | "provenance">> & {
+    steps: StepEnd[];
+  };
+
+/** One way in which two answers differ, with what each side has. */
+export type Difference =
+  | { kind: "outcome"; values: Pair<Pick<DetailedAnswer, "outcome" | "detail">> }
+  | { kind: "output"; values: Pair<Buffer> }
+  | { kind: "step"; index: number; values: Pair<StepEnd | undefined> }
+  | { kind: "file"; path: string; values: Pair<Buffer | undefined> }
+  | { kind: "screen"; values: Pair<Screen | undefined> }
+  | { kind: "table"; name: TableName; values: Pair<Table | undefined> };
+
+/** Every way in which two answers differ. There is none exactly if they agree. */
+export function findDifferences(a: DetailedAnswer, b: DetailedAnswer): Difference[] {
+  const both = <Value>(read: (answer: DetailedAnswer) => Value): Pair<Value> => [read(a), read(b)];
+  const differences: Difference[] = [];
+  if (a.outcome !== b.outcome)
+    differences.push({ kind: "outcome", values: both(({ outcome, detail }) => ({ outcome, detail })) });
+  if (a.outputBase64 !== b.outputBase64)
+    differences.push({ kind: "output", values: both(({ outputBase64 }) => Buffer.from(outputBase64, "base64")) });
+  differences.push(...stepDifferences(a.steps, b.steps));
+  for (const path of Object.keys({ ...a.files, ...b.files }).sort()) {
+    if (a.files[path]?.base64 === b.files[path]?.base64) continue;
+    differences.push({
+      kind: "file",
+      path,
+      values: both(({ files }) => files[path] && Buffer.from(files[path].base64, "base64")),
+    });
+  }
+  if (!isDeepStrictEqual(a.screen, b.screen))
+    differences.push({ kind: "screen", values: both(({ screen }) => screen) });
+  for (const name of TABLE_NAMES) {
+    const values = both(({ inspect }) => inspect?.[name]);
+    if (!isDeepStrictEqual(...values)) differences.push({ kind: "table", name, values });
+  }
+  return differences;
+}
+
+export function agree(a: DetailedAnswer, b: DetailedAnswer): boolean {
+  return findDifferences(a, b).length === 0;
+}
+
+/** The offset of the first byte in which two buffers differ, or at which the shorter ends. */
+export function firstDifferentByte([a, b]: Pair<Uint8Array>): number {
+  let offset = 0;
+  while (offset < a.length && a[offset] === b[offset]) offset++;
+  return offset;
+}
+
+function* stepDifferences(a: StepEnd[], b: StepEnd[]): Iterable<Difference> {
+  for (let index = 0; index < Math.max(a.length, b.length); index++) {
+    const [left, right] = [a[index], b[index]];
+    if (left && right && left.exitCode === right.exitCode && left.termination === right.termination) continue;
+    yield { kind: "step", index, values: [left, right] };
+    // Neither ran any further step that the other did.
+    if (!left || !right) return;
+  }
+}

@@ -1,0 +1,43 @@
+import type { Pair } from "../calls/compare.js";
+import type { OracleError } from "../contract/errors.js";
+import type { Provenance } from "../contract/transcript.js";
+import type { Cause } from "./cause.js";
+import type { DetailedAnswer, Difference } from "./differences.js";
+
+/** A recording that is not what the reference has just answered. */
+export type RecordingProblem = {
+  /** What the recording shows, and what it would if it were made now. */
+  texts: Pair<string>;
+} & (
+  | { problem: "unreadable"; error: string }
+  | { problem: "missing" | "edited" | "other-answer" }
+  /** `converted` names the `incbin` files whose line ends are all that has changed. */
+  | { problem: "case-changed"; converted: string[] }
+  | { problem: "other-image" | "other-machine"; provenances: Pair<Provenance> }
+  /** `isOwnKit` says that the case names its kit. */
+  | { problem: "other-kit"; provenances: Pair<Provenance>; isOwnKit: boolean }
+);
+
+/** Why a case fails. `report/` makes its message and its diff. */
+export type FailureFacts =
+  | ({ about: "recording" } & RecordingProblem)
+  | { about: "case"; error: OracleError }
+  | { about: "orphan"; isOptions: boolean }
+  | { about: "empty-suite" }
+  /** The request cannot be given to the candidate; it never got as far as the request; or its own code never ran. */
+  | {
+      about: "no-answer";
+      status: "cannot-be-asked" | "does-not-boot" | "unused";
+      reason: string;
+      outcome?: string;
+      notes?: string;
+    }
+  | {
+      about: "answer";
+      answers: Pair<DetailedAnswer>;
+      differences: Difference[];
+      cause: Cause;
+      /** The instructions that changed the registers which the cause has clobbered. */
+      clobberedAt?: Record<string, string>;
+      notes?: string;
+    };

@@ -1,0 +1,72 @@
+import type { Setting } from "../calls/comparable.js";
+import { recordOf } from "../compare/cause.js";
+import type { FailureFacts } from "../compare/failure.js";
+import type { Failure } from "../contract/check.js";
+import { callSection, titleOf, traceSections } from "./call-diff.js";
+import { describeCause } from "./cause-text.js";
+import { diagnosticLine } from "./diagnostic-line.js";
+import { showLine } from "./output-text.js";
+import { differenceLines, formatPatch } from "./patch.js";
+import { describeRecordingProblem } from "./recording-text.js";
+import { clobberLines } from "./trace-line.js";
+
+export const EMPTY_SUITE = "The suite is empty, so it proves nothing. Add a case: an .asm, .bat, .com or .exe file.";
+
+/** `suite` is the folder as the user would type it. With `traced`, the first call that differs at all is shown too. */
+export function describeFailure(facts: FailureFacts, suite: string, traced?: Setting): Failure {
+  switch (facts.about) {
+    case "recording":
+      return describeRecordingProblem(facts, suite);
+    case "case": {
+      const { message, diagnostics = [] } = facts.error;
+      // The message tells of the first.
+      const diff = diagnostics.length > 1 ? diagnostics.map(diagnosticLine).join("\n") : "";
+      return { kind: "bad-case", message: `The case cannot be asked. ${message}`, ...(diff && { diff }) };
+    }
+    case "orphan": {
+      const what = facts.isOptions ? "These options have" : "This recording has";
+      return { kind: "no-case", message: `${what} no case. Bring the case back: none can be left out.` };
+    }
+    case "empty-suite":
+      return { kind: "empty-suite", message: EMPTY_SUITE };
+    case "no-answer":
+      return describeNoAnswer(facts);
+    case "answer":
+      return describeAnswer(facts, traced);
+  }
+}
+
+export function describeNoAnswer({ status, reason, outcome, notes }: FailureFacts & { about: "no-answer" }): Failure {
+  const diff = notes && { diff: notes };
+  if (status === "unused") return { kind: "candidate-unused", message: reason, ...diff };
+  const [opening, cause] =
+    status === "does-not-boot"
+      ? [`The candidate does not boot${outcome ? ` (${outcome})` : ""}.`, "a candidate that boots"]
+      : ["The candidate cannot be asked.", "what this candidate cannot be given"];
+  return { kind: "candidate-differs", message: `${opening} ${reason}`.trimEnd(), ...diff, cause };
+}
+
+function describeAnswer(
+  { answers, differences, cause, clobberedAt, notes }: FailureFacts & { about: "answer" },
+  traced?: Setting,
+): Failure {
+  const { detail } = answers[1];
+  const sections = [
+    // The message has the detail.
+    ...differences.map((each) =>
+      differenceLines(
+        each.kind === "outcome" ? { ...each, values: [each.values[0], { outcome: each.values[1].outcome }] } : each,
+      ),
+    ),
+    ...(cause.kind === "call" ? [callSection("the DOS call that causes it", cause.call, answers)] : []),
+    clobberLines({ clobberedAt }).map((line) => `+${showLine(line)}`),
+    ...(traced ? traceSections(answers, traced, cause.kind === "call" ? cause.call.index : undefined) : []),
+  ];
+  return {
+    kind: "candidate-differs",
+    message: `The candidate differs from the recording.${detail ? ` ${detail}` : ""}`,
+    diff: [formatPatch(["recording", "candidate"], sections).trimEnd(), notes].filter(Boolean).join("\n"),
+    cause: describeCause(cause),
+    ...(cause.kind === "call" && { firstCall: titleOf(recordOf(cause.call)) }),
+  };
+}
