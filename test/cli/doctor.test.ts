@@ -19,6 +19,8 @@ test.each([["run", "VER"], ["build", "p.asm", "-o", "p.com"], ["doctor"], ["serv
     const limited = ["-c", 'ulimit -v 4000000; exec "$@"', "sh", process.execPath, CLI, ...args];
     const { all, failed } = await execa("sh", limited, {
       cwd: scratchFolder({ "p.asm": "ret" }),
+      // A source that is in the shared cache would need no assembler.
+      env: { DOS_ORACLE_HOME: scratchFolder() },
       all: true,
       reject: false,
     });
