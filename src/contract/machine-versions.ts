@@ -38,6 +38,11 @@ const CORRECTIONS: string[][] = [
     "A guest that polls COM1 until the time limit is waiting for input. After CTTY COM1, commands are typed there.",
     "After INT 13h, the IDE controller's registers show the transfer.",
   ],
+  // Version 3
+  [
+    "The PC boots with A20 off, so addresses wrap at 1 MB, as CALL 5 and programs packed by EXEPACK need.",
+    "Port 92h and INT 15h AX=2402h show the A20 gate as the keyboard controller left it.",
+  ],
 ];
 
 export const MACHINE_VERSION = CORRECTIONS.length;

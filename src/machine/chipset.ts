@@ -35,6 +35,7 @@ export class Chipset implements Ports {
   /** That of every device. */
   readonly state: object[];
   readonly #pic: Pic;
+  readonly #systemPort: SystemPort;
   readonly #bus: Bus;
   readonly #events: ChipsetEvents;
   readonly #byPort = new Map<number, PortDevice>();
@@ -46,11 +47,7 @@ export class Chipset implements Ports {
     const irq = (number: number): Wire => this.setIrq.bind(this, number);
     const caveat = (code: DeviceCaveat) => () => this.noteCaveat(code);
     const reset = (): void => this.#reset();
-    // Port 92h and the keyboard controller drive one line, and the last to be written wins.
-    const a20: Wire = (isOpen) => {
-      this.keyboard.noteA20(isOpen);
-      bus.setA20(isOpen);
-    };
+    const a20: Wire = (isOpen) => this.setA20(isOpen);
 
     this.#pic = new Pic({ intr: (isHigh) => bus.setIntr(isHigh), onUnsupportedMode: caveat("pic-mode") });
     this.pit = new Pit({ now, reschedule, interrupt: () => [true, false].forEach(irq(IRQ.timer)) });
@@ -77,7 +74,7 @@ export class Chipset implements Ports {
       onUnsupportedRegister: caveat("dma-register"),
     });
 
-    const systemPort = new SystemPort(a20, reset);
+    const systemPort = (this.#systemPort = new SystemPort(a20, reset));
     const devices = [this.#pic, this.pit, this.rtc, this.keyboard, this.serial, this.parallel, dma, systemPort];
     for (const device of devices) for (const port of device.ports) this.#byPort.set(port, device);
     this.state = devices.map(({ state }) => state);
@@ -97,6 +94,13 @@ export class Chipset implements Ports {
   /** While one is pending: its handler runs next, and returns to where the processor is, with interrupts on. */
   admitInterrupt(): void {
     this.#bus.admitInterrupt();
+  }
+
+  /** Port 92h and the keyboard controller drive this one line. The last to be written wins, and both show it. */
+  setA20(isOpen: boolean): void {
+    this.keyboard.noteA20(isOpen);
+    this.#systemPort.noteA20(isOpen);
+    this.#bus.setA20(isOpen);
   }
 
   setIrq(irq: number, isHigh: boolean): void {

@@ -20,8 +20,6 @@ export const GAPS = {
     "An unmasked coprocessor exception was pending while interrupts were off. A PC stops there until IRQ 13 is taken; this went on.",
   "video-execution": "Code was executed in video memory, where this machine fetches other bytes than were written.",
   "a20-with-paging": "The A20 gate was closed while paging was on. Addresses did not wrap, as they would on a PC.",
-  "a20-open":
-    "CALL 5 needs addresses to wrap at 1 MB, and this BIOS boots with A20 on. Turn it off first: INT 15h AX=2400h.",
   "floppy-controller":
     "The floppy controller was given commands directly. It reads and writes whole sectors by DMA, but has no timing, no bad sectors and no formatting, and its status can differ from a PC's. INT 13h has none of these gaps.",
   "floppy-cylinder":

@@ -43,9 +43,6 @@ const PRINT_SCREEN_ENTRY = linear(0xf000, 0xff54);
 const RESET_ENTRIES = [linear(0xffff, 0), linear(0xf000, 0xe05b)];
 /** The BIOS keeps its own variables in the RAM between the last two. */
 const UPPER = { videoRom: 0xc0000, empty: 0xca000, biosData: 0xe4000, biosRom: 0xf0000, end: 0x100000 };
-/** Where CALL 5 lands: at 0000:00C0 by wrapping, or at a copy of that jump in a DOS that is loaded high. */
-const CALL_5_UNWRAPPED = 0x1000c0;
-const FAR_JUMP = 0xea;
 
 /** A deterministic PC, whose drives are those of the description that it was last given. */
 export class Machine {
@@ -128,7 +125,6 @@ export class Machine {
         this.processor.jit.events++;
         if (vector === BIOS.bootstrap) return "reset";
         if (vector === BIOS.noBoot) return "no-boot";
-        if (address === CALL_5_UNWRAPPED && this.memory.byte(address) !== FAR_JUMP) this.processor.noteGap("a20-open");
         if (address === PRINT_SCREEN_ENTRY) this.chipset.noteCaveat("print-screen");
         if (vector === undefined) this.observer?.onArrival(address);
         else this.observer?.onBios(vector);
@@ -213,14 +209,15 @@ export class Machine {
     memory.write(UPPER.empty, Buffer.alloc(UPPER.biosData - UPPER.empty, 0xff));
     memory.protect(UPPER.videoRom, UPPER.biosData);
     memory.protect(UPPER.biosRom, UPPER.end);
+    // SeaBIOS leaves the gate open. An AT's BIOS closes it, so that addresses wrap as on an 8086.
+    this.chipset.setA20(false);
     return true;
   }
 
   #settle(): void {
     this.processor.settle();
     for (const address of this.#state.entries) this.processor.addBreakpoint(address);
-    for (const address of [CALL_5_UNWRAPPED, KEYBOARD_IRQ_ENTRY, PRINT_SCREEN_ENTRY])
-      this.processor.addBreakpoint(address);
+    for (const address of [KEYBOARD_IRQ_ENTRY, PRINT_SCREEN_ENTRY]) this.processor.addBreakpoint(address);
     this.observer = undefined;
     this.#isPaused = true;
   }

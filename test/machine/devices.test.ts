@@ -58,7 +58,7 @@ describe("as in QEMU", () => {
     const set = "put 60h,0F0h / get 60h / put 60h,0 / get 60h / get 60h";
     const reset = "put 60h,0FFh / get 60h / get 60h / get 64h";
     expect(await wordsOf(`put 21h,2 / ${[...controller, keyboard, set, reset].join(" / ")}`)).toBe(
-      "0061 0055 0000 00CF 0080 00EE 00FA 00AB 0041 00FA 00FA 0041 00FA 00AA 001C",
+      "0061 0055 0000 00CD 0080 00EE 00FA 00AB 0041 00FA 00FA 0041 00FA 00AA 001C",
     );
   });
 

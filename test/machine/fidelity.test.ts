@@ -44,16 +44,23 @@ test.each([
   ["port 92h", "mov al,0 / out 92h,al", "mov al,2 / out 92h,al"],
   ["the keyboard controller", CONTROLLER("0DDh"), CONTROLLER("0DFh")],
   ["the BIOS", "mov ax,2400h / int 15h", "mov ax,2401h / int 15h"],
-])("addresses wrap at 1 MB while %s has A20 off, and not while it is on", async (_, off, on) => {
-  const source = com(`call wraps / ${off} / call wraps / ${on} / call wraps / ret / ${WRAPS}`);
-  expect(await outputOf(source)).toBe("1111 2222 1111 ");
+])("addresses wrap at 1 MB from the boot on, but not while %s has A20 on", async (_, off, on) => {
+  const source = com(`call wraps / ${on} / call wraps / ${off} / call wraps / ret / ${WRAPS}`);
+  expect(await outputOf(source)).toBe("2222 1111 2222 ");
 });
 
-test("A20 that a driver left off is off after every restore, and in compiled code", async () => {
-  const off = (await oracle.assemble({ source: com("mov al,0 / out 92h,al / ret") })).base64;
+test("a block move of the BIOS leaves A20 as the keyboard controller set it", async () => {
+  const move = "push cs / pop es / mov ah,87h / mov cx,1 / mov si,gdt / int 15h / call wraps";
+  const gdt = "gdt: times 16 db 0 / times 2 dw 0FFFFh,0,9320h,0 / times 16 db 0";
+  const source = com(`${move} / ${CONTROLLER("0DFh")} / ${move} / ret / ${gdt} / ${WRAPS}`);
+  expect(await outputOf(source)).toBe("2222 1111 ");
+});
+
+test("A20 is as the boot left it after every restore, and in compiled code", async () => {
+  const on = (await oracle.assemble({ source: com("mov al,2 / out 92h,al / ret") })).base64;
   const boot = {
-    bootFiles: { "OFF.COM": { base64: off } },
-    configSys: "INSTALL=C:\\OFF.COM\nSHELL=C:\\COMMAND.COM /P",
+    bootFiles: { "ON.COM": { base64: on } },
+    configSys: "INSTALL=C:\\ON.COM\nSHELL=C:\\COMMAND.COM /P",
   };
   const source = com(`
         push 0FFFFh
@@ -68,16 +75,15 @@ l:      inc word [es:500h]
         ${PRINT_AX}`);
   const wrapped = `${(3_000_000 & 0xffff).toString(16).toUpperCase()} `;
   expect([await outputOf(source, boot), await outputOf(source), await outputOf(source, boot)]).toEqual([
-    wrapped,
     "0000 ",
     wrapped,
+    "0000 ",
   ]);
 });
 
-test("CALL 5 reaches DOS with A20 off", async () => {
-  expect(await outputOf(com("mov al,0 / out 92h,al / mov cl,2 / mov dl,'5' / call 5 / mov ax,4C00h / int 21h"))).toBe(
-    "5",
-  );
+test("CALL 5 reaches DOS", async () => {
+  const source = com(`mov cl,9 / mov dx,text / call 5 / int 20h / text: db "call 5 works$"`);
+  expect(await outputOf(source)).toBe("call 5 works");
 });
 
 test("the ROMs ignore writes, and empty upper memory reads as FFh", async () => {
@@ -170,7 +176,6 @@ test.each([
     "fast-timer",
     "mov al,34h / out 43h,al / cli / mov al,2 / out 40h,al / mov al,0 / out 40h,al / mov cx,999 / loop $ / hlt",
   ],
-  ["a20-open", "jmp 0F01Dh:0FEF0h"],
   ["video-execution", "jmp 0B800h:0"],
   ["segment-overrun", "cli / jmp 5000h:0F000h"],
   [

@@ -67,6 +67,8 @@ export const EVERYTHING: Request = {
         rdtsc
         call print_ax
 
+        mov al, 2               ; A20 on
+        out 92h, al
         xor ax, ax              ; memory, with the video memory, the ROMs and the high memory area
 .segment: mov ds, ax
         call sum_segment

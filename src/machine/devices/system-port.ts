@@ -14,6 +14,11 @@ export class SystemPort implements PortDevice {
     this.#reset = reset;
   }
 
+  /** The keyboard controller drives the same line. The BIOS reads it here, to put it back after a block move. */
+  noteA20(isOpen: boolean): void {
+    this.state.value = (this.state.value & ~BIT.a20) | (isOpen ? BIT.a20 : 0);
+  }
+
   read(): number {
     return this.state.value;
   }
