@@ -1,3 +1,5 @@
+import type { GapMessages } from "../contract/caveats.js";
+
 /** The known ways in which the processor and its board differ from a PC, by the code of their caveat. */
 export const GAPS = {
   "trap-flag":
@@ -29,6 +31,6 @@ export const GAPS = {
   "ide-command":
     "The IDE controller was given a command other than to read, write or identify. Its answer can differ from a real drive's.",
   dma: "The DMA controller was asked for a transfer of its own, or for the progress of a floppy's. It makes none for INT 13h or between memory.",
-} as const;
+} as const satisfies GapMessages;
 
 export type Gap = keyof typeof GAPS;

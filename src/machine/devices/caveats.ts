@@ -1,3 +1,4 @@
+import type { GapMessages } from "../../contract/caveats.js";
 import { LIMITS } from "../../contract/limits.js";
 
 /** What the board's devices cannot do as a PC's do, by the code of the caveat. */
@@ -17,6 +18,6 @@ export const DEVICE_CAVEATS = {
   "reset-resume":
     "The processor was reset with a shutdown code in the CMOS. A PC's BIOS would go back to the program; the run ended.",
   "port-limit": `Only the first ${LIMITS.portBytes} bytes that were sent to PRN or COM1 were kept.`,
-} as const;
+} as const satisfies GapMessages;
 
 export type DeviceCaveat = keyof typeof DEVICE_CAVEATS;
