@@ -41,6 +41,7 @@ const CORRECTIONS: string[][] = [
   // Version 3
   [
     "The PC boots with A20 off, so addresses wrap at 1 MB, as CALL 5 and programs packed by EXEPACK need.",
+    "What a BIOS service reads or writes sets its page's accessed and dirty bits, or raises a page fault, as Windows' enhanced mode needs.",
     "Port 92h and INT 15h AX=2402h show the A20 gate as the keyboard controller left it.",
   ],
 ];

@@ -5,7 +5,7 @@ import { COLOUR_CRTC, type Picture, type TextScreen, type VideoCard } from "./v8
 const CONTROL = { bell: 0x07, backspace: 0x08, lineFeed: 0x0a, carriageReturn: 0x0d };
 const BLANK = Buffer.of(0x20, 0x07);
 const COLOUR_TEXT_MODE = 3;
-const WINDOW_BYTES = 0x8000;
+const WINDOW = { start: 0xb8000, bytes: 0x8000 };
 
 /** What is on the screen, to be put back later. */
 export interface SavedScreen {
@@ -64,20 +64,28 @@ export class Display {
       this.#memory.word(BDA.crtcPort) === COLOUR_CRTC &&
       this.#memory.byte(BDA.videoMode) === COLOUR_TEXT_MODE &&
       this.#memory.byte(BDA.activePage) === 0;
-    if (!isPlain || start !== 0 || end > WINDOW_BYTES || row >= rows || column >= columns) return undefined;
+    if (!isPlain || start !== 0 || end > WINDOW.bytes || row >= rows || column >= columns) return undefined;
+    // A multitasker gives a program in the background RAM for its screen.
+    if (!this.#memory.isUnmoved(WINDOW.start, end)) return undefined;
 
     if (character === CONTROL.backspace) column = Math.max(0, column - 1);
     else if (character === CONTROL.carriageReturn) column = 0;
     else if (character === CONTROL.lineFeed) row++;
-    else if (character !== CONTROL.bell) video[2 * (row * columns + column++)] = character;
+    else if (character !== CONTROL.bell) this.#putCharacter(2 * (row * columns + column++), character);
     if (column === columns) [row, column] = [row + 1, 0];
     const scrolls = row === rows;
     if (scrolls) {
       video.copyWithin(0, 2 * columns, end);
       this.#blank(end - 2 * columns, end);
+      this.#memory.noteWrite(WINDOW.start, end);
     }
     this.#moveCursor(scrolls ? row - 1 : row, column);
     return scrolls ? "scrolled" : "printed";
+  }
+
+  #putCharacter(offset: number, character: number): void {
+    this.#card.memory[offset] = character;
+    this.#memory.noteWrite(WINDOW.start + offset, 1);
   }
 
   #textPage(): { start: number; end: number; columns: number; rows: number } {

@@ -1,7 +1,7 @@
 import type { BlockDevice } from "../contract/block.js";
 import { KEYBOARD_IRQ_ENTRY, enterAltKeypad } from "./bios/alt-keypad.js";
 import { BIOS } from "./bios/data-area.js";
-import { holdsInterruptBack, type Served } from "./bios/call.js";
+import { holdsInterruptBack, type Faulted, type Served } from "./bios/call.js";
 import { writeParameterTables } from "./bios/floppy-tables.js";
 import { floppyService } from "./bios/floppy.js";
 import { hardDiskFault } from "./bios/hard-disk.js";
@@ -16,7 +16,7 @@ import { GuestMemory } from "./memory.js";
 import { Processor, type ProcessorOptions, type StopReason } from "./processor.js";
 import { Registers, linear } from "./registers.js";
 import type { MachineSnapshot, SnapshotStore } from "./snapshot.js";
-import { Board, DiskControllers, Dma, VideoCard, asV86Buffer } from "./v86/index.js";
+import { Board, DiskControllers, VideoCard, asV86Buffer } from "./v86/index.js";
 
 export { compileScript } from "./v86/index.js";
 export type { MachineSnapshot };
@@ -54,11 +54,15 @@ export class Machine {
   readonly display: Display;
   readonly keys: KeyBuffer;
   readonly drives = new Drives((gap) => this.processor.noteGap(gap));
-  readonly dma: Dma;
   readonly diskControllers: DiskControllers;
   observer: MachineObserver | undefined;
-  /** The address and the vector of each of the BIOS's own services. */
-  readonly #state = { entries: [] as number[], vectors: [] as number[] };
+  readonly #state = {
+    /** The address and the vector of each of the BIOS's own services. */
+    entries: [] as number[],
+    vectors: [] as number[],
+    /** The stack pointer of a call that met a page fault. It will arrive again, and the observer knows of it. */
+    faultedCall: undefined as number | undefined,
+  };
   readonly #useShortcuts: boolean;
   readonly #board: Board;
   readonly #poweredOff: MachineSnapshot;
@@ -75,7 +79,6 @@ export class Machine {
     this.memory = new GuestMemory(emulator);
     this.display = new Display(new VideoCard(emulator), this.memory);
     this.keys = new KeyBuffer(this.memory);
-    this.dma = new Dma(emulator, this.memory);
     this.diskControllers = new DiskControllers(emulator, this.drives, buffer);
     this.#useShortcuts = shortcuts;
     const state = [clock.state, chipset.state, this.processor.state, this.#state];
@@ -127,6 +130,7 @@ export class Machine {
         if (vector === BIOS.noBoot) return "no-boot";
         if (address === PRINT_SCREEN_ENTRY) this.chipset.noteCaveat("print-screen");
         if (vector === undefined) this.observer?.onArrival(address);
+        else if (this.#state.faultedCall === this.registers.linearSp) this.#state.faultedCall = undefined;
         else this.observer?.onBios(vector);
         if (this.#isPaused) return "paused";
         const isUntouched = this.registers.linearIp === address;
@@ -182,13 +186,17 @@ export class Machine {
   #serve(vector: number): void {
     const served = this.#diskService(vector) ?? (this.#useShortcuts ? takeShortcut(this, vector) : undefined);
     if (!served) return;
+    if ("fault" in served) {
+      this.#state.faultedCall = this.registers.linearSp;
+      return this.memory.raise(served.fault);
+    }
     if (served.hasEffect) this.noteEffect();
     this.clock.advance(served.instructions);
     this.returnFromInterrupt();
   }
 
   /** The parts of INT 13h that the BIOS lacks. They are no shortcut: the BIOS would answer otherwise. */
-  #diskService(vector: number): Served | undefined {
+  #diskService(vector: number): Served | Faulted | undefined {
     return vector === BIOS.disk ? (floppyService(this) ?? hardDiskFault(this)) : undefined;
   }
 

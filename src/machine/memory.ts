@@ -1,1 +1,1 @@
-export { GuestMemory } from "./v86/index.js";
+export { GuestMemory, type PageFault } from "./v86/index.js";

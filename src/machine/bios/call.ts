@@ -1,9 +1,10 @@
 import type { Chipset } from "../chipset.js";
 import type { Display } from "../display.js";
 import type { Drives } from "../drives/drives.js";
-import type { GuestMemory } from "../memory.js";
+import type { GuestMemory, PageFault } from "../memory.js";
 import { FLAG, type Registers } from "../registers.js";
-import type { DiskControllers, Dma } from "../v86/index.js";
+import type { DiskControllers } from "../v86/index.js";
+import { BDA_BYTES, BDA_START } from "./data-area.js";
 import type { KeyBuffer } from "./key-buffer.js";
 
 /** The machine, stopped at the entry of a BIOS service. */
@@ -14,7 +15,6 @@ export interface BiosCall {
   display: Display;
   keys: KeyBuffer;
   drives: Drives;
-  dma: Dma;
   diskControllers: DiskControllers;
 }
 
@@ -26,8 +26,20 @@ export interface Served {
   hasEffect: boolean;
 }
 
+/** A call that met a page fault. It has changed nothing that would keep it from being served again. */
+export interface Faulted {
+  fault: PageFault;
+}
+
 /** The cost of entering and leaving a service. */
 export const CALL_INSTRUCTIONS = 40;
+
+const FRAME_BYTES = 6;
+
+/** A page fault in what every service writes to: the frame of the call, and the BIOS's data area. */
+export function commonFault({ memory, registers }: BiosCall): PageFault | undefined {
+  return memory.faultIn(registers.linearSp, FRAME_BYTES, "write") ?? memory.faultIn(BDA_START, BDA_BYTES, "write");
+}
 
 /** Changes a flag in the image of FLAGS that the service's IRET will pop. */
 export function setReturnFlag({ memory, registers }: BiosCall, flag: number, isSet: boolean): void {

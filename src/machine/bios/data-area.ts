@@ -21,6 +21,7 @@ export const BDA = {
 } as const;
 
 export const BDA_START = 0x400;
+export const BDA_BYTES = 0x100;
 
 export const SHIFT_FLAG = { alt: 0x08, numLock: 0x20, capsLock: 0x40 } as const;
 

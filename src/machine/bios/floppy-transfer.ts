@@ -2,7 +2,7 @@ import { SECTOR_BYTES } from "../../contract/block.js";
 import type { FloppyDriveDescription } from "../description.js";
 import { MAX_CYLINDERS, sectorNumber, type FloppyDisk, type SectorAddress } from "../drives/floppy-disk.js";
 import { linear } from "../registers.js";
-import type { BiosCall } from "./call.js";
+import type { BiosCall, Faulted } from "./call.js";
 import { DISK_STATUS } from "./disk-status.js";
 import { PARAMETER } from "./floppy-tables.js";
 
@@ -39,7 +39,8 @@ export function transferSectors(
   call: BiosCall,
   drive: FloppyDriveDescription,
   kind: "read" | "write" | "verify",
-): FloppyResult {
+): FloppyResult | Faulted {
+  const { memory } = call;
   const { ax, bx, cx, dx, es } = call.registers.all();
   const count = ax & 0xff;
   let buffer = linear(es, bx);
@@ -59,8 +60,10 @@ export function transferSectors(
     if (!bytes) return end(DISK_STATUS.sectorNotFound, done);
     if (disk.isBad(address)) return end(DISK_STATUS.crcError, done);
     if (kind === "verify") continue;
-    if (kind === "read") call.dma.write(buffer, bytes);
-    else disk.writeSector(address, new Uint8Array(call.dma.read(buffer, bytes.length)));
+    const fault = memory.faultIn(buffer, bytes.length, kind === "read" ? "write" : "read");
+    if (fault) return { fault };
+    if (kind === "read") memory.write(buffer, bytes);
+    else disk.writeSector(address, new Uint8Array(memory.load(buffer, bytes.length)));
     buffer += bytes.length;
     report(call, drive, disk, kind, address);
   }
@@ -68,7 +71,7 @@ export function transferSectors(
 }
 
 /** AH=05h. ES:BX points to the address marks. */
-export function formatTrack(call: BiosCall, drive: FloppyDriveDescription): FloppyResult {
+export function formatTrack(call: BiosCall, drive: FloppyDriveDescription): FloppyResult | Faulted {
   const { memory, registers, drives } = call;
   const { ax, bx, cx, dx, es } = registers.all();
   const { status, disk } = checkDisk(call, drive);
@@ -76,18 +79,23 @@ export function formatTrack(call: BiosCall, drive: FloppyDriveDescription): Flop
   if (disk.medium.readOnly) return { status: DISK_STATUS.writeProtected };
 
   const parameters = memory.pointer(4 * PARAMETER_VECTOR);
+  const tableFault = memory.faultIn(parameters, PARAMETER.fillByte + 1, "read");
+  if (tableFault) return { fault: tableFault };
+  const table = memory.load(parameters, PARAMETER.fillByte + 1);
   // An IBM BIOS takes the count from the parameter table, so older callers leave 0 or 1 in AL.
-  const count = (ax & 0xff) > 1 ? ax & 0xff : memory.byte(parameters + PARAMETER.trackSectors);
+  const count = (ax & 0xff) > 1 ? ax & 0xff : table.readUInt8(PARAMETER.trackSectors);
+  const fault = memory.faultIn(linear(es, bx), count * ADDRESS_MARK.bytes, "read");
+  if (fault) return { fault };
   const marks = Array.from({ length: count }, (_, index) => {
-    const mark = linear(es, bx) + index * ADDRESS_MARK.bytes;
-    return { id: memory.byte(mark + ADDRESS_MARK.id), length: 128 << (memory.byte(mark + ADDRESS_MARK.size) & 7) };
+    const mark = memory.load(linear(es, bx) + index * ADDRESS_MARK.bytes, ADDRESS_MARK.bytes);
+    return { id: mark.readUInt8(ADDRESS_MARK.id), length: 128 << (mark.readUInt8(ADDRESS_MARK.size) & 7) };
   });
   const [cylinder, head] = [cx >> 8, dx >> 8];
   const trackBytes = marks.reduce((sum, { length }) => sum + length, 0);
   if (cylinder >= MAX_CYLINDERS || head > 1 || count === 0 || trackBytes > MAX_TRACK_BYTES) {
     return { status: DISK_STATUS.badCommand };
   }
-  const fill = memory.byte(parameters + PARAMETER.fillByte);
+  const fill = table.readUInt8(PARAMETER.fillByte);
   const sectors = marks.map(({ id, length }) => ({ id, bytes: new Uint8Array(length).fill(fill) }));
   disk.formatTrack(cylinder, head, sectors);
   drives.floppies.onChange();

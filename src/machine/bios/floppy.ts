@@ -1,11 +1,11 @@
 import type { FloppyDriveDescription } from "../description.js";
 import { FLAG } from "../registers.js";
-import { CALL_INSTRUCTIONS, setReturnFlag, type BiosCall, type Served } from "./call.js";
+import { CALL_INSTRUCTIONS, commonFault, setReturnFlag, type BiosCall, type Faulted, type Served } from "./call.js";
 import { DISK_STATUS, SECTOR_INSTRUCTIONS } from "./disk-status.js";
 import { DENSITIES, DRIVE_TYPES, parameterTable } from "./floppy-tables.js";
 import { checkDisk, formatTrack, transferSectors, type FloppyResult } from "./floppy-transfer.js";
 
-type Service = (call: BiosCall, drive: FloppyDriveDescription) => FloppyResult;
+type Service = (call: BiosCall, drive: FloppyDriveDescription) => FloppyResult | Faulted;
 
 const LAST_STATUS = 0x441;
 const HAS_CHANGE_LINE = 2;
@@ -31,13 +31,16 @@ const AT_SERVICES: Record<number, Service> = {
 };
 
 /** INT 13h for a floppy drive, as an AT's BIOS has it. Gives nothing for a call that is left to the machine's BIOS. */
-export function floppyService(call: BiosCall): Served | undefined {
+export function floppyService(call: BiosCall): Served | Faulted | undefined {
   const { registers, drives, memory } = call;
   const { ax, dx } = registers.all();
   const drive = drives.floppies.drives[dx & 0xff];
   const service = drive && (drive.hasChangeLine ? AT_SERVICES : TRANSFERS)[ax >> 8];
   if (!drive || !service) return undefined;
-  const { status, ah = status, al = ax & 0xff, sectors = 0 } = service(call, drive);
+  const fault = commonFault(call);
+  const result = fault ? { fault } : service(call, drive);
+  if ("fault" in result) return result;
+  const { status, ah = status, al = ax & 0xff, sectors = 0 } = result;
   registers.set({ ax: (ah << 8) | al });
   memory.setByte(LAST_STATUS, status);
   setReturnFlag(call, FLAG.carry, status !== DISK_STATUS.ok);

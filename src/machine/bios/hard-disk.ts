@@ -1,8 +1,9 @@
 import { SECTOR_BYTES } from "../../contract/block.js";
 import type { HardDiskName } from "../description.js";
 import { sectorNumber } from "../drives/floppy-disk.js";
+import type { PageFault } from "../memory.js";
 import { FLAG, linear } from "../registers.js";
-import { CALL_INSTRUCTIONS, setReturnFlag, type BiosCall, type Served } from "./call.js";
+import { CALL_INSTRUCTIONS, commonFault, setReturnFlag, type BiosCall, type Faulted, type Served } from "./call.js";
 import { BDA } from "./data-area.js";
 import { DISK_STATUS, SECTOR_INSTRUCTIONS } from "./disk-status.js";
 
@@ -24,17 +25,19 @@ const MAX_SECTORS = 127;
 
 /** INT 13h: reads and writes of a hard disk that succeed. */
 export function hardDiskShortcut(call: BiosCall): Served | undefined {
-  const operation = describeOperation(call);
+  const operation = packetFault(call) ? undefined : describeOperation(call);
   if (operation?.kind !== "read" && operation?.kind !== "write") return undefined;
-  const { count, buffer } = operation;
-  if (count > MAX_SECTORS || !call.memory.isRam(buffer, count * SECTOR_BYTES)) return undefined;
+  const { count } = operation;
+  if (count > MAX_SECTORS || bufferFault(call, operation, count)) return undefined;
   call.diskControllers.showTransfer(operation.name, operation.sector + count);
   return finish(call, operation, count, DISK_STATUS.ok);
 }
 
 /** INT 13h: the calls that meet write protection or a bad sector, of which the IDE controller knows nothing. */
-export function hardDiskFault(call: BiosCall): Served | undefined {
+export function hardDiskFault(call: BiosCall): Served | Faulted | undefined {
   if (!call.drives.hasHardDiskFaults) return undefined;
+  const early = commonFault(call) ?? packetFault(call);
+  if (early) return { fault: early };
   const operation = describeOperation(call);
   if (!operation) return undefined;
   const { name, kind, sector, count } = operation;
@@ -43,17 +46,30 @@ export function hardDiskFault(call: BiosCall): Served | undefined {
     return finish(call, operation, 0, DISK_STATUS.writeProtected);
   }
   const bad = kind === "format" ? undefined : disk.firstBadSector(sector, count);
-  return bad === undefined ? undefined : finish(call, operation, bad - sector, DISK_STATUS.crcError);
+  if (bad === undefined) return undefined;
+  const fault = bufferFault(call, operation, bad - sector);
+  return fault ? { fault } : finish(call, operation, bad - sector, DISK_STATUS.crcError);
+}
+
+function packetFault({ registers, memory }: BiosCall): PageFault | undefined {
+  if (!BY_LBA[registers.ax >> 8]) return undefined;
+  const { ds, si } = registers.all();
+  return memory.faultIn(linear(ds, si), PACKET.bytes, "write");
+}
+
+function bufferFault({ memory }: BiosCall, { kind, buffer }: Operation, sectors: number): PageFault | undefined {
+  if (kind === "verify") return undefined;
+  return memory.faultIn(buffer, sectors * SECTOR_BYTES, kind === "read" ? "write" : "read");
 }
 
 /** Transfers the first `done` sectors, and returns `status`. */
 function finish(call: BiosCall, operation: Operation, done: number, status: number): Served {
-  const { memory, drives, registers, dma } = call;
+  const { memory, drives, registers } = call;
   const { name, kind, sector, buffer, packet } = operation;
   const disk = drives.guestDevice(name);
   const [offset, length] = [sector * SECTOR_BYTES, done * SECTOR_BYTES];
-  if (done > 0 && kind === "read") dma.write(buffer, disk.read(offset, length));
-  if (done > 0 && kind === "write") disk.write(offset, dma.read(buffer, length));
+  if (done > 0 && kind === "read") memory.write(buffer, disk.read(offset, length));
+  if (done > 0 && kind === "write") disk.write(offset, memory.load(buffer, length));
   if (packet !== undefined && status !== DISK_STATUS.ok) memory.setWord(packet + PACKET.count, done);
   registers.set({ ax: (status << 8) | (packet === undefined ? done : registers.ax & 0xff) });
   memory.setByte(BDA.diskStatus, status);
@@ -74,7 +90,7 @@ function describeOperation({ registers, memory, drives }: BiosCall): Operation |
   const lbaKind = BY_LBA[ax >> 8];
   if (lbaKind) {
     const packet = linear(ds, si);
-    const fields = memory.read(packet, PACKET.bytes);
+    const fields = memory.load(packet, PACKET.bytes);
     if (fields.readUInt32LE(PACKET.sectorHigh) !== 0) return undefined;
     const buffer = linear(fields.readUInt16LE(PACKET.segment), fields.readUInt16LE(PACKET.offset));
     const [sector, count] = [fields.readUInt32LE(PACKET.sector), fields.readUInt16LE(PACKET.count)];
