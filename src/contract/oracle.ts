@@ -1,3 +1,4 @@
+import type { Batch, BatchAnswer } from "./batch.js";
 import type { BootDisk } from "./block.js";
 import type { AssembleRequest, DiffRequest, Request } from "./request.js";
 import type { AssembleResult, DiffResult, ImageInfo, Transcript } from "./transcript.js";
@@ -9,6 +10,8 @@ export interface OracleOptions {
   image?: string;
   /** A folder, tar or disk image whose files go on C: in every call. It is checked for changes each time. */
   overlay?: string;
+  /** Refuse a link that leads out of an overlay's folder. Set it when others can write to the folder or ask questions. */
+  confineOverlay?: boolean;
   /** The most worker threads, started as needed. Default: one per core. With 0, machines run on the caller's thread. */
   workers?: number;
   /** With `workers: 0`: the process makes one call and ends, so tune all of its WebAssembly for a quick start. */
@@ -23,7 +26,7 @@ export interface OracleOptions {
   wallClockMs?: number;
 }
 
-export interface RemoteOracleOptions extends Pick<OracleOptions, "image" | "overlay"> {
+export interface RemoteOracleOptions extends Pick<OracleOptions, "image" | "overlay" | "confineOverlay"> {
   /** The URL of a `dos-oracle serve`. */
   server: string;
   /** Default: `DOS_ORACLE_TOKEN`. */
@@ -70,9 +73,14 @@ export interface ImageStore {
   prepare(files: string[], options?: PrepareOptions): Promise<BootDisk>;
 }
 
+/** Runs each program of the batch in place of the request's, and gives their answers in that order. */
+export type RunBatch = (request: Request, batch: Batch, options?: CallOptions) => Promise<BatchAnswer[]>;
+
 /** What every oracle offers, here or over HTTP. */
 export interface Oracle {
   run(request: Request, options?: CallOptions): Promise<Transcript>;
+  /** Only an oracle whose machines are in this process has it. */
+  runBatch?: RunBatch;
   diff(request: DiffRequest, options?: CallOptions): Promise<DiffResult>;
   assemble(request: AssembleRequest, options?: Pick<CallOptions, "signal">): Promise<AssembleResult>;
   readonly images: Pick<ImageStore, "list">;
@@ -87,6 +95,7 @@ export interface PoolStats {
 }
 
 export interface LocalOracle extends Oracle {
+  runBatch: RunBatch;
   readonly images: ImageStore;
   stats(): PoolStats;
 }

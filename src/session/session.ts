@@ -12,48 +12,16 @@ import {
   type Call,
 } from "./call-stack.js";
 import { Console } from "./console.js";
-import type { Instrument, Observer } from "./events.js";
+import type { Control, End } from "./control.js";
+import type { Instrument, Observer, SessionView } from "./events.js";
 import { Handles } from "./handles.js";
 import type { KernelFacts } from "./kernel-facts.js";
 import { IdleWatch } from "./keyboard/idle.js";
-import { WaitDetector, type Typist } from "./keyboard/waiting.js";
+import { WaitDetector, type KeySource } from "./keyboard/waiting.js";
 import { Output } from "./output.js";
 import { Processes } from "./processes.js";
 
-/** Why a session is not running. */
-export type End =
-  | Exclude<ReturnType<Machine["run"]>, "paused">
-  | "prompt"
-  | "exited"
-  | "echoed"
-  | "call"
-  | "returned"
-  | "blocked"
-  | "polling"
-  | "output-limit";
-
-/** How one `run` is steered. */
-export interface Control {
-  /** Gives the reason to stop before the handler gets this call. Asked of INT 16h too, outside DOS. */
-  stopBefore?(call: Call): End | undefined;
-  /** Gives the reason to stop at this breakpoint. */
-  stopAt?(address: number): End | undefined;
-  /** Further vectors at whose handlers `stopAt` is to be asked. */
-  vectors?: readonly number[];
-  /** Told of each call of INT 21h that goes ahead. */
-  onCall?(call: Call): void;
-  /** With none, a read of the keyboard ends the run as `blocked`. */
-  typist?: Typist;
-  /** Takes each printed byte, which then reaches neither the output nor the screen. */
-  swallow?(byte: number): void;
-  /** Before a byte of output reaches the screen: gives its origin, which the output keeps beside it. */
-  originOf?(byte: number, call: Call): number;
-  /** Whether the guest runs for the oracle, and not for the request. */
-  isOracleWork?: boolean;
-}
-
 export interface SessionOptions {
-  /** Unknown while DOS boots. */
   kernel?: KernelFacts;
   /** The `signature` of the EXEC with which a shell that leaves memory for its programs loads itself again. */
   shellExec?: string;
@@ -64,12 +32,11 @@ const DOS_VECTORS = [DOS, FAST_CONSOLE, TERMINATE, STAY_RESIDENT];
 const ALLOCATION_STRATEGY = 0x58;
 
 /** Watches a running DOS from outside, and turns what the machine reports into one stream of events. */
-export class Session implements MachineObserver {
+export class Session implements MachineObserver, SessionView {
   readonly machine: Machine;
   readonly kernel: KernelFacts | undefined;
-  /** Of INT 20h, 21h, 27h and 29h. */
   readonly calls: CallStack;
-  /** Of the other calls that observers want. They are kept apart, so that looking changes nothing. */
+  /** The other calls that observers want are kept apart, so that observing changes nothing. */
   readonly otherCalls: CallStack;
   readonly output = new Output();
   readonly handles: Handles;
@@ -83,6 +50,7 @@ export class Session implements MachineObserver {
   readonly #otherVectors: number[];
   #control: Control = {};
   #end: End | undefined;
+  #isAbandoned = false;
 
   constructor(machine: Machine, { kernel, shellExec, instruments = [] }: SessionOptions = {}) {
     this.machine = machine;
@@ -90,9 +58,9 @@ export class Session implements MachineObserver {
     this.calls = new CallStack(machine);
     this.otherCalls = new CallStack(machine);
     this.handles = new Handles(machine, kernel);
-    this.processes = new Processes(this, shellExec);
+    this.processes = new Processes(this, shellExec, (send) => this.emit(send));
     this.waiting = new WaitDetector(machine, this.handles);
-    this.idle = new IdleWatch(this);
+    this.idle = new IdleWatch(this, this.waiting);
     this.#console = new Console(this);
     this.lastActivity = machine.clock.now;
     this.#observers = instruments.map((instrument) => instrument.attach(this));
@@ -102,6 +70,7 @@ export class Session implements MachineObserver {
 
   run(untilMs: number, control: Control = {}): End {
     const { machine } = this;
+    if (this.#isAbandoned) return "abandoned";
     this.#control = control;
     this.#end = undefined;
     machine.observer = this;
@@ -109,16 +78,23 @@ export class Session implements MachineObserver {
     if (control.isOracleWork) this.emit((observer) => observer.onOracleWork?.(true));
     const entry = this.#observers.length > 0 ? this.kernel?.handlers[DOS] : undefined;
     if (entry !== undefined) machine.processor.addBreakpoint(entry);
-    const stop = control.typist ? this.#runSampling(untilMs, control.typist) : machine.run(untilMs);
+    const stop = control.keySource ? this.#runSampling(untilMs, control.keySource) : machine.run(untilMs);
     if (entry !== undefined) machine.processor.removeBreakpoint(entry);
     if (control.isOracleWork) this.emit((observer) => observer.onOracleWork?.(false));
+    if (this.#isAbandoned) return "abandoned";
     return stop === "paused" ? (this.#end ?? "call") : stop;
   }
 
-  /** During a run: ends it. */
+  /** Ends the current run. */
   stop(end: End): void {
     this.#end = end;
     this.machine.pause();
+  }
+
+  abandon(): void {
+    this.#isAbandoned = true;
+    // A trial has a session of its own, which must come to its end.
+    if (this.machine.observer === this) this.stop("abandoned");
   }
 
   emit(send: (observer: Observer) => void): void {
@@ -134,7 +110,7 @@ export class Session implements MachineObserver {
   }
 
   /** Lets `trial` use the machine, with sessions of its own, and then puts all back as it was. */
-  undone<Result>(trial: () => Result): Result {
+  withRollback<Result>(trial: () => Result): Result {
     const snapshot = this.machine.snapshot();
     this.emit((observer) => observer.onOracleWork?.(true, true));
     const result = trial();
@@ -165,20 +141,20 @@ export class Session implements MachineObserver {
     const { registers, clock } = this.machine;
     const address = registers.linearIp;
     this.lastActivity = clock.now;
-    if (vector === BIOS.keyboard) this.#lookAtKeyboard(registers.ax >> 8);
+    if (vector === BIOS.keyboard) this.#onKeyboardCall(registers.ax >> 8);
     else if (vector === BIOS.disk) this.waiting.noteProgress();
     else this.#console.onVideoBios(this.#control);
     this.#announce(address);
   }
 
-  #runSampling(untilMs: number, typist: Typist): ReturnType<Machine["run"]> {
+  #runSampling(untilMs: number, keySource: KeySource): ReturnType<Machine["run"]> {
     const { machine, idle } = this;
     for (;;) {
       if (idle.nextSample >= untilMs) return machine.run(untilMs);
       const stop = machine.run(idle.nextSample);
       if (stop !== "time") return stop;
       idle.sample();
-      typist.onSample();
+      keySource.onSample();
       if (this.#end) return "paused";
     }
   }
@@ -241,19 +217,19 @@ export class Session implements MachineObserver {
     return end !== undefined;
   }
 
-  #lookAtKeyboard(service: number): void {
+  #onKeyboardCall(service: number): void {
     const { machine, waiting } = this;
     const kind = keyboardService(service);
     if (!kind) return;
     const call = this.calls.current;
     const reader = call ?? callAt(machine, BIOS.keyboard);
-    this.idle.onBiosLook(call);
+    this.idle.onBiosCall(call);
     if ((!call && this.#stopsBefore(reader)) || !machine.keys.isEmpty) return;
     const state = waiting.noteEmptyKeyboard(kind, reader);
     // Polls that are counted must not be skipped as an idle loop.
     if (waiting.isCounting(call)) machine.noteEffect();
-    const { typist } = this.#control;
-    if (typist) typist.onEmptyKeyboard(state, reader);
+    const { keySource } = this.#control;
+    if (keySource) keySource.onEmptyKeyboard(state, reader);
     else if (state === "blocked") this.stop("blocked");
   }
 }

@@ -1,6 +1,6 @@
 import { HOOK, LOW_BYTES, RAM_BYTES, V86 } from "./layout.js";
-import type { Emulator } from "./load.js";
 import { NOWHERE, PAGE_BYTES, Paging, type Access } from "./paging.js";
+import type { Emulator } from "./types.js";
 
 const VIDEO = { start: 0xa0000, end: 0xc0000 };
 const MEGABYTE = 0x100000;

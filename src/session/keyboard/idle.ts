@@ -1,7 +1,8 @@
 import { BIOS, keyboardService } from "../../machine/bios/data-area.js";
 import { callAt, isExec, type Call } from "../call-stack.js";
+import type { Guest } from "../guest.js";
 import { HANDLE } from "../handles.js";
-import type { Session } from "../session.js";
+import type { WaitDetector } from "./waiting.js";
 
 const KEYBOARD_IRQ = 0x09;
 /** The handlers of Ctrl+Break: the BIOS's and DOS's. */
@@ -15,9 +16,9 @@ const IDLE_REPEATS = 5;
 const SAMPLING = { closely: { least: 1, share: 1 / 32 }, loosely: { least: 10, share: 1 / 4 } };
 const LONGEST_INTERVAL_MS = 250;
 const MAX_SAMPLES = 4096;
-/** More than a guest reads a port on its way to giving a command. */
+/** A guest that only gives a device a command reads its port fewer times than this. */
 const POLLING_READS = 8;
-/** Longer than a tick, since a loop may halt between its polls. */
+/** This is longer than a tick, since a loop may halt between its polls. */
 const POLL_GAP_MS = 60;
 
 /**
@@ -29,7 +30,8 @@ export class IdleWatch {
   usesBios = false;
   /** When `sample` is due. */
   nextSample: number;
-  readonly #session: Session;
+  readonly #guest: Guest;
+  readonly #waiting: WaitDetector;
   /** The vectors as each running program found them. */
   readonly #vectorsAtExec = new WeakMap<Call, Record<number, number>>();
   readonly #keyboardPort = new PollCount();
@@ -39,13 +41,14 @@ export class IdleWatch {
   #askedIn: Call | undefined;
   #biosRead: { call: Call; reader: Call } | undefined;
 
-  constructor(session: Session) {
-    this.#session = session;
-    this.nextSample = session.machine.clock.now + SAMPLING.loosely.least;
+  constructor(guest: Guest, waiting: WaitDetector) {
+    this.#guest = guest;
+    this.#waiting = waiting;
+    this.nextSample = guest.machine.clock.now + SAMPLING.loosely.least;
   }
 
   get isIdle(): boolean {
-    return this.#samples.since === this.#session.waiting.lastProgress && this.#samples.repeats >= IDLE_REPEATS;
+    return this.#samples.since === this.#waiting.lastProgress && this.#samples.repeats >= IDLE_REPEATS;
   }
 
   /** Whether the program takes keys from the hardware itself. */
@@ -58,8 +61,8 @@ export class IdleWatch {
   }
 
   /** A read that will not call INT 16h again: the BIOS's own, or one of a DOS that has its own keyboard driver. */
-  get sleepingRead(): Call | undefined {
-    const { calls, handles, machine } = this.#session;
+  get blockedRead(): Call | undefined {
+    const { calls, handles, machine } = this.#guest;
     const read = this.#biosRead;
     if (read && calls.open.includes(read.call)) return machine.keys.isEmpty ? read.reader : undefined;
     const call = this.#inputRead;
@@ -67,21 +70,21 @@ export class IdleWatch {
   }
 
   /** A read of standard input, where that is COM1 and has nothing more. */
-  get starvedRead(): Call | undefined {
-    return this.pollsSerial && this.#session.handles.isSerial(HANDLE.input) ? this.#inputRead : undefined;
+  get blockedSerialRead(): Call | undefined {
+    return this.pollsSerial && this.#guest.handles.isSerial(HANDLE.input) ? this.#inputRead : undefined;
   }
 
   /** Whether the read that waits is of COM1, though DOS looks at the keyboard in it, for Ctrl-C. */
   get readsSerial(): boolean {
-    const { calls, handles } = this.#session;
+    const { calls, handles } = this.#guest;
     const call = calls.current;
-    if (this.starvedRead) return true;
+    if (this.blockedSerialRead) return true;
     return this.pollsSerial && call?.service === READ && !handles.isConsole(call.registers.bx);
   }
 
   /** Whether the running program has changed INT 9, or one of `BREAK_VECTORS`. */
   hasHooked(vector: number): boolean {
-    const { calls, kernel, machine } = this.#session;
+    const { calls, kernel, machine } = this.#guest;
     const exec = calls.open.findLast(isExec);
     const before = (exec && this.#vectorsAtExec.get(exec)) ?? kernel?.handlers;
     return kernel !== undefined && machine.memory.pointer(4 * vector) !== before?.[vector];
@@ -89,22 +92,22 @@ export class IdleWatch {
 
   onCall(call: Call): void {
     if (!isExec(call)) return;
-    const { memory } = this.#session.machine;
+    const { memory } = this.#guest.machine;
     const handlers = [KEYBOARD_IRQ, ...BREAK_VECTORS].map((vector) => [vector, memory.pointer(4 * vector)] as const);
     this.#vectorsAtExec.set(call, Object.fromEntries(handlers));
     this.usesBios = false;
   }
 
-  /** At the entry of INT 16h, for a read or a poll. */
-  onBiosLook(call: Call | undefined): void {
+  /** Runs at the entry of INT 16h, for a read or a poll. */
+  onBiosCall(call: Call | undefined): void {
     this.#askedIn = call;
     this.usesBios ||= call === undefined && this.ownsKeyboard;
     this.#biosRead = undefined;
   }
 
-  /** At the entry of INT 16h. If the BIOS is about to wait, the key that it is sent may never reach its buffer. */
+  /** Runs at the entry of INT 16h. If the BIOS is about to wait, the key that it is sent may never reach its buffer. */
   followBiosRead(reader: Call): void {
-    const { calls, machine } = this.#session;
+    const { calls, machine } = this.#guest;
     if (keyboardService(machine.registers.ax >> 8) !== "read") return;
     const call = reader.vector === BIOS.keyboard ? reader : callAt(machine, BIOS.keyboard);
     calls.push(call);
@@ -112,13 +115,14 @@ export class IdleWatch {
   }
 
   sample(): void {
-    const { machine, waiting } = this.#session;
+    const { machine } = this.#guest;
+    const waiting = this.#waiting;
     const { keyboard, serial } = machine.chipset;
     waiting.noteTraffic();
     this.#keyboardPort.update(keyboard.state.emptyReads, machine.clock.now);
     this.#serialPort.update(serial.state.emptyReads, machine.clock.now);
     const mayWait =
-      this.ownsKeyboard || this.sleepingRead !== undefined || BREAK_VECTORS.some((vector) => this.hasHooked(vector));
+      this.ownsKeyboard || this.blockedRead !== undefined || BREAK_VECTORS.some((vector) => this.hasHooked(vector));
     const { least, share } = mayWait ? SAMPLING.closely : SAMPLING.loosely;
     this.nextSample = machine.clock.now + Math.min(Math.max(least, share * waiting.quietMs), LONGEST_INTERVAL_MS);
     if (!mayWait) return;
@@ -131,7 +135,7 @@ export class IdleWatch {
   }
 
   get #inputRead(): Call | undefined {
-    const call = this.#session.calls.current;
+    const call = this.#guest.calls.current;
     const isRead = call && STANDARD_INPUT_READS.includes(call.service);
     return isRead && (call.service !== READ || call.registers.bx === HANDLE.input) ? call : undefined;
   }

@@ -7,14 +7,23 @@ import { linear } from "../../machine/registers.js";
 import { sha256 } from "../../support/hash.js";
 import { decodeOutput } from "../../support/text.js";
 import { BREAKPOINT, FRAME_BYTES, OPCODE, callEntering, returnAddress, type Call } from "../call-stack.js";
-import type { Instrument, Observer } from "../events.js";
-import { entryOffset, isExe } from "../executable.js";
-import { learnKernel } from "../kernel-facts.js";
+import type { Instrument, Observer, SessionView } from "../events.js";
+import { entryOffset, isExe } from "./executable.js";
+import { learnKernel } from "../setup/learn-kernel.js";
 import { Input } from "../keyboard/input.js";
-import { keysOfInput } from "../keyboard/keys.js";
 import { PSP, PSP_SIGNATURE, writeArguments } from "../psp.js";
-import { Session, type End } from "../session.js";
-import { BOOT_LIMIT_MS, SILENCE_MS, bootFailure, noteUnusedKeys, runWhileActive } from "./booting.js";
+import type { End } from "../control.js";
+import { Session } from "../session.js";
+import {
+  BOOT_LIMIT_MS,
+  SILENCE_MS,
+  bootFailure,
+  isBootFailure,
+  noBootSector,
+  noteUnusedKeys,
+  runWhileActive,
+  type BootFailure,
+} from "./booting.js";
 import { watching, type LaunchContext, type Run } from "./launcher.js";
 import { refuseChangesToBoot, writeFiles } from "./preload.js";
 import {
@@ -26,6 +35,8 @@ import {
   type ProgramEntry,
 } from "./shell-less.js";
 
+type ShellEntry = ProgramEntry & { shells: string[]; hasPsp: boolean };
+
 /** A .COM's first bytes tell its entry from any other INT 3. In an .EXE they may have been relocated. */
 const COMPARED_BYTES = 16;
 
@@ -33,22 +44,24 @@ const COMPARED_BYTES = 16;
  * Puts the program on the disk under the shell's name, so that the kernel starts it. That copy has INT 3 for its first
  * byte, which shows where and when, and the real byte is put back before it runs.
  */
-export function launchAsShell(context: LaunchContext): Run {
+export function launchAsShell(context: LaunchContext): Run | BootFailure {
   const { machine, request, files, clock } = context;
   const program = programOf(context);
   const key = JSON.stringify(["as-shell", clock, files.sha256, program.path, sha256(program.bytes)]);
   const isWatched = watching(context, "boot").length > 0;
-  const { shells, ...entry } = context.resume(key, () => bootToProgram(context, program), { isWatched });
+  const entry = context.resume(key, () => bootToProgram(context, program), { isWatched });
+  if (isBootFailure(entry)) return entry;
   if (entry.hasPsp) writeArguments(machine.memory, entry.psp, request.args ?? "");
-  return runProgram({ ...context, instruments: [...context.instruments, secondShellCaveat(shells)] }, entry);
+  return runProgram({ ...context, instruments: [...context.instruments, secondShellCaveat(entry.shells)] }, entry);
 }
 
-function bootToProgram(context: LaunchContext, program: DosFile): ProgramEntry & { shells: string[]; hasPsp: boolean } {
+function bootToProgram(context: LaunchContext, program: DosFile): ShellEntry | BootFailure {
   const { machine } = context;
   const { memory, registers, clock } = machine;
   const offset = entryOffset(program);
   let shells: string[] = [];
-  powerOnThatDay(context, (disk) => (shells = replaceShell(context, disk, program, offset)));
+  if (!powerOnThatDay(context, (disk) => (shells = replaceShell(context, disk, program, offset))))
+    return noBootSector();
 
   const session = new Session(machine, { instruments: watching(context, "boot") });
   const began = clock.now;
@@ -57,16 +70,16 @@ function bootToProgram(context: LaunchContext, program: DosFile): ProgramEntry &
     trap = callEntering(machine, BREAKPOINT, address);
     return trap && isEntry(machine, trap, program) ? "call" : undefined;
   };
-  const control = { stopAt, vectors: [BREAKPOINT], typist: new Input(session, keysOfInput(context.request.bootInput)) };
+  const control = { stopAt, vectors: [BREAKPOINT], keySource: new Input(session, context.request.bootInput) };
   const end = runWhileActive(session, began + BOOT_LIMIT_MS, SILENCE_MS, control);
-  noteUnusedKeys(machine, control.typist);
+  noteUnusedKeys(machine, control.keySource);
   if (end !== "call" || !trap) {
     const problem = `The kernel did not start the program, which was on its disk as ${shells.join(" and ")}.`;
     const advice = 'See bootOutput. A kernel that cannot load a program yet is asked with "launch": "direct".';
-    throw bootFailure(session, { end, limitMs: clock.now - began }, problem, advice);
+    return bootFailure(session, { end, limitMs: clock.now - began }, problem, advice);
   }
 
-  const kernel = session.undone(() => learnKernel(new Session(machine)));
+  const kernel = session.withRollback(() => learnKernel(new Session(machine)));
   const { caller, stack } = trap;
   const flags = memory.word(stack + FRAME_BYTES - 2);
   memory.setByte(returnAddress(trap) - 1, program.bytes[offset] ?? 0);
@@ -104,7 +117,7 @@ function isEntry({ memory }: Machine, trap: Call, { bytes }: DosFile): boolean {
 /** A program that starts the shell would start a copy of itself. */
 function secondShellCaveat(shells: string[]): Instrument {
   const names = shells.map((path) => path.replace(/.*\\/, ""));
-  const attach = ({ machine }: Session): Observer => ({
+  const attach = ({ machine }: SessionView): Observer => ({
     onProgramStart({ path, exec }) {
       if (!exec || !names.includes(path.replace(/.*[\\/:]/, "").toUpperCase())) return;
       const message = `The program started ${path}, which under "as-shell" is the program itself. It needs a shell.`;

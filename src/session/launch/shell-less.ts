@@ -5,16 +5,15 @@ import { linear } from "../../machine/registers.js";
 import { isExec, pushFrame, type Call } from "../call-stack.js";
 import type { KernelFacts } from "../kernel-facts.js";
 import { Input } from "../keyboard/input.js";
-import { keysOfInput } from "../keyboard/keys.js";
-import { callDos } from "../oracle-call.js";
-import { sendSerialInput } from "../serial-input.js";
+import { DosCalls } from "../setup/dos-calls.js";
+import { sendSerialInput } from "./serial-input.js";
 import { exitRequestedBy } from "../processes.js";
 import { PSP, PSP_SIGNATURE } from "../psp.js";
-import { Session, type Control, type End } from "../session.js";
-import { runSteps } from "../steps.js";
-import { TimeLimit } from "../time-limit.js";
-import { rewindClock, setBiosDate, startTimeOf } from "../time.js";
-import { noBootSector } from "./booting.js";
+import type { Control, End } from "../control.js";
+import { Session } from "../session.js";
+import { runSteps } from "./steps.js";
+import { TimeLimit } from "./time-limit.js";
+import { rewindClock, setBiosDate, startTimeOf } from "../setup/clock.js";
 import type { DiskEdit, LaunchContext, Run } from "./launcher.js";
 
 /** A machine that is about to run a program's first instruction. */
@@ -39,11 +38,15 @@ export function programOf({ request }: LaunchContext): DosFile {
   return request.program;
 }
 
-/** A kernel takes its date from the BIOS as it boots. At noon, since some take 00:00:00 to mean that there is no clock. */
-export function powerOnThatDay(context: LaunchContext, edit?: DiskEdit): void {
-  if (!context.powerOn(edit)) throw noBootSector();
+/**
+ * Like `powerOn`, on the request's day, since a kernel takes its date from the BIOS as it boots. The time is noon, as
+ * some kernels take 00:00:00 to mean that there is no clock.
+ */
+export function powerOnThatDay(context: LaunchContext, edit?: DiskEdit): boolean {
+  if (!context.powerOn(edit)) return false;
   setBiosDate(context.machine, context.clock);
   rewindClock(context.machine, startTimeOf(context.clock.replace(/T.*/, "T12:00:00")));
+  return true;
 }
 
 /** Goes on at CS:IP through an IRET, which also sets the flags. */
@@ -52,7 +55,7 @@ export function jumpWithFlags(machine: Machine, cs: number, ip: number, flags: n
   machine.returnFromInterrupt();
 }
 
-/** Undefined if the kernel has made no PSP there, or has left that field empty. */
+/** Gives nothing if the kernel has made no PSP there, or has left that field empty. */
 export function terminateAddressOf({ memory }: Machine, psp: number): number | undefined {
   const isPsp = memory.word(linear(psp, 0)) === PSP_SIGNATURE;
   return (isPsp && memory.pointer(linear(psp, PSP.terminateAddress))) || undefined;
@@ -69,16 +72,16 @@ export function runProgram(context: LaunchContext, entry: ProgramEntry): Run {
   if (terminateAddress !== undefined) machine.processor.addBreakpoint(terminateAddress);
 
   const session = new Session(machine, { kernel, instruments });
-  const limit = new TimeLimit(session, request.timeLimitMs, new Input(session, keysOfInput(request.input)));
+  const limit = new TimeLimit(session, request.timeLimitMs, new Input(session, request.input));
   const steps = runSteps(session, limit, request.lines, () => {
     session.processes.startRoot(programOf(context).path, [memoryOf(machine, psp)]);
     return limit.run(untilExit(session, entry));
   });
   const flush = (): void => {
-    // As DOS would have done had it ended the program.
-    for (let bx = OWN_HANDLES.first; bx <= OWN_HANDLES.last; bx++)
-      callDos(session, { ax: CALL.close, bx }, FLUSH_LIMIT_MS);
-    callDos(session, { ax: CALL.flush }, FLUSH_LIMIT_MS);
+    const dos = new DosCalls(session, FLUSH_LIMIT_MS);
+    // DOS would have closed them, had it ended the program.
+    for (let bx = OWN_HANDLES.first; bx <= OWN_HANDLES.last; bx++) dos.call({ ax: CALL.close, bx });
+    dos.call({ ax: CALL.flush });
   };
   return { ...steps, machine, output: session.output.bytes(), bootOutput: entry.bootOutput, flush };
 }

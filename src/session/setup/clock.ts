@@ -1,8 +1,8 @@
-import { BDA } from "../machine/bios/data-area.js";
-import type { Machine } from "../machine/machine.js";
-import { pushFrame } from "./call-stack.js";
-import { callDos } from "./oracle-call.js";
-import { Session } from "./session.js";
+import { BDA } from "../../machine/bios/data-area.js";
+import type { Machine } from "../../machine/machine.js";
+import { pushFrame } from "../call-stack.js";
+import type { DosCalls } from "./dos-calls.js";
+import { Session } from "../session.js";
 
 /** The date and time at which commands start, and the BIOS's tick count that DOS reads as that time. */
 export interface StartTime {
@@ -17,22 +17,23 @@ const CALL = { setDate: 0x2b00, getTime: 0x2c00, setTime: 0x2d00 };
 const MAX_ROUNDING_TICKS = 4;
 
 /** Sets DOS's date and time through DOS, and finds the tick at which it reads that very second. */
-export function setClock(session: Session, text: string): StartTime {
-  const { machine } = session;
+export function setClock(dos: DosCalls, text: string): StartTime {
+  const { machine } = dos.session;
   const { year, month, day, hour, minute, second } = partsOf(text);
   machine.clock.restartTick();
-  callDos(session, { ax: CALL.setTime, cx: (hour << 8) | minute, dx: second << 8 });
-  callDos(session, { ax: CALL.setDate, cx: year, dx: (month << 8) | day });
+  dos.call({ ax: CALL.setTime, cx: (hour << 8) | minute, dx: second << 8 });
+  dos.call({ ax: CALL.setDate, cx: year, dx: (month << 8) | day });
   // A tick is 55 ms, and DOS rounds down both ways.
   const first = machine.memory.read(BDA.ticks, 4).readUInt32LE();
-  for (let ticks = first; ticks <= first + MAX_ROUNDING_TICKS; ticks++) {
+  for (let ticks = first; ticks <= first + MAX_ROUNDING_TICKS && !dos.fault; ticks++) {
     rewindClock(machine, { text, ticks });
-    if (callDos(session, { ax: CALL.getTime }).dx >> 8 === second) return { text, ticks };
+    const time = dos.call({ ax: CALL.getTime });
+    if (time && time.dx >> 8 === second) return { text, ticks };
   }
   return { text, ticks: first };
 }
 
-/** Before the boot sector runs: has the BIOS set the date, since it keeps the century in a variable of its own. */
+/** Has the BIOS set the date before the boot sector runs, since it keeps the century in a variable of its own. */
 export function setBiosDate(machine: Machine, text: string): void {
   const { registers, memory, processor, clock } = machine;
   const [saved, back] = [registers.all(), registers.linearIp];
@@ -46,7 +47,7 @@ export function setBiosDate(machine: Machine, text: string): void {
   registers.set(saved);
 }
 
-/** For a kernel that is not asked: the first tick of that second. */
+/** Gives the first tick of that second, without asking the kernel. */
 export function startTimeOf(text: string): StartTime {
   const { hour, minute, second } = partsOf(text);
   return { text, ticks: Math.ceil((((hour * 60 + minute) * 60 + second) * TICKS_PER_DAY) / SECONDS_PER_DAY) };
@@ -61,7 +62,7 @@ export function rewindClock({ memory, clock, processor }: Machine, { text, ticks
   processor.pollTimersSoon();
 }
 
-/** As a directory entry holds them. */
+/** Gives the date and the time as a directory entry holds them. */
 export function packedTime(text: string): { date: number; time: number } {
   const { year, month, day, hour, minute, second } = partsOf(text);
   return { date: ((year - 1980) << 9) | (month << 5) | day, time: (hour << 11) | (minute << 5) | (second >> 1) };
