@@ -31,7 +31,6 @@ export const GAP_KINDS = {
   "floppy-cylinder": "wrong",
   "disk-controller": "wrong",
   "ide-command": "wrong",
-  "reset-resume": "wrong",
 } as const satisfies Record<string, "varies" | "wrong">;
 
 /** A table of messages has this type, so that it can name no gap whose kind is not given above. */

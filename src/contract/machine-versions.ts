@@ -42,6 +42,8 @@ const CORRECTIONS: string[][] = [
   [
     "The PC boots with A20 off, so addresses wrap at 1 MB, as CALL 5 and programs packed by EXEPACK need.",
     "What a BIOS service reads or writes sets its page's accessed and dirty bits, or raises a page fault, as Windows' enhanced mode needs.",
+    "A reset with the shutdown code 05h, 09h, 0Ah, 0Bh or 0Ch in the CMOS goes back to the program, whether by the 8042, port 92h or a triple fault.",
+    "The VGA's retrace bits follow the clock, at the rate that the mode's registers give, and its CRTC heeds the bit that protects them.",
     "Port 92h and INT 15h AX=2402h show the A20 gate as the keyboard controller left it.",
   ],
 ];

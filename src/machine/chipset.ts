@@ -6,6 +6,7 @@ import { KeyboardController } from "./devices/keyboard-controller.js";
 import { ParallelPort } from "./devices/parallel-port.js";
 import { Pic } from "./devices/pic.js";
 import { Pit } from "./devices/pit.js";
+import { Raster } from "./devices/raster.js";
 import { Rtc } from "./devices/rtc.js";
 import { SystemPort } from "./devices/system-port.js";
 import { Uart } from "./devices/uart.js";
@@ -13,8 +14,6 @@ import type { Bus, Ports, Width } from "./v86/index.js";
 
 const IRQ = { timer: 0, keyboard: 1, serial: 4, parallel: 7, rtc: 8, mouse: 12 };
 const POWER_ON_DATE = new Date(Date.UTC(1992, 0, 1));
-/** The shutdown codes with which the BIOS goes back to the program after a reset. */
-const RESUME_CODES = [0x05, 0x09, 0x0a, 0x0b, 0x0c];
 
 export interface ChipsetEvents {
   /** In instructions. */
@@ -22,6 +21,7 @@ export interface ChipsetEvents {
   onReset(): void;
   /** The time of the next interrupt may have changed. */
   onTimerChange(): void;
+  onRasterRead(): void;
   onCaveat(caveat: Caveat): void;
 }
 
@@ -32,6 +32,7 @@ export class Chipset implements Ports {
   readonly keyboard: KeyboardController;
   readonly serial: Uart;
   readonly parallel: ParallelPort;
+  readonly raster: Raster;
   /** That of every device. */
   readonly state: object[];
   readonly #pic: Pic;
@@ -43,10 +44,9 @@ export class Chipset implements Ports {
   constructor(bus: Bus, events: ChipsetEvents) {
     this.#bus = bus;
     this.#events = events;
-    const { now, onTimerChange: reschedule } = events;
+    const { now, onTimerChange: reschedule, onReset: reset } = events;
     const irq = (number: number): Wire => this.setIrq.bind(this, number);
     const caveat = (code: DeviceCaveat) => () => this.noteCaveat(code);
-    const reset = (): void => this.#reset();
     const a20: Wire = (isOpen) => this.setA20(isOpen);
 
     this.#pic = new Pic({ intr: (isHigh) => bus.setIntr(isHigh), onUnsupportedMode: caveat("pic-mode") });
@@ -69,13 +69,31 @@ export class Chipset implements Ports {
     });
     this.serial = new Uart({ irq: irq(IRQ.serial), onUnsupportedMode: caveat("serial-mode") });
     this.parallel = new ParallelPort(irq(IRQ.parallel));
+    this.raster = new Raster({
+      now,
+      registers: () => bus.rasterRegisters,
+      onRead: () => {
+        bus.resetAttributeFlipFlop();
+        events.onRasterRead();
+      },
+    });
     const dma = new DmaExtras({
       write: (port, value) => bus.write(port, 1, value),
       onUnsupportedRegister: caveat("dma-register"),
     });
 
     const systemPort = (this.#systemPort = new SystemPort(a20, reset));
-    const devices = [this.#pic, this.pit, this.rtc, this.keyboard, this.serial, this.parallel, dma, systemPort];
+    const devices = [
+      this.#pic,
+      this.pit,
+      this.rtc,
+      this.keyboard,
+      this.serial,
+      this.parallel,
+      this.raster,
+      dma,
+      systemPort,
+    ];
     for (const device of devices) for (const port of device.ports) this.#byPort.set(port, device);
     this.state = devices.map(({ state }) => state);
     bus.takeOver(this.#byPort.keys(), { setIrq: (number, isHigh) => this.setIrq(number, isHigh), reset });
@@ -101,6 +119,11 @@ export class Chipset implements Ports {
     this.keyboard.noteA20(isOpen);
     this.#systemPort.noteA20(isOpen);
     this.#bus.setA20(isOpen);
+  }
+
+  /** After the processor has stopped for a reset: carries it out. The rest of the board keeps its state. */
+  resetProcessor(): void {
+    this.#bus.resetProcessor();
   }
 
   setIrq(irq: number, isHigh: boolean): void {
@@ -136,10 +159,5 @@ export class Chipset implements Ports {
     const half = (width / 2) as Width;
     this.write(port, half, value & ((1 << (8 * half)) - 1));
     this.write(port + half, half, value >>> (8 * half));
-  }
-
-  #reset(): void {
-    if (RESUME_CODES.includes(this.rtc.shutdownStatus)) this.noteCaveat("reset-resume");
-    this.#events.onReset();
   }
 }

@@ -7,6 +7,7 @@ import { floppyService } from "./bios/floppy.js";
 import { hardDiskFault } from "./bios/hard-disk.js";
 import { KeyBuffer } from "./bios/key-buffer.js";
 import { takeShortcut } from "./bios/shortcuts.js";
+import { resumeAfterReset } from "./bios/shutdown.js";
 import type { Chipset } from "./chipset.js";
 import type { Clock } from "./clock.js";
 import { isFloppyDrive, powerOnKey, type MachineDescription } from "./description.js";
@@ -126,6 +127,7 @@ export class Machine {
         this.chipset.admitInterrupt();
       } else if (isArriving && this.registers.isRealMode) {
         this.processor.jit.events++;
+        if (RESET_ENTRIES.includes(address) && resumeAfterReset(this)) continue;
         if (vector === BIOS.bootstrap) return "reset";
         if (vector === BIOS.noBoot) return "no-boot";
         if (address === PRINT_SCREEN_ENTRY) this.chipset.noteCaveat("print-screen");
@@ -139,7 +141,8 @@ export class Machine {
       }
       const stop = this.processor.run(untilMs);
       this.processor.stepper?.beforeHost();
-      if (stop !== "breakpoint") return stop;
+      if ((stop === "reset" || stop === "triple-fault") && resumeAfterReset(this)) this.processor.endReset();
+      else if (stop !== "breakpoint") return stop;
       if (this.#isPaused) return "paused";
     }
   }

@@ -5,11 +5,14 @@ import { Clock, INSTRUCTIONS_PER_MS } from "./clock.js";
 import { GAPS, type Gap } from "./gaps.js";
 import { IdleLoops } from "./idle.js";
 import { Jit } from "./jit.js";
+import { RetraceWaits } from "./retrace-waits.js";
 import {
   Bus,
   Compiler,
   Core,
+  GuestMemory,
   LOW_BYTES,
+  Registers,
   SPEED,
   STOP,
   X87State,
@@ -60,6 +63,7 @@ export class Processor {
   /** Whether something was thrown through v86, which then needs a thorough restore. */
   isBroken = false;
   readonly #core: Core;
+  readonly #retraceWaits: RetraceWaits;
   readonly #compiler: Compiler;
   /** A count of 0 stays until the next `settle`: DOS is called from the same places again and again. */
   readonly #breakpoints = new Map<number, number>();
@@ -113,11 +117,19 @@ export class Processor {
         this.#core.endSlice();
       },
       onTimerChange: () => this.pollTimersSoon(),
+      onRasterRead: () => {
+        if (skipIdling && this.#retraceWaits.noteRead(this.clock.instructions)) this.#core.endSlice();
+      },
       onCaveat: (caveat) => this.noteCaveat(caveat),
     });
     this.clock = new Clock(bus, this.chipset);
     this.jit = new Jit(this.#compiler, this.clock, jit);
     this.idle = new IdleLoops(this.#core);
+    this.#retraceWaits = new RetraceWaits(
+      this.chipset.raster,
+      new GuestMemory(this.emulator),
+      new Registers(this.emulator),
+    );
   }
 
   /** While there is one, nothing runs compiled. All else, the clock included, is as without it. No snapshot holds it. */
@@ -165,7 +177,7 @@ export class Processor {
       if (this.#isPaused) return "paused";
       jit.update(core.hasException);
       const sliceEnd = Math.min(end, this.#timersDue);
-      const skipped = core.isHalted || !this.#skipsIdling ? 0 : idle.skippable(now, sliceEnd - now);
+      const skipped = core.isHalted || !this.#skipsIdling ? 0 : this.#skippable(now, sliceEnd - now);
       if (skipped > 0) {
         clock.advance(skipped);
         continue;
@@ -209,7 +221,13 @@ export class Processor {
     this.#timersDue = 0;
     this.#isReset = this.isBroken = false;
     this.jit.reset();
+    this.#retraceWaits.reset();
     this.idle.reset(this.clock.instructions);
+  }
+
+  /** The BIOS has gone back to the program after a reset, so the processor can go on. */
+  endReset(): void {
+    this.#isReset = false;
   }
 
   pollTimersSoon(): void {
@@ -236,6 +254,13 @@ export class Processor {
     const detected = this.#core.gaps().map((code) => ({ code, message: GAPS[code] }));
     const noted = this.state.caveats.filter(({ code }) => !detected.some((caveat) => caveat.code === code));
     return [...detected, ...noted.map((caveat) => ({ ...caveat }))];
+  }
+
+  #skippable(now: number, room: number): number {
+    const polled = this.#retraceWaits.skippable(now, this.#core.isIrqWanted ? 0 : room);
+    // Those rounds read a port, so they are no computation.
+    this.jit.events += polled;
+    return polled || this.idle.skippable(now, room);
   }
 
   /** Gives nothing if v86 gave up: it throws on what it does not emulate. */

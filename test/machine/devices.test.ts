@@ -1,45 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { PRINT_AX, com, testOracle } from "../support/guests.js";
+import { testOracle } from "../support/guests.js";
+import { portPrograms } from "./port-programs.js";
 
-const oracle = await testOracle();
-
-const MACROS = `
-%macro put 2-*
-        mov dx, %1
-%rep %0 - 1
-%rotate 1
-        mov al, %1
-        out dx, al
-%endrep
-%endmacro
-%macro get 1-2 0FFh
-        mov dx, %1
-        in al, dx
-        and ax, %2
-        call print_ax
-%endmacro
-%macro bios 2-3 0
-        mov ax, %2
-        mov dx, %3
-        int %1
-        call print_ax
-%endmacro
-%macro idle 1
-        mov ecx, %1
-        a32 loop $
-%endmacro
-`;
-
-function run(instructions: string) {
-  return oracle.run({ source: MACROS + com(`${instructions} / mov ax,4C00h / int 21h / ${PRINT_AX}`) });
-}
-
-/** The words that the program prints. It must end, and touch no gap. */
-async function wordsOf(instructions: string): Promise<string> {
-  const { outcome, detail, output, caveats } = await run(instructions);
-  expect([outcome, caveats], detail).toEqual(["completed", []]);
-  return output.trim();
-}
+const { run, wordsOf } = portPrograms(await testOracle());
 
 /** The expected values are QEMU 7.2's. `npm run fidelity` compares many more. */
 describe("as in QEMU", () => {
@@ -98,11 +61,6 @@ describe("as in QEMU", () => {
   test("the VGA's registers read as they were written", async () => {
     const start = "put 3D4h,0Ch / put 3D5h,12h / get 3D5h";
     expect(await wordsOf(`put 3D4h,7 / get 3D5h / put 3C4h,0 / get 3C5h / ${start}`)).toBe("001F 0003 0012");
-  });
-
-  test("a wait for the vertical retrace ends in a graphics mode", async () => {
-    const waits = "mov dx,3DAh / a: in al,dx / test al,8 / jz a / b: in al,dx / test al,8 / jnz b";
-    expect(await wordsOf(`mov ax,13h / int 10h / ${waits} / mov ax,3 / int 10h / call print_ax`)).toMatch(/^\w{4}$/);
   });
 });
 
@@ -176,7 +134,6 @@ test.each([
   ["dma-register", "get 8"],
   ["dma-register", "put 0D2h,5"],
   ["ide-command", "put 1F7h,0EFh"],
-  ["reset-resume", "put 70h,0Fh / put 71h,0Ah / put 64h,0FEh"],
 ])("the caveat %s comes with: %s", async (code, instructions) => {
   expect((await run(instructions)).caveats).toEqual([{ code, message: expect.stringMatching(/^[A-Z].+\.$/) }]);
 });

@@ -109,7 +109,10 @@ test("a whole boot and call repeat to the instruction in v86's own interpreter, 
   });
   const waits = "push 40h / pop es / mov al,[es:6Ch] / add al,9 / l: cmp [es:6Ch],al / jne l";
   const polls = "mov bl,20 / l: mov ah,0Bh / int 21h / mov ah,2Ch / int 21h / cmp dh,1 / jb l";
-  const timed = [waits, polls].map((loop) => ({
+  const tests = ["test al,8 / jz a", "and al,8 / jnz b", "shr al,1 / jc c", "rcr al,1 / jnc d", "test al,ah / jz e"];
+  const reads = tests.map((check) => `${check.at(-1)}: in al,dx / ${check} / add bx,ax`).join(" / ");
+  const retraces = `mov cx,9 / l: mov ah,8 / f: mov dx,3DAh / in al,dx / test al,9 / jnz f / ${reads} / loop l / xchg ax,bx / call print_ax`;
+  const timed = [waits, polls, retraces].map((loop) => ({
     source: com(`${loop} / rdtsc / call print_ax / shr eax,16 / ${PRINT_AX}`),
   }));
   for (const request of [EVERYTHING, { commands: ["DIR", "SET"], screen: true }, ...timed]) {

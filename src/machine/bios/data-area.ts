@@ -10,6 +10,8 @@ export const BDA = {
   cursors: 0x450,
   activePage: 0x462,
   crtcPort: 0x463,
+  /** Where a program is to go on after a reset. */
+  resume: 0x467,
   ticks: 0x46c,
   diskStatus: 0x474,
   keyBufferStart: 0x480,

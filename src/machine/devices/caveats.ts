@@ -15,8 +15,6 @@ export const DEVICE_CAVEATS = {
   "print-screen": "INT 5 reached the BIOS. A PC's prints the screen; this one does nothing.",
   "dma-register":
     "The status, request or command register of an 8237 DMA controller was used. This machine lacks them.",
-  "reset-resume":
-    "The processor was reset with a shutdown code in the CMOS. A PC's BIOS would go back to the program; the run ended.",
   "port-limit": `Only the first ${LIMITS.portBytes} bytes that were sent to PRN or COM1 were kept.`,
 } as const satisfies GapMessages;
 

@@ -51,8 +51,12 @@ export class Rtc implements PortDevice {
   }
 
   /** What the BIOS is to do after a reset. */
-  get shutdownStatus(): number {
+  get shutdownCode(): number {
     return this.state.cmos[REGISTER.shutdown] ?? 0;
+  }
+
+  set shutdownCode(code: number) {
+    this.state.cmos[REGISTER.shutdown] = code;
   }
 
   /** Sets the clock to the very start of a second. */

@@ -24,7 +24,8 @@ export class SystemPort implements PortDevice {
   }
 
   write(_: number, value: number): void {
-    this.state.value = value;
+    // The bit that resets is left clear, as by the BIOS, so that the next change of A20 resets nothing.
+    this.state.value = value & ~BIT.reset;
     this.#a20((value & BIT.a20) !== 0);
     if (value & BIT.reset) this.#reset();
   }

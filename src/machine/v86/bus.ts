@@ -1,5 +1,8 @@
+import type { RasterRegisters } from "../devices/raster.js";
 import { FLAG, HOOK, INTERRUPT_ACKNOWLEDGE, V86 } from "./layout.js";
+import { resetProcessor } from "./reset.js";
 import type { Emulator } from "./types.js";
+import { rasterRegistersOf } from "./vga-registers.js";
 
 export type Width = 1 | 2 | 4;
 
@@ -53,6 +56,19 @@ export class Bus {
   /** The processor's 32-bit count of instructions. */
   get counter(): number {
     return this.#words[V86.COUNTER >> 2] ?? 0;
+  }
+
+  get rasterRegisters(): RasterRegisters {
+    return rasterRegistersOf(this.#emulator.cpu.devices.vga);
+  }
+
+  /** The VGA's attribute controller takes its next byte as an index. */
+  resetAttributeFlipFlop(): void {
+    this.#emulator.cpu.devices.vga.attribute_controller_index = -1;
+  }
+
+  resetProcessor(): void {
+    resetProcessor(this.#emulator);
   }
 
   zeroCounter(): void {

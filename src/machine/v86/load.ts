@@ -6,7 +6,6 @@ import type { CompiledModule } from "./compiler.js";
 import { RAM_BYTES, TABLE } from "./layout.js";
 import type { Cpu, Emulator, Exports, Io } from "./types.js";
 import { fixReadBack } from "./vga-registers.js";
-import { fixRetrace } from "./video-card.js";
 
 const VIDEO_BYTES = 512 * 1024;
 const HARD_DISK_FIRST = 0x312;
@@ -92,7 +91,6 @@ export function loadEmulator(surroundings: Surroundings): Emulator {
   const empty = cpu.io.create_empty_entry();
   cpu.io.create_empty_entry = () => empty;
   Object.setPrototypeOf(cpu.io.ports, new Proxy({}, { get: () => empty }));
-  fixRetrace(cpu.io, cpu.devices.vga);
   fixReadBack(cpu.io, cpu.devices.vga);
   return { cpu, exports, wasmTable: table };
 }

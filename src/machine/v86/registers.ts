@@ -51,6 +51,12 @@ export class Registers {
     return this.#exports.get_eflags();
   }
 
+  /** In real mode only. */
+  set flags(flags: number) {
+    this.#view.setUint32(V86.FLAGS, flags, true);
+    this.#view.setUint32(V86.FLAGS_PENDING, 0, true);
+  }
+
   /** Real mode itself, or virtual 8086 mode under a memory manager. */
   get isRealMode(): boolean {
     return !this.#view.getUint8(V86.PROTECTED_MODE) || (this.#view.getUint32(V86.FLAGS, true) & FLAG.virtual86) !== 0;

@@ -83,7 +83,7 @@ export interface Vga {
   vga256_palette: Int32Array;
   dac_map: Uint8Array;
   dac_mask: number;
-  port_3DA_value: number;
+  miscellaneous_output_register: number;
   attribute_controller_index: number;
   sequencer_index: number;
   index_crtc: number;

@@ -14,8 +14,6 @@ export const COLOUR_CRTC = 0x3d4;
 const CRTC = { cursorHigh: 0x0e, cursorLow: 0x0f };
 const COLOUR_WINDOW = 3;
 const TEXT_PLANES = 0b11;
-const STATUS_PORTS = [0x3ba, 0x3da];
-const STATUS = { blanking: 0x01, verticalRetrace: 0x08 };
 
 /** v86's VGA. */
 export class VideoCard {
@@ -73,18 +71,4 @@ export class VideoCard {
     io.port_write8(COLOUR_CRTC, CRTC.cursorLow);
     io.port_write8(COLOUR_CRTC + 1, cell & 0xff);
   }
-}
-
-/**
- * In a graphics mode v86 shows a vertical retrace only when a browser draws the screen, so a program that waits for
- * one would wait for ever. This makes the bits change with each read there too, as they do in a text mode.
- */
-export function fixRetrace(io: Io, vga: Vga): void {
-  const readStatus = (): number => {
-    const status = vga.port_3DA_value;
-    vga.port_3DA_value ^= STATUS.blanking | (status & STATUS.blanking ? STATUS.verticalRetrace : 0);
-    vga.attribute_controller_index = -1;
-    return status;
-  };
-  for (const port of STATUS_PORTS) io.register_read(port, vga, readStatus);
 }
