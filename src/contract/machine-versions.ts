@@ -45,6 +45,9 @@ const CORRECTIONS: string[][] = [
     "A reset with the shutdown code 05h, 09h, 0Ah, 0Bh or 0Ch in the CMOS goes back to the program, whether by the 8042, port 92h or a triple fault.",
     "The VGA's retrace bits follow the clock, at the rate that the mode's registers give, and its CRTC heeds the bit that protects them.",
     "Port 92h and INT 15h AX=2402h show the A20 gate as the keyboard controller left it.",
+    'A guest gets the keys of "input" and "bootInput" however it waits, as in protected mode, at the time limit at the latest.',
+    "A guest that polls the keyboard inside a DOS call, as an INT 24h handler or Turbo Pascal does, is waiting for a key.",
+    "Ctrl+Break comes after a second for a guest that does not read the keyboard, also if it has taken INT 1Bh or 23h.",
   ],
 ];
 

@@ -1,7 +1,9 @@
 import type { Machine } from "../machine/machine.js";
 import { FAST_CONSOLE } from "./call-stack.js";
 
-/** What the oracle learns of a kernel once it has booted. What the kernel did not answer is left out. It is plain data. */
+/**
+ * What the oracle learns of a kernel once it has booted. What the kernel did not answer is left out. It is plain data.
+ */
 export interface KernelFacts {
   /** The linear address of each interrupt's handler. */
   handlers: number[];

@@ -121,8 +121,7 @@ function describe(session: Session, { end, limitMs, keysLeft = 0 }: Ending): [Ou
     }
     default: {
       const what = `The guest was still running after ${limitMs} emulated ms, ${where}`;
-      if (isPolling)
-        return ["timeout", what, `A guest that polls gets a key only after ${PATIENCE_MS} ms without printing.`];
+      if (keysLeft > 0) return ["timeout", what, "It has stopped taking keys. Look for an endless loop."];
       return ["timeout", what, 'Look for an endless loop, or raise "timeLimitMs" (--time-limit).'];
     }
   }

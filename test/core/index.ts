@@ -15,6 +15,7 @@ import { outputTests } from "./output.js";
 import { portTests } from "./ports.js";
 import { postMortemTests } from "./post-mortem.js";
 import { processTests, secondShellTests } from "./processes.js";
+import { waitTests } from "./waits.js";
 
 export type Ask = (request: Request) => Promise<Transcript>;
 
@@ -28,6 +29,7 @@ export function describeCore(oracle: Oracle, image: string): void {
   describe("output", () => outputTests(ask, oracle));
   describe("input", () => inputTests(ask));
   describe("keyboard", () => keyboardTests(ask));
+  describe("waits", () => waitTests(ask));
   describe("ports", () => portTests(ask));
   describe("files", () => fileTests(ask));
   describe("drives", () => driveTests(ask));

@@ -132,10 +132,10 @@ export function processTests(ask: Ask): void {
     });
   });
 
-  test("a verdict says how many keys were left", async () => {
+  test("a verdict says how many keys found no room in the BIOS's buffer, which holds 15", async () => {
     const { outcome, detail } = await ask({
       source: com("mov ah,0 / int 16h / jmp $"),
-      input: "abc",
+      input: "a".repeat(1 + 15 + 2),
       timeLimitMs: 100,
     });
     expect([outcome, detail]).toEqual(["timeout", expect.stringContaining('with 2 keys of "input" left')]);

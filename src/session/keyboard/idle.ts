@@ -5,8 +5,6 @@ import { HANDLE } from "../handles.js";
 import type { WaitDetector } from "./waiting.js";
 
 const KEYBOARD_IRQ = 0x09;
-/** The handlers of Ctrl+Break: the BIOS's and DOS's. */
-export const BREAK_VECTORS = [0x1b, 0x23];
 
 const READ = 0x3f;
 const STANDARD_INPUT_READS = [0x01, 0x07, 0x08, 0x0a, 0x0c, READ];
@@ -22,7 +20,7 @@ const POLLING_READS = 8;
 const POLL_GAP_MS = 60;
 
 /**
- * Notices a guest that waits for input without calling INT 16h: it has taken INT 9, polls a port, or sleeps in a read.
+ * Notices a guest that is idle, and one that listens for input without calling INT 16h.
  * Its registers are sampled at times that depend on the guest alone, so a debugger or a skipped loop changes nothing.
  */
 export class IdleWatch {
@@ -32,8 +30,8 @@ export class IdleWatch {
   nextSample: number;
   readonly #guest: Guest;
   readonly #waiting: WaitDetector;
-  /** The vectors as each running program found them. */
-  readonly #vectorsAtExec = new WeakMap<Call, Record<number, number>>();
+  /** The handler of INT 9 that each running program found. */
+  readonly #handlerAtExec = new WeakMap<Call, number>();
   readonly #keyboardPort = new PollCount();
   readonly #serialPort = new PollCount();
   #samples = { since: -1, seen: new Set<string>(), repeats: 0 };
@@ -53,7 +51,10 @@ export class IdleWatch {
 
   /** Whether the program takes keys from the hardware itself. */
   get ownsKeyboard(): boolean {
-    return this.hasHooked(KEYBOARD_IRQ) || this.#keyboardPort.isPolled;
+    const { calls, kernel, machine } = this.#guest;
+    const exec = calls.open.findLast(isExec);
+    const before = (exec && this.#handlerAtExec.get(exec)) ?? kernel?.handlers[KEYBOARD_IRQ];
+    return this.#keyboardPort.isPolled || (kernel !== undefined && machine.memory.pointer(4 * KEYBOARD_IRQ) !== before);
   }
 
   get pollsSerial(): boolean {
@@ -82,19 +83,9 @@ export class IdleWatch {
     return this.pollsSerial && call?.service === READ && !handles.isConsole(call.registers.bx);
   }
 
-  /** Whether the running program has changed INT 9, or one of `BREAK_VECTORS`. */
-  hasHooked(vector: number): boolean {
-    const { calls, kernel, machine } = this.#guest;
-    const exec = calls.open.findLast(isExec);
-    const before = (exec && this.#vectorsAtExec.get(exec)) ?? kernel?.handlers;
-    return kernel !== undefined && machine.memory.pointer(4 * vector) !== before?.[vector];
-  }
-
   onCall(call: Call): void {
     if (!isExec(call)) return;
-    const { memory } = this.#guest.machine;
-    const handlers = [KEYBOARD_IRQ, ...BREAK_VECTORS].map((vector) => [vector, memory.pointer(4 * vector)] as const);
-    this.#vectorsAtExec.set(call, Object.fromEntries(handlers));
+    this.#handlerAtExec.set(call, this.#guest.machine.memory.pointer(4 * KEYBOARD_IRQ));
     this.usesBios = false;
   }
 
@@ -121,11 +112,9 @@ export class IdleWatch {
     waiting.noteTraffic();
     this.#keyboardPort.update(keyboard.state.emptyReads, machine.clock.now);
     this.#serialPort.update(serial.state.emptyReads, machine.clock.now);
-    const mayWait =
-      this.ownsKeyboard || this.blockedRead !== undefined || BREAK_VECTORS.some((vector) => this.hasHooked(vector));
+    const mayWait = this.ownsKeyboard || this.blockedRead !== undefined;
     const { least, share } = mayWait ? SAMPLING.closely : SAMPLING.loosely;
     this.nextSample = machine.clock.now + Math.min(Math.max(least, share * waiting.quietMs), LONGEST_INTERVAL_MS);
-    if (!mayWait) return;
     if (this.#samples.since !== waiting.lastProgress || this.#samples.seen.size >= MAX_SAMPLES) {
       this.#samples = { since: waiting.lastProgress, seen: new Set(), repeats: 0 };
     }

@@ -6,15 +6,16 @@ import { decodeOutput } from "../../support/text.js";
 import type { Call } from "../call-stack.js";
 import type { End } from "../control.js";
 import type { Session } from "../session.js";
-import { BREAK_VECTORS } from "./idle.js";
 import { splitTexts, type SingleAction } from "./keys.js";
 import { UnansweredRead } from "./unanswered-read.js";
-import { LONGEST_GAP_MS, PATIENCE_MS, type KeySource, type WaitState } from "./waiting.js";
+import { PATIENCE_MS, type KeySource, type WaitState } from "./waiting.js";
 
-/** For how long a program that owns the keyboard must have done nothing that shows, before it gets a key. */
-const QUIET_MS = { idle: 60, computing: 1000, bufferFull: 5000 };
-/** A guest that never waits gets Ctrl+Break after this long. */
-const BREAK_AFTER_MS = 1000;
+/** A guest that listens to the keyboard gets a key when it has been quiet for this long. */
+const QUIET_MS = { idle: 60, computing: 1000 };
+/** A guest that is idle for longer than this is not just letting time pass. */
+const LONGEST_DELAY_MS = 10_000;
+/** The time between keys for a guest that is never quiet, and before Ctrl+Break for any. */
+const PACE_MS = 1000;
 /** What a code takes to come from the keyboard and pass through INT 9. */
 const CODE_MS = 0.25;
 /** A kernel looks for these once, or only briefly, as it starts. */
@@ -29,7 +30,10 @@ export interface InputOptions {
   stopsBeforeKeys?: boolean;
 }
 
-/** Presses a request's keys, one each time that the guest waits. */
+/**
+ * Presses a request's keys, one each time that the guest waits. A key that comes too early may be flushed, so it is
+ * held back while the guest shows no interest in the keyboard, but never past the time limit.
+ */
 export class Input implements KeySource {
   /** How long the guest has waited for the keys that it was given. */
   waitedMs = 0;
@@ -41,8 +45,12 @@ export class Input implements KeySource {
   #allowed: number;
   /** When the last key was pressed, or the step began. */
   #since: number;
-  /** Where the BIOS is to put the last key, if that was pressed for a reader of its buffer. */
-  #slot: number | undefined;
+  /** The oldest key that was pressed for a reader of the BIOS's buffer and may still be there, with its place in it. */
+  #unread: { index: number; slot: number } | undefined;
+  /** How long the guest went without a key before it was given one unasked. If it takes that, it was waiting. */
+  #unaskedAfterMs = 0;
+  /** What the guest was like when it was given a key unasked. That sets the pace for the rest of its command. */
+  #unasked: "quiet" | "busy" | undefined;
 
   constructor(session: Session, actions: InputAction[] = [], options: InputOptions = {}) {
     this.#session = session;
@@ -66,14 +74,6 @@ export class Input implements KeySource {
     return !this.#session.kernel && BOOT_KEYS.includes(this.#nextKey ?? "");
   }
 
-  /** How long the guest has been waiting for a key that it is about to be given. */
-  get pendingMs(): number {
-    const { waiting, idle } = this.#session;
-    if (this.keysLeft === 0) return 0;
-    if (idle.ownsKeyboard && waiting.quietMs <= this.#patienceMs + LONGEST_GAP_MS) return waiting.quietMs;
-    return waiting.silentMs <= PATIENCE_MS + LONGEST_GAP_MS ? waiting.silentMs : 0;
-  }
-
   allowOne(): void {
     this.#allowed = 1;
   }
@@ -91,21 +91,36 @@ export class Input implements KeySource {
   }
 
   onSample(): void {
-    const session = this.#session;
-    const { waiting, idle, machine } = session;
+    const { waiting, idle, machine, kernel } = this.#session;
     if (machine.chipset.isKeyOnItsWay) return;
-    const { blockedRead, blockedSerialRead } = idle;
-    if (blockedRead && idle.isIdle) {
-      waiting.reader = blockedRead;
-      this.#answerRead(blockedRead, waiting.quietMs);
-    } else if (this.keysLeft === 0) {
-      if (blockedSerialRead) this.#answerRead((waiting.reader = blockedSerialRead), 0);
-    } else if (this.#isListening && waiting.quietMs >= this.#patienceMs) {
-      this.waitedMs += waiting.quietMs;
-      this.#giveNext(idle.usesBios);
-    } else if (this.#nextKey === CTRL_BREAK && session.kernel) {
-      if (machine.clock.now - this.#since >= BREAK_AFTER_MS) this.#giveNext(false);
+    this.#countUnaskedWait();
+    const { blockedRead, blockedSerialRead, isIdle } = idle;
+    if (blockedRead && isIdle) return this.#answerRead((waiting.reader = blockedRead), waiting.quietMs);
+    if (this.keysLeft === 0) return blockedSerialRead && this.#answerRead((waiting.reader = blockedSerialRead), 0);
+    const sinceMs = machine.clock.now - this.#since;
+    if (this.#hasTakenKey) {
+      const isListening = this.#unasked !== undefined || (idle.ownsKeyboard && !machine.keys.isFull);
+      if (isListening && waiting.quietMs >= QUIET_MS[isIdle ? "idle" : "computing"])
+        return this.#giveNext(waiting.quietMs);
+      if (this.#unasked === "busy" && sinceMs >= PACE_MS) return this.#giveNext(sinceMs);
+      if (isIdle && waiting.quietMs >= LONGEST_DELAY_MS) return this.#giveUnasked();
     }
+    if (this.#nextKey === CTRL_BREAK && kernel && sinceMs >= PACE_MS) this.#giveNext(0);
+  }
+
+  /**
+   * Presses the next key for a guest whose time is up, however it may be waiting, and allows it time to take the key.
+   * Gives false if the run must end: no key is left, or the keyboard has no room because the guest takes none.
+   */
+  continuesPastLimit(limitMs: number): boolean {
+    const { keys, chipset, clock } = this.#session.machine;
+    if (this.#countUnaskedWait()) return true;
+    if (this.keysLeft === 0) return false;
+    const hasTakenKey = this.#hasTakenKey;
+    if (hasTakenKey || !(keys.isFull || chipset.keyboard.isBusy)) this.#giveUnasked();
+    else if (clock.now - this.#since >= QUIET_MS.idle) return false;
+    this.waitedMs += Math.max(QUIET_MS.idle, hasTakenKey ? Math.min(limitMs, PACE_MS) : 0);
+    return true;
   }
 
   /** Says why a run that has reached its time limit ends. */
@@ -113,11 +128,13 @@ export class Input implements KeySource {
     return this.#unansweredRead.end() ? "blocked" : "time";
   }
 
-  /** Empties the keyboard for a command line. A key that was pressed for a program that ended without reading it belongs to the next. */
-  requeueUnreadKey(): void {
+  /** Empties the keyboard for a command line. Keys that the last program left unread go to the next. */
+  requeueUnreadKeys(): void {
     const { keys, memory, chipset, clock } = this.#session.machine;
-    if (!keys.isEmpty && memory.word(BDA.keyHead) === this.#slot) this.#next--;
-    this.#slot = undefined;
+    this.#countUnaskedWait();
+    if (!keys.isEmpty && memory.word(BDA.keyHead) === this.#unread?.slot) this.#next = this.#unread.index;
+    this.#unread = this.#unasked = undefined;
+    this.#unaskedAfterMs = 0;
     this.#since = clock.now;
     keys.clear();
     chipset.keyboard.release();
@@ -128,16 +145,30 @@ export class Input implements KeySource {
     return action?.kind === "key" ? action.key : undefined;
   }
 
-  /** A program that also reads the BIOS's buffer has yet to deal with the key that is there. */
-  get #isListening(): boolean {
-    const { idle, machine } = this.#session;
-    if (this.#nextKey === CTRL_BREAK && BREAK_VECTORS.some((vector) => idle.hasHooked(vector))) return true;
-    return idle.ownsKeyboard && (machine.keys.isEmpty || !idle.usesBios);
+  /** A program with its own handler may pass keys on to the BIOS, and never read them from its buffer. */
+  get #ignoresBuffer(): boolean {
+    const { idle } = this.#session;
+    return idle.ownsKeyboard && !idle.usesBios;
   }
 
-  get #patienceMs(): number {
-    const { idle, machine } = this.#session;
-    return machine.keys.isFull ? QUIET_MS.bufferFull : idle.isIdle ? QUIET_MS.idle : QUIET_MS.computing;
+  get #hasTakenKey(): boolean {
+    const { keys, chipset } = this.#session.machine;
+    return !chipset.keyboard.isBusy && (keys.isEmpty || this.#ignoresBuffer);
+  }
+
+  #giveUnasked(): void {
+    const { machine, waiting, kernel } = this.#session;
+    this.#unaskedAfterMs ||= machine.clock.now - this.#since;
+    // While DOS boots, keys that came at a pace could end up at the prompt.
+    if (kernel) this.#unasked = waiting.quietMs >= QUIET_MS.computing ? "quiet" : "busy";
+    this.#giveNext(0);
+  }
+
+  #countUnaskedWait(): boolean {
+    if (this.#unaskedAfterMs === 0 || !this.#hasTakenKey) return false;
+    this.waitedMs += this.#unaskedAfterMs;
+    this.#unaskedAfterMs = 0;
+    return true;
   }
 
   #answerRead(reader: Call, waitedMs: number): void {
@@ -151,17 +182,17 @@ export class Input implements KeySource {
     if (isOffered && !this.hasBootKey) return waiting.noteProgress();
     if (this.#allowed === 0) return this.#session.stop(end);
     this.#allowed--;
-    this.waitedMs += waitedMs;
-    this.#giveNext(true);
+    this.#giveNext(waitedMs, true);
   }
 
   /** Does the actions up to and including the next key. */
-  #giveNext(isForBuffer: boolean): void {
+  #giveNext(waitedMs: number, isForBuffer = !this.#ignoresBuffer): void {
     const { machine, waiting } = this.#session;
     waiting.noteProgress();
     machine.noteEffect();
     this.#since = machine.clock.now;
-    this.#slot = undefined;
+    this.waitedMs += waitedMs;
+    if (machine.keys.isEmpty) this.#unread = undefined;
     while (this.keysLeft > 0) {
       const action = this.#actions[this.#next++]!;
       switch (action.kind) {
@@ -180,7 +211,8 @@ export class Input implements KeySource {
   #press(key: Key, isForBuffer: boolean): void {
     const { machine, kernel } = this.#session;
     // What Ctrl+Break does is done when it is pressed.
-    if (isForBuffer && key !== CTRL_BREAK) this.#slot = machine.memory.word(BDA.keyTail);
+    if (isForBuffer && key !== CTRL_BREAK)
+      this.#unread ??= { index: this.#next - 1, slot: machine.memory.word(BDA.keyTail) };
     this.waitedMs += CODE_MS * pressKey(machine, key);
     // A key of the boot must not still be down when the first program starts.
     if (!kernel) machine.chipset.keyboard.release();

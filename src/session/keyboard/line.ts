@@ -9,8 +9,8 @@ const ENTER = 0x0d;
 
 /**
  * Gives a shell one command line and Enter. They go straight into the BIOS's buffer, which is quick, and which a
- * keyboard driver for another country does not change. A DOS that does not read that buffer gets them from the keyboard,
- * and a shell whose console is COM1 gets them there.
+ * keyboard driver for another country does not change. A DOS that does not read that buffer gets them from the
+ * keyboard, and a shell whose console is COM1 gets them there.
  */
 export class Line implements KeySource {
   readonly #session: Session;

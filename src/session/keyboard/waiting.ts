@@ -18,7 +18,7 @@ export interface KeySource {
 const BLOCKED_POLLS = 12;
 export const PATIENCE_MS = 500;
 /** Polls further apart than this are not a loop that waits. */
-export const LONGEST_GAP_MS = 1000;
+const LONGEST_GAP_MS = 1000;
 
 const FCB_READS = [0x14, 0x21, 0x27];
 const BY_HANDLE = [0x3f, 0x44];
@@ -36,8 +36,8 @@ export class WaitDetector {
   readonly #clock: Clock;
   readonly #chipset: Chipset;
   readonly #handles: Handles;
-  /** The read in which DOS has polled since anything last happened. */
-  #read: { call: Call; polls: number; since: number } | undefined;
+  /** The DOS calls in which the guest has polled since anything last happened. */
+  #polledIn: WeakMap<Call, { polls: number; since: number }> | undefined;
   #firstPoll = Infinity;
   #firstSilentPoll = Infinity;
   #lastPoll = -Infinity;
@@ -74,7 +74,7 @@ export class WaitDetector {
   /** The guest has printed, moved sectors or been given a key. */
   noteProgress(): void {
     this.#firstSilentPoll = Infinity;
-    this.#read = undefined;
+    this.#polledIn = undefined;
     this.lastProgress = this.#clock.now;
   }
 
@@ -84,12 +84,12 @@ export class WaitDetector {
 
   /** Whether the polls of this call are being counted. */
   isCounting(call: Call | undefined): boolean {
-    return call !== undefined && this.#read?.call === call;
+    return call !== undefined && READS.has(call.service) && this.#polledIn?.has(call) === true;
   }
 
-  /** For how long DOS has polled in this read. */
+  /** For how long the guest has polled in this call. */
   blockedMs(call: Call): number {
-    return this.#read?.call === call ? this.#clock.now - this.#read.since : 0;
+    return this.#clock.now - (this.#polledIn?.get(call)?.since ?? this.#clock.now);
   }
 
   /** For how long it has polled without printing, if it still does. */
@@ -106,20 +106,18 @@ export class WaitDetector {
   #notePoll(call: Call): WaitState {
     const { now } = this.#clock;
     if (call.vector === DOS) {
-      if (READS.has(call.service) && this.#isBlocked(call)) return "blocked";
-      if (!POLLS.has(call.service) || !this.#readsConsole(call)) return "busy";
+      const seen = this.#polledIn?.get(call) ?? { polls: 0, since: now };
+      (this.#polledIn ??= new WeakMap()).set(call, seen);
+      const isStuck = now - seen.since >= PATIENCE_MS;
+      const isRead = READS.has(call.service) && ++seen.polls >= BLOCKED_POLLS;
+      if (isRead && (isStuck || this.#readsConsole(call))) return "blocked";
+      // DOS's own checks for Ctrl-C are soon over. Any that go on are a wait, whatever call seems to be open.
+      if (!isStuck && !(POLLS.has(call.service) && this.#readsConsole(call))) return "busy";
     }
     if (now - this.#lastPoll > LONGEST_GAP_MS) this.#firstPoll = this.#firstSilentPoll = now;
     this.#firstSilentPoll = Math.min(this.#firstSilentPoll, now);
     this.#lastPoll = now;
     return "polling";
-  }
-
-  /** A read of a file or another device polls only for Ctrl-C. It waits for that if it has long done nothing else. */
-  #isBlocked(call: Call): boolean {
-    if (this.#read?.call !== call) this.#read = { call, polls: 0, since: this.#clock.now };
-    if (++this.#read.polls < BLOCKED_POLLS) return false;
-    return this.#readsConsole(call) || this.blockedMs(call) >= PATIENCE_MS;
   }
 
   #readsConsole({ service, registers }: Call): boolean {

@@ -16,12 +16,11 @@ import type { End } from "../control.js";
 import { Session } from "../session.js";
 import {
   BOOT_LIMIT_MS,
-  SILENCE_MS,
   bootFailure,
   isBootFailure,
   noBootSector,
   noteUnusedKeys,
-  runWhileActive,
+  runBoot,
   type BootFailure,
 } from "./booting.js";
 import { watching, type LaunchContext, type Run } from "./launcher.js";
@@ -71,7 +70,7 @@ function bootToProgram(context: LaunchContext, program: DosFile): ShellEntry | B
     return trap && isEntry(machine, trap, program) ? "call" : undefined;
   };
   const control = { stopAt, vectors: [BREAKPOINT], keySource: new Input(session, context.request.bootInput) };
-  const end = runWhileActive(session, began + BOOT_LIMIT_MS, SILENCE_MS, control);
+  const end = runBoot(session, began + BOOT_LIMIT_MS, control);
   noteUnusedKeys(machine, control.keySource);
   if (end !== "call" || !trap) {
     const problem = `The kernel did not start the program, which was on its disk as ${shells.join(" and ")}.`;

@@ -71,3 +71,13 @@ export function runWhileActive(session: Session, deadline: number, silenceMs: nu
     if (end !== "time" || now >= deadline || now >= session.lastActivity + silenceMs) return end;
   }
 }
+
+/** Runs a boot that fails if it falls silent. Like any run, it gets its keys before it ends as `time`. */
+export function runBoot(session: Session, deadline: number, control: Control & { keySource: Input }): End {
+  let end = runWhileActive(session, deadline, SILENCE_MS, control);
+  while (end === "time" && control.keySource.continuesPastLimit(SILENCE_MS)) {
+    session.lastActivity = session.machine.clock.now;
+    end = runWhileActive(session, Math.max(deadline, session.lastActivity + SILENCE_MS), SILENCE_MS, control);
+  }
+  return end;
+}

@@ -18,8 +18,8 @@ export interface LaunchContext {
   /** Whether the boot disk has a FAT volume. */
   hasVolume(): boolean;
   /**
-   * Takes the machine to the first instruction of its boot sector, with the request's boot files on the disk. `edit` may
-   * change that further. Gives false if the BIOS finds nothing to boot.
+   * Takes the machine to the first instruction of its boot sector, with the request's boot files on the disk. `edit`
+   * may change that further. Gives false if the BIOS finds nothing to boot.
    */
   powerOn(edit?: DiskEdit): boolean;
   /**
@@ -34,7 +34,9 @@ export interface LaunchContext {
 export type DiskEdit = (disk: BlockDevice) => string[] | void;
 
 export interface ResumeOptions {
-  /** `stored`: other processes find it too. `if-asked-again`: no snapshot is taken the first time. Default: in memory. */
+  /**
+   * `stored`: other processes find it too. `if-asked-again`: no snapshot is taken the first time. Default: in memory.
+   */
   keep?: "stored" | "if-asked-again";
   /** Whether an instrument watches `make`. Then it runs in any case, and is not kept, since it may be abandoned. */
   isWatched?: boolean;

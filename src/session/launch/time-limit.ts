@@ -2,10 +2,7 @@ import { Input } from "../keyboard/input.js";
 import type { Control, End } from "../control.js";
 import type { Session } from "../session.js";
 
-/** The least that a run goes on by when its deadline has moved. */
-const SHORTEST_EXTENSION_MS = 10;
-
-/** Runs the guest on the request's time, and types its input. The time that it waits for a key from us is not counted. */
+/** Runs the guest on the request's time, and types its input. The time that it waits for those keys is not counted. */
 export class TimeLimit {
   readonly limitMs: number;
   readonly input: Input;
@@ -26,13 +23,11 @@ export class TimeLimit {
 
   run(control: Control): End {
     const { input } = this;
-    const { clock } = this.#session.machine;
-    for (let until = this.#deadline + input.waitedMs; ;) {
-      const end = this.#session.run(until, { ...control, keySource: input });
+    for (;;) {
+      const { waitedMs } = input;
+      const end = this.#session.run(this.#deadline + waitedMs, { ...control, keySource: input });
       if (end !== "time") return end;
-      const leftMs = this.#deadline + input.waitedMs + input.pendingMs - clock.now;
-      if (leftMs <= 0) return input.endAtLimit();
-      until = clock.now + Math.max(leftMs, SHORTEST_EXTENSION_MS);
+      if (input.waitedMs === waitedMs && !input.continuesPastLimit(this.limitMs)) return input.endAtLimit();
     }
   }
 }

@@ -5,13 +5,16 @@ import { decodeScreenRow } from "./screen-text.js";
 const SPACE = 0x20;
 /** Characters 0 and FFh are blank on the screen too. */
 const WORD = /[^\0 \xff]+/g;
-/** What is in the output and leaves no mark: ANSI.SYS's sequences, a bell, and a character that a backspace rubs out. */
+/**
+ * What is in the output and leaves no mark: ANSI.SYS's sequences, a bell, and a character that a backspace rubs out.
+ */
 // eslint-disable-next-line no-control-regex
 const UNSHOWN = /\x1b\[[\d;=?]*[A-Za-z]|\x07|[^\x08]\x08(?: \x08)?/g;
 
 /**
- * The rows of the screen with a word that the output lacks, such as a program writes straight to video memory. The screen
- * is blank when a run starts. Gives nothing if there is no such row, and no rows in a graphics mode, where none can be read.
+ * The rows of the screen with a word that the output lacks, such as a program writes straight to video memory. The
+ * screen is blank when a run starts. Gives nothing if there is no such row, and no rows in a graphics mode, where none
+ * can be read.
  */
 export function screenOnlyRows({ display }: Machine, output: Uint8Array): string[] | undefined {
   const { rows } = display.text();

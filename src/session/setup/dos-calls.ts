@@ -17,8 +17,8 @@ export interface KernelFault {
 }
 
 /**
- * Calls INT 21h for the oracle. The guest must be at the entry of a handler, such as the shell's own read or EXEC, where
- * DOS is idle. It then goes on with its registers as they were. No code of ours is in the guest.
+ * Calls INT 21h for the oracle. The guest must be at the entry of a handler, such as the shell's own read or EXEC,
+ * where DOS is idle. It then goes on with its registers as they were. No code of ours is in the guest.
  */
 export class DosCalls {
   /** The first call that did not come back. No call is made after it. */

@@ -23,7 +23,7 @@ import {
   SILENCE_MS,
   bootFailure,
   noteUnusedKeys,
-  runWhileActive,
+  runBoot,
   setupFailure,
   type BootFailure,
 } from "../booting.js";
@@ -55,7 +55,9 @@ const UNSEEN_PROMPT = {
   advice: "Use a console driver that prints through INT 29h, or INT 10h AH=0Eh.",
 };
 
-/** Boots a machine that has just been powered on, and leaves it paused at its prompt, in the root, with a clear screen. */
+/**
+ * Boots a machine that has just been powered on, and leaves it paused at its prompt, in the root, with a clear screen.
+ */
 export function bootToPrompt(
   machine: Machine,
   { instruments, limitMs = BOOT_LIMIT_MS, keys = [] }: BootOptions = {},
@@ -64,7 +66,7 @@ export function bootToPrompt(
   const began = machine.clock.now;
   const deadline = began + limitMs;
   const run = (keySource: Input): End =>
-    runWhileActive(session, deadline, SILENCE_MS, { keySource, originOf: (_, call) => originOf(machine, call) });
+    runBoot(session, deadline, { keySource, originOf: (_, call) => originOf(machine, call) });
   const runTyping = (text: string, maxPollingMs: number): End =>
     run(new Input(session, [{ kind: "text", text }], { maxPollingMs }));
 
@@ -118,7 +120,7 @@ function tryAsPrompt({ machine, waiting, calls }: Session, deadline: number): Tr
   const site = siteOf(machine, waiting.reader);
   const session = new Session(machine);
   for (const call of calls.open) if (!isExec(call)) session.calls.push({ ...call, onReturn: [] });
-  const limit = new TimeLimit(session, deadline - machine.clock.now);
+  const limit = new TimeLimit(session, Math.max(deadline - machine.clock.now, SILENCE_MS));
   const shell = new CommandLine(session, { site, prompt: NO_PROMPT }, limit);
   if (shell.enter(`ECHO ${MARK}`) !== "prompt") return undefined;
   const { bytes, origins } = session.output.cut(0);
@@ -144,7 +146,7 @@ function setUpAtPrompt(
   const shell = new CommandLine(
     session,
     { site, prompt: NO_PROMPT },
-    new TimeLimit(session, deadline - machine.clock.now),
+    new TimeLimit(session, Math.max(deadline - machine.clock.now, SILENCE_MS)),
   );
   const dos = new DosCalls(session);
   if (shell.enter(NO_COMMAND) !== "prompt") return undefined;

@@ -50,7 +50,7 @@ export class CommandLine {
     const session = this.#session;
     const { display, clock } = session.machine;
     const [screen, began] = [display.save(), clock.now];
-    this.#limit.input.requeueUnreadKey();
+    this.#limit.input.requeueUnreadKeys();
     const line = new Line(session, keysOfText(text, "The command"), this.#site.service);
     const isSerial = session.handles.isSerial(HANDLE.input);
     const isEchoed = session.handles.isConsole(HANDLE.output);

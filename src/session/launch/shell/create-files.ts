@@ -21,8 +21,8 @@ const CHUNK_BYTES = 0x8000;
 const PATH_BYTES = 256;
 
 /**
- * Has DOS itself create the files. Editing the disk under it would leave its buffers and its free count stale. To `open`
- * a file that is there and write over it spares DOS a search of the FAT. It gives up at a `fault` of `dos`.
+ * Has DOS itself create the files. Editing the disk under it would leave its buffers and its free count stale. To
+ * `open` a file that is there and write over it spares DOS a search of the FAT. It gives up at a `fault` of `dos`.
  */
 export function createFiles(
   dos: DosCalls,

@@ -6,7 +6,10 @@ import type { Session } from "../../session.js";
 
 export const READ_LINE = 0x0a;
 
-/** The distance from the frame of an interrupt to where a near call from the same place would have left its return address. */
+/**
+ * The distance from the frame of an interrupt to where a near call from the same place would have left its return
+ * address.
+ */
 const FIRST_RETURN_ADDRESS = 4;
 /** A second 4DOS has this many bytes less on its stack at its prompt than the permanent one. */
 const SECOND_SHELL_SHIFT = 6;
@@ -34,7 +37,8 @@ export function siteOf(machine: Machine, call: Call): PromptSite {
 
 /**
  * Whether this is the read at which the next line is to be typed. A further shell takes lines if only copies of it lie
- * between it and the shell that had the line, and if it reads the console: `COMMAND < FILE` is a program like any other.
+ * between it and the shell that had the line, and if it reads the console: `COMMAND < FILE` is a program like any
+ * other.
  */
 export function isPrompt({ machine, processes, handles }: Session, call: Call, site: PromptSite): boolean {
   const { vector, service, registers } = call;
