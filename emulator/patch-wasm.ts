@@ -3,11 +3,11 @@ import { compile } from "watr";
 import * as layout from "../src/machine/v86/layout.js";
 import { checkedCompiler } from "./checks/compiled.js";
 import { checkedInterpreter } from "./checks/execute.js";
-import { gateChecks } from "./checks/gates.js";
+import { debugChecks } from "./checks/debug.js";
 import { ownInstructions } from "./checks/instructions.js";
 import { segmentLimits } from "./checks/limits.js";
+import { systemCalls } from "./checks/system.js";
 import { undefinedFlags } from "./checks/undefined-flags.js";
-import { unimplementedPaths } from "./checks/unimplemented.js";
 import { decoderCache } from "./decoder/cache.js";
 import { decoder, prefixTable } from "./decoder/decode.js";
 import { formTable } from "./decoder/forms.js";
@@ -23,17 +23,17 @@ const STACK_RESERVE = 0x20000;
 /** v86's processor with our hooks linked in. */
 export function patchWasm(original: Buffer): Buffer {
   const file = readWasm(original);
-  const written = ["run-loop", "interrupts", "memory"].map((name) =>
+  const written = ["run-loop", "careful", "interrupts", "memory"].map((name) =>
     readFileSync(new URL(`hooks/${name}.wat`, import.meta.url), "utf8"),
   );
   const checks = [
     checkedInterpreter,
     checkedCompiler,
-    gateChecks,
+    debugChecks,
     ownInstructions,
     segmentLimits,
     undefinedFlags,
-    unimplementedPaths,
+    systemCalls,
   ];
   const generated = [interpreters, commonX87, decoder, decoderCache, ...checks].map((generate) => generate());
   link(file, [...written, ...generated, repeatWrappers(file.functions.map(({ name }) => name))].join("\n"));
@@ -82,7 +82,7 @@ function editBodies(file: WasmFile): void {
   const [and, lessThan, setStack] = [hex("71"), hex("49"), Buffer.concat([hex("24"), unsigned(0, RELOCATED_WIDTH)])];
 
   // flags & ~TF
-  const setters = { instr16_9D: 1, instr32_9D: 1, "old.iret": 2, "old.do_task_switch": 1, update_eflags: 1 };
+  const setters = { instr16_9D: 1, instr32_9D: 1, "old.iret": 2, update_eflags: 1 };
   for (const [name, times] of Object.entries(setters))
     edit(name, [i32(~layout.FLAG.trap), and], [call("keep_trap_flag")], times);
   // With paging off: physical = address & ~0FFFh
@@ -115,12 +115,14 @@ function constant(name: string): number {
       prefix + key.replace(/(?<=[a-z])(?=[A-Z])|-/g, "_").toUpperCase(),
       value,
     ]);
-  const { V86, HOOK, TRANSIENT, HOST_CALL, STOP, SPEED, GAP, FLAG, CR0, TLB, ...sizes } = layout;
+  const { V86, HOOK, TRANSIENT, HOST_CALL, STOP, SPEED, GAP, FLAG, CR0, TLB, DEBUG, VECTOR, ...sizes } = layout;
   const all = [
     ...prefixed("", { ...sizes, ...V86, ...HOOK, ...TRANSIENT }),
     ...prefixed("HOST_CALL_", HOST_CALL),
     ...prefixed("FLAG_", FLAG),
     ...prefixed("CR0_", CR0),
+    ...prefixed("DEBUG_", DEBUG),
+    ...prefixed("VECTOR_", VECTOR),
     ...prefixed("TLB_", TLB),
     ...prefixed("STOP_", STOP),
     ...prefixed("SPEED_", SPEED),

@@ -1,4 +1,5 @@
 import { FLAG, REGISTER, SEGMENT, V86 } from "../src/machine/v86/layout.js";
+import { registerAt } from "./decoder/decode.js";
 import {
   add,
   and,
@@ -23,8 +24,8 @@ const MAX_ROUNDS = 0x10000;
 const BYTES: Record<string, number> = { b: 1, w: 2, d: 4 };
 
 /**
- * Wraps each of v86's REP instructions, such as `movsw_rep`. One runs at most 65,536 rounds at a time, one under the trap
- * flag, and none past the limit of a segment; then it starts again. Each round counts as an instruction.
+ * Wraps each of v86's REP instructions, such as `movsw_rep`. One runs at most 65,536 rounds at a time, one while the
+ * processor is careful, and none past the limit of a segment; then it starts again. Each round counts as an instruction.
  */
 export function repeatWrappers(functionNames: string[]): string {
   return functionNames
@@ -39,18 +40,18 @@ function wrapper(name: string, operation: string, bytes: number, condition: stri
   const left = and(get(ECX), "$mask");
   const stayInside = (segment: Value, index: number, writes: boolean): string =>
     [
-      set("$safe", call("$safe_rounds", "$rounds", segment, index, "$mask", bytes, Number(writes))),
-      when(not("$safe"), when(call("$overrun", segment), leave())),
-      set("$rounds", choose("$safe", "$safe", "$rounds")),
+      set("$offset", and(get(registerAt(index)), "$mask")),
+      when(call("$check_access", segment, "$offset", bytes, Number(writes), bytes), leave()),
+      set("$rounds", call("$safe_rounds", "$rounds", segment, "$offset", "$mask", bytes, Number(writes))),
     ].join(" ");
   const goesOn = condition ? ne(and(call("$v86.get_eflags"), FLAG.zero), condition === "z" ? 0 : FLAG.zero) : 1;
   return func(
     `new.${name}`,
-    { params: hasSource ? "wide segment" : "wide", locals: "mask before rounds safe held" },
+    { params: hasSource ? "wide segment" : "wide", locals: "mask before rounds offset held" },
     set("$mask", choose("$wide", -1, 0xffff)),
     when(not(left), leave()),
     set("$before", get(ECX)),
-    set("$rounds", choose(and(get(V86.FLAGS), FLAG.trap), 1, choose(below(left, MAX_ROUNDS), left, MAX_ROUNDS))),
+    set("$rounds", choose(call("$is_careful"), 1, choose(below(left, MAX_ROUNDS), left, MAX_ROUNDS))),
     hasSource ? stayInside("$segment", REGISTER.si, false) : "",
     hasDestination ? stayInside(SEGMENT.es, REGISTER.di, !condition) : "",
     set("$held", sub(left, "$rounds")),

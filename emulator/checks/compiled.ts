@@ -1,55 +1,73 @@
-import { COMPILER, DECODED, GAP, HOOK, TRANSIENT, V86 } from "../../src/machine/v86/layout.js";
+import { COMPILER, DECODED, FLAG, GAP, HOOK, REGISTER, SEGMENT } from "../../src/machine/v86/layout.js";
+import { TRANSIENT, V86 } from "../../src/machine/v86/layout.js";
 import { ACCESS_BYTES, NO_REGISTER, field, isMemoryForm, ofAccess } from "../decoder/decode.js";
-import { HANDLER } from "../decoder/forms.js";
-import { signed, unsigned } from "../wasm-file.js";
-import { add, and, below, call, eq, func, get, has, ifElse, increase, leave, load, ne, not, or, put } from "../wat.js";
-import { repeatWhile, set, shl, shr, store, sub, when, type Value } from "../wat.js";
+import { HANDLER, TRAIT } from "../decoder/forms.js";
+import { add, and, below, call, choose, eq, func, get, has, increase, isAny, leave, load } from "../wat.js";
+import { loadSignedByte, mul, ne, not, or, put, repeatWhile, set, shl, shr, store, sub, when } from "../wat.js";
+import { FIRST_REGISTER_LOCAL, OP, emit, emitConstant, emitDeclineIf, emitLoad, emitStore, emitWith } from "./emit.js";
+import { emittedBytes, emittedLength, emitter } from "./emit.js";
 import { isLockRefused, isTooLong } from "./execute.js";
 import { isPlainEnter } from "./instructions.js";
-import { expandsDown, isReadOnly } from "./limits.js";
-import { limitOf, usesDescriptors } from "./state.js";
+import { sizeAddress, windowOf } from "./limits.js";
+import { limitOf } from "./state.js";
 
-const UD2 = 0x0b;
-/** v86's state flags, which say what a module was compiled for. */
-const STATE = { is32: 1, isStack32: 2, isFlat: 8 };
-/** WebAssembly opcodes. */
-const OP = {
-  if: 0x04,
-  end: 0x0b,
-  get: 0x20,
-  load: 0x28,
-  store: 0x36,
-  const: 0x41,
-  above: 0x4b,
-  add: 0x6a,
-  and: 0x71,
-  or: 0x72,
-  shl: 0x74,
+const OPCODE = { ud2: 0x0b, popf: 0x9d };
+/** What a module was compiled for. v86 runs it only in that same state. The first two are v86's, and the others ours. */
+const STATE = {
+  is32: 0x01,
+  isStack32: 0x02,
+  /** CS, SS and DS have no limit. */
+  isUnlimited: 0x10,
+  /** Every segment has at least the 64 KB of real mode, and can be written. */
+  isUnrestricted: 0x20,
+  /** Nothing that the module can reach with the code's own size of jump is beyond the code segment. */
+  isCodeInside: 0x40,
 };
-const NO_RESULT = 0x40;
-/** In a compiled function, local 0 is its parameter, and the registers follow. */
-const FIRST_REGISTER_LOCAL = 1;
+const FLAT_SEGMENTS = (1 << SEGMENT.cs) | (1 << SEGMENT.ss) | (1 << SEGMENT.ds);
+const PAGE_OFFSET = 0xfff;
 /** What a shift by CL is taken to shift by. */
 const UNKNOWN_COUNT = 2;
 
+const cpu = load(32, "$context", COMPILER.CONTEXT_CPU);
+const setUp = `${set("$cpu", cpu)} ${set("$builder", load(32, "$context", COMPILER.CONTEXT_BUILDER))}`;
 const state = load(8, "$cpu", COMPILER.CPU_STATE_FLAGS);
 const sizes = [has(state, STATE.is32), has(state, STATE.isStack32)];
 /** The physical address of the instruction whose first byte v86 has just read. */
 const start = sub(load(32, "$cpu", COMPILER.CPU_IP), 1);
 const code = add(get(V86.RAM_POINTER), start);
+const opcode = get(DECODED.OPCODE);
 const of = (name: Parameters<typeof ofAccess>[1]): string => ofAccess("$access", name);
-const eachAccess = (...body: string[]): string =>
-  `${set("$access", DECODED.ACCESSES)} ${repeatWhile(below("$access", get(DECODED.ACCESSES_END)), ...body, increase("$access", ACCESS_BYTES))}`;
-const emit = (...bytes: Value[]): string => bytes.map((byte) => call("$emit", "$builder", byte)).join(" ");
-const emitConstant = (constant: Value): string => call("$v86.WasmBuilder9const_i32", "$builder", constant);
+/** The page of IP is always up to date in compiled code. */
+const emitPageOffset = [emitLoad(V86.IP), emitWith(~PAGE_OFFSET, OP.and), emitLoad(V86.CS_BASE), emit(OP.sub)].join(
+  " ",
+);
+const emitIsBeyondCode = `${emitLoad(V86.SEGMENT_LIMITS + 4 * SEGMENT.cs)} ${emit(OP.above)}`;
 
 /**
  * Holds v86's compiler to the checks of execute.ts. An instruction that needs the interpreter is compiled as UD2, and
- * `$new.call_interrupt_vector` hands any invalid opcode in compiled code back to the interpreter. Before each other one
- * goes code that notes an access beyond its segment, or the use of an undefined flag.
+ * `$new.call_interrupt_vector` hands any invalid opcode in compiled code back to the interpreter. Each other one gets
+ * code that does the same where it would go beyond a segment, and that notes the use of an undefined flag.
  */
 export function checkedCompiler(): string {
-  return [analyze(), compile(), isDeclined(), emitByte(), emitLimitCheck()].join("\n");
+  const checks = [emitLimitCheck(), emitBlockCheck(), emitJumpCheck(), compileIndirect(), emitFlagsCheck()];
+  return [setStateFlags(), analyze(), compile(), isDeclined(), emitter(), ...checks].join("\n");
+}
+
+/** Before each entry to compiled code, which ends at any load of a segment register. A 16-bit module has one page. */
+function setStateFlags(): string {
+  const limit = limitOf(SEGMENT.cs);
+  const isPageInside = not(or(below(limit, 0xffff), below(limit, sub(or(get(V86.IP), PAGE_OFFSET), get(V86.CS_BASE)))));
+  const own = or(
+    mul(eq(and(get(HOOK.UNLIMITED_SEGMENTS), FLAT_SEGMENTS), FLAT_SEGMENTS), STATE.isUnlimited),
+    mul(not(get(HOOK.RESTRICTED_SEGMENTS)), STATE.isUnrestricted),
+    mul(choose(load(8, V86.IS_32), eq(limit, -1), isPageInside), STATE.isCodeInside),
+  );
+  return func(
+    "set_state_flags",
+    {},
+    call("$v86.update_state_flags"),
+    store(8, V86.STATE_FLAGS, or(load(8, V86.STATE_FLAGS), own)),
+  );
 }
 
 /** v86's first pass, which finds the basic blocks. It comes back here after each prefix. */
@@ -59,7 +77,9 @@ function analyze(): string {
     "new.analyzer8analyzer",
     { params: "opcode cpu analysis" },
     when(get(TRANSIENT.IS_ANALYZING), run, leave()),
-    when(call("$is_declined", "$cpu"), call("$v86.analyzer0f8analyzer", UD2, "$cpu", "$analysis"), leave()),
+    put(TRANSIENT.COMPILED_LENGTH, 0),
+    put(TRANSIENT.COMPILED_UP_TO, 0),
+    when(call("$is_declined", "$cpu"), call("$v86.analyzer0f8analyzer", OPCODE.ud2, "$cpu", "$analysis"), leave()),
     put(TRANSIENT.IS_ANALYZING, 1),
     run,
     put(TRANSIENT.IS_ANALYZING, 0),
@@ -68,97 +88,168 @@ function analyze(): string {
 
 function compile(): string {
   const run = call("$old.gen3jit3jit", "$opcode", "$context", "$flags");
+  const inRange = (first: number, last: number): string => below(sub(opcode, first), last - first + 1);
+  const isIndirect = and(eq(opcode, 0xff), below(sub(and(shr(get(DECODED.MODRM), 3), 7), 2), 4));
+  const isTransfer = or(eq(opcode, 0x9a), inRange(0xc2, 0xc3), inRange(0xca, 0xcf), inRange(0xe8, 0xeb), isIndirect);
+  const staysInside = and(has(state, STATE.isCodeInside), not(below(has(state, STATE.is32), get(DECODED.IS_WIDE))));
+  const mayLeave = and(has(field("TRAITS"), TRAIT.near), not(staysInside));
+  const emitNoteGap = emitStore(HOOK.GAPS, emitLoad(HOOK.GAPS), emitWith(GAP["undefined-flags"], OP.or));
   return func(
     "new.gen3jit3jit",
-    { params: "opcode context flags", locals: "cpu builder access marks" },
-    set("$cpu", load(32, "$context", COMPILER.CONTEXT_CPU)),
-    set("$builder", load(32, "$context", COMPILER.CONTEXT_BUILDER)),
+    { params: "opcode context flags", locals: "cpu builder access marks end" },
+    setUp,
     when(ne(start, load(32, "$context", COMPILER.CONTEXT_INSTRUCTION)), run, leave()),
-    when(call("$is_declined", "$cpu"), call("$v86.jit0f3jit", UD2, "$context", "$flags"), leave()),
-    eachAccess(call("$emit_limit_check", "$builder", "$access", state)),
+    when(call("$is_declined", "$cpu"), call("$v86.jit0f3jit", OPCODE.ud2, "$context", "$flags"), leave()),
+    set("$end", add(start, get(DECODED.LENGTH))),
+    when(not(has(state, STATE.isCodeInside)), call("$emit_block_check", "$context", and("$end", PAGE_OFFSET))),
+    set("$access", DECODED.ACCESSES),
+    repeatWhile(
+      below("$access", get(DECODED.ACCESSES_END)),
+      call("$emit_limit_check", "$context", "$access"),
+      increase("$access", ACCESS_BYTES),
+    ),
     when(eq(start, get(TRANSIENT.COMPILED_UP_TO)), set("$marks", get(TRANSIENT.COMPILED_MARKS))),
-    when(and("$marks", call("$flags_read", code, ...sizes)), emit(...noteGap("undefined-flags"))),
-    put(TRANSIENT.COMPILED_MARKS, call("$marks_after", "$marks", UNKNOWN_COUNT)),
-    put(TRANSIENT.COMPILED_UP_TO, add(start, get(DECODED.LENGTH))),
+    when("$marks", when(and("$marks", call("$flags_read", code, ...sizes)), emitNoteGap)),
     // What follows a jump, a call or an interrupt does not run next.
-    when(call("$is_transfer"), put(TRANSIENT.COMPILED_MARKS, 0)),
+    put(TRANSIENT.COMPILED_MARKS, choose(isTransfer, 0, call("$marks_after", "$marks", UNKNOWN_COUNT))),
+    put(TRANSIENT.COMPILED_UP_TO, "$end"),
+    when(
+      mayLeave,
+      when(isAny(opcode, 0xc2, 0xc3, 0xff), call("$compile_indirect", "$opcode", "$context", "$flags"), leave()),
+      call("$emit_jump_check", "$context", and("$end", PAGE_OFFSET)),
+    ),
     run,
+    when(eq(opcode, OPCODE.popf), call("$emit_flags_check", "$context", "$end")),
+    put(TRANSIENT.COMPILED_LENGTH, emittedLength),
   );
 }
 
 function isDeclined(): string {
-  const opcode = get(DECODED.OPCODE);
-  const inRange = (first: number, last: number): string => below(sub(opcode, first), last - first + 1);
-  const endInSegment = sub(add(start, get(DECODED.LENGTH)), load(32, "$cpu", COMPILER.CPU_CS_BASE));
-  const isIndirect = and(eq(opcode, 0xff), below(sub(and(shr(get(DECODED.MODRM), 3), 7), 2), 4));
-  return [
-    func(
-      "is_declined",
-      { params: "cpu", locals: "access", returns: true },
-      call("$decode", code, ...sizes),
-      when(or(isLockRefused, isTooLong), leave(1)),
-      when(and(not(has(state, STATE.is32)), below(sub(endInSegment, 0x10001), 0x10)), leave(1)),
-      eachAccess(when(or(expandsDown(of("SEGMENT")), and(ne(of("WRITES"), 0), isReadOnly(of("SEGMENT")))), leave(1))),
-      when(
-        eq(field("HANDLER"), HANDLER.bitString),
-        leave(and(isMemoryForm, ne(ofAccess(DECODED.ACCESSES, "MASK"), -1))),
-      ),
-      and(not(below(field("HANDLER"), HANDLER.enter)), not(isPlainEnter)),
-    ),
-    func(
-      "is_transfer",
-      { returns: true },
-      or(eq(opcode, 0x9a), inRange(0xc2, 0xc3), inRange(0xca, 0xcf), inRange(0xe8, 0xeb), isIndirect),
-    ),
-  ].join("\n");
-}
-
-/** Has v86 append some opcode, and so grow its buffer, and then puts the byte in its place. */
-function emitByte(): string {
-  const end = add(load(32, "$builder", COMPILER.BUILDER_BYTES), load(32, "$builder", COMPILER.BUILDER_LENGTH));
+  const isFlat = and(call("$is_unlimited", state, DECODED.ACCESSES), eq(ofAccess(DECODED.ACCESSES, "MASK"), -1));
   return func(
-    "emit",
-    { params: "builder byte" },
-    call("$v86.WasmBuilder6eq_i32", "$builder"),
-    store(8, sub(end, 1), "$byte"),
+    "is_declined",
+    { params: "cpu", returns: true },
+    call("$decode", code, ...sizes),
+    when(or(isLockRefused, isTooLong), leave(1)),
+    // The address of a bit string depends on a register's value, so only a flat segment needs no check.
+    when(eq(field("HANDLER"), HANDLER.bitString), leave(and(isMemoryForm, not(isFlat)))),
+    and(not(below(field("HANDLER"), HANDLER.enter)), not(isPlainEnter)),
   );
 }
 
 function emitLimitCheck(): string {
-  const limit = limitOf(of("SEGMENT"));
-  const isShort = ne(of("MASK"), -1);
+  const is64K = and(has(state, STATE.isUnrestricted), ne(of("MASK"), -1));
   const isFixed = and(eq(of("BASE"), NO_REGISTER), eq(of("INDEX"), NO_REGISTER));
-  const fitsIn64K = and(
-    isShort,
-    or(eq(of("BYTES"), 1), and(isFixed, below(add(and(of("DISPLACEMENT"), 0xffff), of("BYTES")), 0x10001))),
-  );
+  const alwaysFits = or(eq("$bytes", 1), and(isFixed, below(add(and(of("DISPLACEMENT"), 0xffff), "$bytes"), 0x10001)));
   const addRegister = (name: "BASE" | "INDEX", ...scale: string[]): string =>
     when(ne(of(name), NO_REGISTER), emit(OP.get, add(of(name), FIRST_REGISTER_LOCAL)), ...scale, emit(OP.add));
-  const apply = (constant: Value, operation: number): string => `${emitConstant(constant)} ${emit(operation)}`;
+  const emitOffset = [
+    emitConstant(of("DISPLACEMENT")),
+    addRegister("BASE"),
+    addRegister("INDEX", emitWith(of("INDEX_MASK"), OP.and), emitWith(of("SCALE"), OP.shl)),
+    emitWith(of("MASK"), OP.and),
+  ].join(" ");
+  const emitIsPast64K = `${emitOffset} ${emitWith(sub(0x10000, "$bytes"), OP.above)}`;
+  const isWritableOrRead = or(ne(of("SEGMENT"), SEGMENT.cs), not(of("WRITES")));
+  return [
+    func(
+      "is_unlimited",
+      { params: "state access", returns: true },
+      and(has("$state", STATE.isUnlimited), shr(FLAT_SEGMENTS, of("SEGMENT")), isWritableOrRead),
+    ),
+    func(
+      "emit_limit_check",
+      { params: "context access", locals: "cpu builder bytes" },
+      setUp,
+      set("$bytes", mul(of("SLOTS"), of("BYTES"))),
+      when(or(not("$bytes"), call("$is_unlimited", state, "$access"), and(is64K, alwaysFits)), leave()),
+      // The slots of a 16-bit stack wrap, whatever its limit.
+      when(or(is64K, and(ne(of("MASK"), -1), ne(of("SLOTS"), 1))), emitIsPast64K, emitDeclineIf()),
+      when(is64K, leave()),
+      emitOffset,
+      emitLoad(windowOf(of("SEGMENT"))),
+      emit(OP.sub, OP.extend),
+      emitConstant("$bytes"),
+      emit(OP.extend, OP.addLong),
+      emitLoad(sizeAddress(of("SEGMENT"), of("WRITES")), OP.loadLong),
+      emit(OP.aboveLong),
+      emitDeclineIf(),
+    ),
+  ].join("\n");
+}
+
+/**
+ * One check at the start of a basic block, that its last byte is inside the code segment. Each further instruction
+ * rewrites the constant. A block has begun if v86 has emitted code of its own since the last instruction.
+ */
+function emitBlockCheck(): string {
+  const last = sub("$end", 1);
+  const twoByteConstant = or(0x80, and(last, 0x7f), shl(shr(last, 7), 8));
   return func(
-    "emit_limit_check",
-    { params: "builder access state", locals: "slot" },
-    ifElse(
-      usesDescriptors,
-      [when(and(has("$state", STATE.isFlat), eq(limit, -1)), leave())],
-      [when(fitsIn64K, leave())],
+    "emit_block_check",
+    { params: "context end", locals: "cpu builder" },
+    setUp,
+    when(
+      ne(emittedLength, get(TRANSIENT.COMPILED_LENGTH)),
+      emitPageOffset,
+      emit(OP.const),
+      put(TRANSIENT.COMPILED_BLOCK_END, emittedLength),
+      emit(0, 0, OP.add),
+      emitIsBeyondCode,
+      emitDeclineIf(),
     ),
-    repeatWhile(
-      below("$slot", of("SLOTS")),
-      emitConstant(add(of("DISPLACEMENT"), `(i32.mul (local.get $slot) ${of("BYTES")})`)),
-      addRegister("BASE"),
-      addRegister("INDEX", apply(of("INDEX_MASK"), OP.and), apply(of("SCALE"), OP.shl)),
-      apply(of("MASK"), OP.and),
-      apply(sub(of("BYTES"), 1), OP.add),
-      emitConstant(add(V86.SEGMENT_LIMITS, shl(of("SEGMENT"), 2))),
-      emit(OP.load, 2, 0, OP.above, OP.if, NO_RESULT, ...noteGap("segment-limit"), OP.end),
-      increase("$slot", 1),
-    ),
+    store(16, add(emittedBytes, get(TRANSIENT.COMPILED_BLOCK_END)), twoByteConstant),
   );
 }
 
-/** As bytes of WebAssembly. */
-function noteGap(gap: keyof typeof GAP): number[] {
-  const gaps = [2, ...unsigned(HOOK.GAPS)];
-  return [OP.const, 0, OP.const, 0, OP.load, ...gaps, OP.const, ...signed(GAP[gap]), OP.or, OP.store, ...gaps];
+/** Before a jump or a call by a distance, whether or not it will be taken. */
+function emitJumpCheck(): string {
+  const isShort = eq(field("IMMEDIATE_BYTES"), 1);
+  return func(
+    "emit_jump_check",
+    { params: "context end", locals: "cpu builder" },
+    setUp,
+    emitPageOffset,
+    emitWith(add("$end", choose(isShort, loadSignedByte(get(DECODED.IMMEDIATE)), get(get(DECODED.IMMEDIATE)))), OP.add),
+    when(not(get(DECODED.IS_WIDE)), emitWith(0xffff, OP.and)),
+    emitIsBeyondCode,
+    emitDeclineIf(),
+  );
+}
+
+/** RET, and a JMP or CALL through a register or memory. The target is known only afterwards, so a bad one is undone. */
+function compileIndirect(): string {
+  const esp = FIRST_REGISTER_LOCAL + REGISTER.sp;
+  return func(
+    "compile_indirect",
+    { params: "opcode context flags", locals: "cpu builder" },
+    setUp,
+    emitStore(TRANSIENT.SAVED_IP, emitLoad(V86.IP)),
+    emitStore(TRANSIENT.SAVED_SP, emit(OP.get, esp)),
+    call("$old.gen3jit3jit", "$opcode", "$context", "$flags"),
+    emitLoad(V86.IP),
+    emitLoad(V86.CS_BASE),
+    emit(OP.sub),
+    emitIsBeyondCode,
+    emitDeclineIf(emitStore(V86.IP, emitLoad(TRANSIENT.SAVED_IP)), emitLoad(TRANSIENT.SAVED_SP), emit(OP.set, esp)),
+  );
+}
+
+/** After POPF: the next instruction, at `$end`, is declined if the trap flag or the alignment check is now on. */
+function emitFlagsCheck(): string {
+  const instruction = add("$context", COMPILER.CONTEXT_INSTRUCTION);
+  return func(
+    "emit_flags_check",
+    { params: "context end", locals: "cpu builder own" },
+    setUp,
+    emitLoad(V86.CR0),
+    emitWith(FLAG.alignmentCheck, OP.and),
+    emitWith(FLAG.trap, OP.or),
+    emitLoad(V86.FLAGS),
+    emit(OP.and),
+    set("$own", get(instruction)),
+    put(instruction, "$end"),
+    emitDeclineIf(),
+    put(instruction, "$own"),
+  );
 }

@@ -1,6 +1,16 @@
-import { DECODED, HOOK, RAM_BYTES, SEGMENT, TLB, TRANSIENT, V86 } from "../../src/machine/v86/layout.js";
+import {
+  DECODED,
+  HOOK,
+  RAM_BYTES,
+  REGISTER,
+  SEGMENT,
+  TLB,
+  TRANSIENT,
+  V86,
+  VECTOR,
+} from "../../src/machine/v86/layout.js";
 import { ENTRY, entryFor, isHit, restoreDecoded, unlessInside } from "../decoder/cache.js";
-import { MAX_INSTRUCTION_BYTES, PREFIX, field, isMemoryForm } from "../decoder/decode.js";
+import { MAX_INSTRUCTION_BYTES, PREFIX, field, isMemoryForm, registerAt } from "../decoder/decode.js";
 import { ALL_FLAGS, HANDLER, TRAIT } from "../decoder/forms.js";
 import {
   add,
@@ -21,7 +31,7 @@ import {
   not,
 } from "../wat.js";
 import { or, put, repeatWhile, set, shl, shr, store, sub, when, xor, type Value } from "../wat.js";
-import { VECTOR, faultIf, limitOf, noteGap, usesDescriptors } from "./state.js";
+import { fault, faultIf, limitOf, noteGap } from "./state.js";
 import { MARK_SHIFT, currentCount, marks } from "./undefined-flags.js";
 
 const PAGE_BYTES = 0x1000;
@@ -29,7 +39,8 @@ const PAGE_BYTES = 0x1000;
 const LOOKAHEAD_BYTES = 128;
 
 const start = get(V86.PREVIOUS_IP);
-const codeLimit = choose(usesDescriptors, limitOf(SEGMENT.cs), 0xffff);
+const codeLimit = limitOf(SEGMENT.cs);
+const isBeyondCode = (address: Value): string => below(codeLimit, sub(address, get(V86.CS_BASE)));
 const runV86 = call("$old.interpreter3run", "$opcode");
 
 export const isLockRefused = and(
@@ -40,7 +51,7 @@ export const isTooLong = below(MAX_INSTRUCTION_BYTES, get(DECODED.LENGTH));
 
 /** Stands in front of v86's interpreter: decodes each instruction, makes the checks that v86 lacks, and runs some itself. */
 export function checkedInterpreter(): string {
-  return [execute(), executeChecked(), executeDecoded(), fetch(), peekPage(), raise()].join("\n");
+  return [execute(), executeChecked(), executeDecoded(), runNear(), fetch(), peekPage(), raise()].join("\n");
 }
 
 /** An instruction that has been decoded before, and that is far from every edge, needs few of the checks. */
@@ -56,7 +67,14 @@ function execute(): string {
     // v86 comes back here after each prefix.
     when(ne(get(V86.IP), add(start, 1)), runV86, leave()),
     put(TRANSIENT.WAS_INTERPRETED, 1),
-    when(isNearEdge, call("$execute_checked", "$opcode", call("$fetch", start), 0), leave()),
+    when(
+      isNearEdge,
+      set("$offset", and(start, PAGE_BYTES - 1)),
+      call("$execute_checked", "$opcode", call("$fetch", start), 0),
+      // v86 may have gone on to the next page by itself, which `$enter_page` has yet to see.
+      when(below(PAGE_BYTES - MAX_INSTRUCTION_BYTES, "$offset"), put(V86.CODE_PAGE, -1)),
+      leave(),
+    ),
     set("$code", add(get(V86.RAM_POINTER), xor(start, get(V86.CODE_PAGE_DELTA)))),
     set("$entry", entryFor("$code")),
     `(block $checked ${[
@@ -65,6 +83,7 @@ function execute(): string {
       jumpIf(and("$marks", ofEntry("READS")), "$checked"),
       unlessInside("$checked"),
       when(not(ofEntry("IS_PLAIN")), restoreDecoded, call("$execute_decoded", "$opcode"), leave()),
+      when(ofEntry("NEAR_LENGTH"), call("$run_near", "$opcode", ofEntry("NEAR_LENGTH")), leave()),
       when(and(not(ofEntry("UNDEFINES")), or(not("$marks"), eq(ofEntry("KEEPS"), ALL_FLAGS))), runV86, leave()),
       set("$marks", or(and("$marks", ofEntry("KEEPS")), ofEntry("UNDEFINES"))),
       keepingMarks(runV86),
@@ -82,9 +101,8 @@ function executeChecked(): string {
     "execute_checked",
     { params: "opcode code entry" },
     call("$decode", "$code", ...sizes),
-    faultIf(isTooLong, VECTOR.protection),
+    faultIf(or(isTooLong, isBeyondCode(start), isBeyondCode(lastByte)), VECTOR.protection),
     when(and(xor(start, lastByte), -PAGE_BYTES), when(call("$read_guest", lastByte, 1), leave())),
-    when(below(codeLimit, sub(lastByte, get(V86.CS_BASE))), noteGap("segment-overrun")),
     faultIf(isLockRefused, VECTOR.invalidOpcode),
     // The address of a bit string depends on a register's value, and XLAT's on part of one.
     when(eq(field("HANDLER"), HANDLER.bitString), call("$locate_bit"), set("$entry", 0)),
@@ -99,9 +117,28 @@ function executeDecoded(): string {
   return func(
     "execute_decoded",
     { params: "opcode", locals: "marks" },
+    when(and(field("TRAITS"), TRAIT.near), call("$run_near", "$opcode", get(DECODED.LENGTH)), leave()),
     when(not(or(field("FLAGS_WRITTEN"), field("HANDLER"))), runV86, leave()),
     set("$marks", call("$marks_after", marks, currentCount)),
     keepingMarks(when(not(call("$execute_own")), runV86)),
+  );
+}
+
+/** A near transfer beyond the code segment is a fault of its own, so it is undone. */
+function runNear(): string {
+  const [esp, ecx] = [registerAt(REGISTER.sp), registerAt(REGISTER.cx)];
+  return func(
+    "run_near",
+    { params: "opcode length", locals: "esp ecx" },
+    set("$esp", get(esp)),
+    set("$ecx", get(ecx)),
+    put(HOOK.VECTORED, 0),
+    runV86,
+    when(not(isBeyondCode(get(V86.IP))), leave()),
+    when(or(get(HOOK.VECTORED), eq(get(V86.IP), add(start, "$length"))), leave()),
+    put(esp, "$esp"),
+    put(ecx, "$ecx"),
+    fault(VECTOR.protection),
   );
 }
 
@@ -121,6 +158,7 @@ function fetch(): string {
     set("$inside", sub(PAGE_BYTES, and("$ip", PAGE_BYTES - 1))),
     when(not(below("$inside", LOOKAHEAD_BYTES)), leave("$code")),
     set("$next", call("$peek", add("$ip", "$inside"))),
+    when(below("$inside", MAX_INSTRUCTION_BYTES), call("$fetch_video", "$next", MAX_INSTRUCTION_BYTES)),
     when(eq("$next", add("$code", "$inside")), leave("$code")),
     repeatWhile(
       below("$index", LOOKAHEAD_BYTES),
@@ -142,7 +180,7 @@ function peekPage(): string {
     "peek",
     { params: "address", locals: "entry", returns: true },
     set("$entry", load(32, shl(shr("$address", 12), 2), V86.TLB)),
-    when(not("$entry"), set("$entry", call("$old.do_page_walk", "$address", 0, 0, 0, 0))),
+    when(not("$entry"), set("$entry", call("$walk", "$address", 0, 0, 0, 0))),
     when(not("$entry"), leave(TRANSIENT.ZEROS)),
     set("$address", call("$physical", "$entry", "$address")),
     choose(below("$address", RAM_BYTES), add("$address", get(V86.RAM_POINTER)), TRANSIENT.ZEROS),
@@ -150,7 +188,7 @@ function peekPage(): string {
 }
 
 function raise(): string {
-  const hasCode = below(sub("$vector", 10), 5);
+  const hasCode = or(below(sub("$vector", VECTOR.invalidTask), 5), eq("$vector", VECTOR.alignment));
   const entry = load(32, shl(shr("$address", 12), 2), V86.TLB);
   const isPlainRam = (refused: number): string =>
     and(
@@ -170,16 +208,16 @@ function raise(): string {
     ].join(" ");
   return [
     func(
-      "raise_fault",
-      { params: "vector", exported: true },
+      "raise",
+      { params: "vector code", exported: true },
       put(V86.IP, get(V86.PREVIOUS_IP)),
-      call("$v86.call_interrupt_vector", "$vector", 0, hasCode, 0),
+      call("$v86.call_interrupt_vector", "$vector", 0, hasCode, "$code"),
     ),
     func(
       "raise_unrecorded",
       { params: "vector", locals: "recorded" },
       set("$recorded", get(HOOK.EXCEPTION)),
-      call("$raise_fault", "$vector"),
+      call("$raise", "$vector", 0),
       put(HOOK.EXCEPTION, "$recorded"),
     ),
     // These two copy between the guest and OPERAND, and return whether a page fault was raised.

@@ -8,6 +8,7 @@ import {
   SEGMENT,
   TRANSIENT,
   V86,
+  VECTOR,
 } from "../../src/machine/v86/layout.js";
 import { ACCESS, field, isMemoryForm, ofAccess, operandBytes, registerAt } from "../decoder/decode.js";
 import { HANDLER, TWO_BYTE } from "../decoder/forms.js";
@@ -21,7 +22,6 @@ import {
   eq,
   func,
   get,
-  has,
   ifElse,
   increase,
   isAny,
@@ -31,14 +31,9 @@ import {
   not,
 } from "../wat.js";
 import { or, put, repeatWhile, sar, set, shl, shr, store, sub, when, xor, type Value } from "../wat.js";
-import { VECTOR, baseOf, faultIf, isNull, noteGap } from "./state.js";
+import { baseOf, faultIf, isNull, noteGap } from "./state.js";
 
 const [ESP, EBP] = [registerAt(REGISTER.sp), registerAt(REGISTER.bp)];
-/** `armed`: the enable bits of the four breakpoints, and general detect. */
-const DR7 = { armed: 0x20ff, alwaysSet: 0x400 };
-const DR6_ALWAYS_SET = 0xffff0ff0;
-/** In CR4. Without it, DR4 and DR5 are DR6 and DR7. */
-const DEBUG_EXTENSIONS = 0x8;
 /** The time-stamp counter, and those of SYSENTER. */
 const EMULATED_MODEL_REGISTERS = [0x10, 0x174, 0x175, 0x176];
 
@@ -47,7 +42,6 @@ const isWide = get(DECODED.IS_WIDE);
 const modrm = get(DECODED.MODRM);
 const middleBits = and(shr(modrm, 3), 7);
 const register = get(registerAt(middleBits));
-const rmRegister = get(registerAt(and(modrm, 7)));
 const signed = (operand: Value): string => choose(isWide, operand, sar(shl(operand, 16), 16));
 const merged = (old: Value, fresh: Value, mask: Value): string => or(and(old, xor(mask, -1)), and(fresh, mask));
 const lessThan = (left: string, right: string): string => `(i32.lt_s ${left} ${right})`;
@@ -83,17 +77,12 @@ export function ownInstructions(): string {
     debugTrap: [stepOver, put(V86.PREVIOUS_IP, get(V86.IP)), call("$raise_unrecorded", VECTOR.debug)],
     invalidateCache: [faultIf(load(8, V86.CPL), VECTOR.protection, DONE), stepOver],
     noOperation: [stepOver],
-    debugRegister: [
-      when(
-        or(load(8, V86.CPL), below(middleBits, 4), and(below(middleBits, 6), has(get(V86.CR4), DEBUG_EXTENSIONS))),
-        leave(NOT_DONE),
-      ),
+    debugRegister: [stepOver, call("$move_debug_register")],
+    fastSystemCall: [
       stepOver,
-      ifElse(
-        and(middleBits, 1),
-        [put(V86.DR7, or(rmRegister, DR7.alwaysSet)), when(and(rmRegister, DR7.armed), noteGap("debug-registers"))],
-        [put(V86.DR6, or(rmRegister, DR6_ALWAYS_SET))],
-      ),
+      ifElse(and(get(DECODED.OPCODE), 1), [call("$v86.instr_0F35")], [call("$v86.instr_0F34")]),
+      store(8, V86.BOUNDARY, 1),
+      when(not(get(HOOK.VECTORED)), call("$set_window", SEGMENT.cs, 1), call("$set_window", SEGMENT.ss, 1)),
     ],
     modelRegister: [
       when(
@@ -140,7 +129,13 @@ function locate(): string {
 /** No register changes until all that can fault is over. */
 function enter(): string {
   const onStack = (offset: Value): string => add(baseOf(SEGMENT.ss), and(offset, "$mask"));
-  const pushOperand = `${set("$top", sub("$top", operandBytes))} ${when(call("$write_guest", onStack("$top"), operandBytes), leave())}`;
+  const check = (offset: Value, writes: number): string =>
+    when(call("$check_access", SEGMENT.ss, and(offset, "$mask"), operandBytes, writes, operandBytes), leave());
+  const pushOperand = [
+    set("$top", sub("$top", operandBytes)),
+    check("$top", 1),
+    when(call("$write_guest", onStack("$top"), operandBytes), leave()),
+  ].join(" ");
   const push = (operand: Value): string => `${put(TRANSIENT.OPERAND, operand)} ${pushOperand}`;
   return func(
     "enter",
@@ -155,11 +150,13 @@ function enter(): string {
     repeatWhile(
       below(1, "$level"),
       set("$outer", sub("$outer", operandBytes)),
+      check("$outer", 0),
       when(call("$read_guest", onStack("$outer"), operandBytes), leave()),
       pushOperand,
       increase("$level", -1),
     ),
     push("$frame"),
+    faultIf(not(call("$is_within", SEGMENT.ss, and(sub("$top", "$size"), "$mask"), operandBytes, 1)), VECTOR.stack),
     put(EBP, merged(get(EBP), "$frame", choose(isWide, -1, 0xffff))),
     put(ESP, merged(get(ESP), sub("$top", "$size"), "$mask")),
   );

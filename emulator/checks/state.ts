@@ -1,20 +1,17 @@
-import { FLAG, GAP, HOOK, V86 } from "../../src/machine/v86/layout.js";
-import { add, call, get, has, leave, load, not, or, put, shl, when, type Value } from "../wat.js";
-
-/** The numbers of the processor's exceptions. */
-export const VECTOR = {
-  debug: 1,
-  bound: 5,
-  invalidOpcode: 6,
-  noCoprocessor: 7,
-  stack: 12,
-  protection: 13,
-} as const;
+import { DEBUG, FLAG, GAP, HOOK, V86 } from "../../src/machine/v86/layout.js";
+import { add, and, call, eq, get, has, leave, load, not, or, put, shl, when, type Value } from "../wat.js";
 
 export const isVirtual86 = has(get(V86.FLAGS), FLAG.virtual86);
 export const isRealMode = not(load(8, V86.PROTECTED_MODE));
 /** Neither real nor virtual 8086 mode. */
 export const usesDescriptors = not(or(isRealMode, isVirtual86));
+
+/** At privilege level 3, with the AC flag and CR0.AM, which are the same bit. */
+export const checksAlignment = and(
+  eq(load(8, V86.CPL), 3),
+  has(and(get(V86.FLAGS), get(V86.CR0)), FLAG.alignmentCheck),
+);
+export const hasBreakpoints = has(get(V86.DR7), DEBUG.enables);
 
 export const baseOf = (segment: Value): string => get(add(V86.SEGMENT_BASES, shl(segment, 2)));
 export const limitOf = (segment: Value): string => get(add(V86.SEGMENT_LIMITS, shl(segment, 2)));
@@ -24,6 +21,6 @@ export const isNull = (segment: Value): string => load(8, segment, V86.SEGMENT_I
 export const noteGap = (gap: keyof typeof GAP): string => put(HOOK.GAPS, or(get(HOOK.GAPS), GAP[gap]));
 
 /** Raises an exception at the start of the current instruction, and leaves the function. */
-export const fault = (vector: Value, result?: Value): string => `${call("$raise_fault", vector)} ${leave(result)}`;
+export const fault = (vector: Value, result?: Value): string => `${call("$raise", vector, 0)} ${leave(result)}`;
 export const faultIf = (condition: Value, vector: Value, result?: Value): string =>
   when(condition, fault(vector, result));

@@ -1,5 +1,5 @@
-import { DECODED, DECODER_CACHE, SEGMENT, V86 } from "../../src/machine/v86/layout.js";
-import { accessByteOf, limitOf, usesDescriptors } from "../checks/state.js";
+import { DECODED, DECODER_CACHE, V86 } from "../../src/machine/v86/layout.js";
+import { isOutside, sizeAddress, windowOf } from "../checks/limits.js";
 import {
   add,
   and,
@@ -9,6 +9,7 @@ import {
   eq,
   func,
   get,
+  has,
   jumpIf,
   leave,
   load,
@@ -21,7 +22,7 @@ import {
 } from "../wat.js";
 import { set, store, sub, value, when, type Value } from "../wat.js";
 import { ACCESS_BYTES, NO_REGISTER, field, ofAccess, registerAt } from "./decode.js";
-import { ALL_FLAGS, HANDLER } from "./forms.js";
+import { ALL_FLAGS, HANDLER, TRAIT } from "./forms.js";
 
 /**
  * An entry holds what the decoder said of the bytes at one address. It is checked against those bytes at each use, so
@@ -39,17 +40,17 @@ export const ENTRY = {
   /** Whether v86 can run it, and the three bytes before this say all of its flags. */
   IS_PLAIN: 23,
   SPAN_COUNT: 24,
+  /** Its length if it is a near transfer, or else 0. */
+  NEAR_LENGTH: 28,
   SPANS: 32,
   DECODED: 128,
 } as const;
 
 /** An access in the form that is quickest to check. Its registers are addresses; address 0 always holds zero. */
-const SPAN = { BASE: 0, INDEX: 4, SCALE: 8, DISPLACEMENT: 12, MASK: 16, LAST_BYTE: 20, SEGMENT: 24 } as const;
+const SPAN = { BASE: 0, INDEX: 4, SCALE: 8, DISPLACEMENT: 12, MASK: 16, BYTES: 20, WINDOW: 24, SIZE: 28 } as const;
 const SPAN_BYTES = 32;
 const DECODED_BYTES = DECODED.ACCESSES + 2 * ACCESS_BYTES - DECODED.FORM;
 const MAX_LENGTH = 8;
-/** The type bits of a data segment that can be written and does not expand down. */
-const TYPE = { mask: 0x0e, plainData: 0x02 };
 
 const load64 = (address: Value, offset = 0): string => `(i64.load offset=${offset} ${value(address)})`;
 const store64 = (address: Value, offset: number, bits: string): string =>
@@ -79,8 +80,9 @@ export function unlessInside(label: string): string {
     const offset = and(add(get(of("BASE")), shl(get(of("INDEX")), of("SCALE")), of("DISPLACEMENT")), of("MASK"));
     return [
       set("$offset", offset),
-      jumpIf(below(limitOf(of("SEGMENT")), or("$offset", add("$offset", of("LAST_BYTE")))), label),
-      when(usesDescriptors, jumpIf(ne(and(accessByteOf(of("SEGMENT")), TYPE.mask), TYPE.plainData), label)),
+      jumpIf(isOutside(of("WINDOW"), of("SIZE"), "$offset", of("BYTES")), label),
+      // The slots of a 16-bit stack wrap, whatever its limit.
+      jumpIf(below(of("MASK"), add("$offset", of("BYTES"), -1)), label),
     ].join(" ");
   };
   const count = load(32, "$entry", ENTRY.SPAN_COUNT);
@@ -108,6 +110,7 @@ export function decoderCache(): string {
     store(8, "$entry", call("$marks_after", ALL_FLAGS, 0), ENTRY.KEEPS),
     store(8, "$entry", call("$marks_after", 0, 0), ENTRY.UNDEFINES),
     store(8, "$entry", and(isLeftToV86, not(isShiftByCl)), ENTRY.IS_PLAIN),
+    store(8, "$entry", choose(has(field("TRAITS"), TRAIT.near), length, 0), ENTRY.NEAR_LENGTH),
     store(32, "$entry", 0, ENTRY.SPAN_COUNT),
     ...[0, 1].map(rememberSpan),
     copyDecoded(["$entry", ENTRY.DECODED], [DECODED.FORM, 0]),
@@ -123,13 +126,14 @@ function rememberSpan(index: number): string {
     INDEX: register("INDEX"),
     SCALE: of("SCALE"),
     DISPLACEMENT: of("DISPLACEMENT"),
-    // One of no bytes, such as LEA's, is taken to be at offset 0.
-    MASK: choose(of("SLOTS"), of("MASK"), 0),
-    LAST_BYTE: choose(of("SLOTS"), sub(mul(of("SLOTS"), of("BYTES")), 1), 0),
-    SEGMENT: choose(of("SLOTS"), of("SEGMENT"), SEGMENT.ss),
+    MASK: of("MASK"),
+    BYTES: mul(of("SLOTS"), of("BYTES")),
+    WINDOW: windowOf(of("SEGMENT")),
+    SIZE: sizeAddress(of("SEGMENT"), of("WRITES")),
   };
   return when(
-    below(access, get(DECODED.ACCESSES_END)),
+    // One of no bytes, such as LEA's, is the only one of its instruction.
+    and(below(access, get(DECODED.ACCESSES_END)), ne(of("SLOTS"), 0)),
     ...Object.entries(fields).map(([name, operand]) =>
       store(32, "$entry", operand, ENTRY.SPANS + index * SPAN_BYTES + SPAN[name as keyof typeof SPAN]),
     ),

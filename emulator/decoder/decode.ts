@@ -48,6 +48,8 @@ function decode(): string {
   const data = choose(eq("$segment", NO_OVERRIDE), SEGMENT.ds, "$segment");
   const access = (segment: Value, base: Value, displacement: Value, writes: Value): string =>
     call("$add_access", segment, base, displacement, "$mask", sized("OPERAND_BYTES"), writes);
+  const stackAccess = (base: Value, displacement: Value, writes: Value): string =>
+    call("$add_access", SEGMENT.ss, base, displacement, choose("$is_stack_32", -1, 0xffff), shl(2, "$wide"), writes);
   const last = (name: keyof typeof ACCESS, operand: Value): string =>
     put(add(get(DECODED.ACCESSES_END), ACCESS[name] - ACCESS_BYTES), operand);
   const writes = and("$traits", TRAIT.writes);
@@ -84,6 +86,11 @@ function decode(): string {
       isMemoryForm,
       access("$segment", NO_REGISTER, 0, writes),
       set("$at", call("$decode_modrm", "$at", get(DECODED.MODRM), DECODED.ACCESSES)),
+      // POP works its address out with ESP as it is afterwards.
+      when(
+        and(eq("$opcode", 0x8f), eq(ofAccess(DECODED.ACCESSES, "BASE"), sp)),
+        last("DISPLACEMENT", add(ofAccess(DECODED.ACCESSES, "DISPLACEMENT"), shl(2, "$wide"))),
+      ),
     ),
     when(
       and("$traits", TRAIT.absolute),
@@ -100,17 +107,15 @@ function decode(): string {
     set("$slots", loadSignedByte("$form", FORM.STACK)),
     when(
       "$slots",
-      call(
-        "$add_access",
-        SEGMENT.ss,
+      stackAccess(
         choose(eq(ofForm("HANDLER"), HANDLER.leave), bp, sp),
         choose(isPush, mul("$slots", shl(2, "$wide")), 0),
-        choose("$is_stack_32", -1, 0xffff),
-        shl(2, "$wide"),
         isPush,
       ),
       last("SLOTS", choose(isPush, sub(0, "$slots"), "$slots")),
     ),
+    // The top of the stack must still be inside its segment after ENTER.
+    when(eq(ofForm("HANDLER"), HANDLER.enter), stackAccess(sp, sub(0, load(16, "$at"), shl(2, "$wide")), 1)),
     put(DECODED.FORM, "$form"),
     put(DECODED.OPCODE, "$opcode"),
     put(DECODED.PREFIXES, "$prefixes"),

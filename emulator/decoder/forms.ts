@@ -6,7 +6,7 @@ export const FORM = {
   HANDLER: 1,
   OPERAND_BYTES: 2,
   IMMEDIATE_BYTES: 4,
-  /** Operands popped; negative for pushed. */
+  /** Operands popped; negative for pushed. A far CALL, INT and IRET check their own, as they may change stacks. */
   STACK: 6,
   FLAGS_READ: 7,
   FLAGS_WRITTEN: 8,
@@ -25,6 +25,8 @@ export const TRAIT = {
   destination: 0x20,
   /** MOV to and from control and debug registers, whose ModR/M byte never names memory. */
   registersOnly: 0x40,
+  /** A near jump, call or return, whose target must lie inside the code segment. */
+  near: 0x80,
 } as const;
 
 /** What more there is to know of, or do for, an instruction. From `enter` on, compiled code leaves it to the interpreter. */
@@ -34,19 +36,22 @@ export const HANDLER = {
   savesFlags: 2,
   translate: 3,
   leave: 4,
-  bitString: 5,
-  enter: 6,
-  bound: 7,
-  coprocessor: 8,
-  wait: 9,
-  debugTrap: 10,
-  invalidateCache: 11,
-  noOperation: 12,
-  debugRegister: 13,
-  modelRegister: 14,
-  unimplemented: 15,
+  /** MMX and SSE, whose operand is taken to have 16 bytes. */
+  vector: 5,
+  bitString: 6,
+  enter: 7,
+  bound: 8,
+  coprocessor: 9,
+  wait: 10,
+  debugTrap: 11,
+  invalidateCache: 12,
+  noOperation: 13,
+  debugRegister: 14,
+  modelRegister: 15,
+  fastSystemCall: 16,
+  unimplemented: 17,
   /** LOOPE and LOOPNE, which v86 compiles as if each were the opposite of the other, and so runs past CX = 0. */
-  conditionalLoop: 16,
+  conditionalLoop: 18,
 } as const;
 
 /** The arithmetic flags in one byte: the overflow flag takes the place of reserved bit 1. */
@@ -172,37 +177,41 @@ function defineSized(defineOpcode: Define, lowBit: number, operand: Size): void 
 }
 
 function defineStackAndJumps(define: Define): void {
+  const defineNear = (opcode: number, form: Form): void => define(opcode, { ...form, traits: TRAIT.near });
   for (const opcode of [0x06, 0x0e, 0x16, 0x1e, ...range(0x50, 8)]) define(opcode, { stack: -1 });
-  for (const opcode of [0x07, 0x17, 0x1f, ...range(0x58, 8), 0xc3]) define(opcode, { stack: 1 });
+  for (const opcode of [0x07, 0x17, 0x1f, ...range(0x58, 8)]) define(opcode, { stack: 1 });
   define(0x60, { stack: -8 });
   define(0x61, { stack: 8 });
   define(0x68, { stack: -1, immediate: WORD });
   define(0x6a, { stack: -1, immediate: 1 });
   define(0x8f, [{ traits: WRITE, operand: WORD, stack: 1 }]);
-  define(0x9a, { stack: -2, immediate: FAR_POINTER });
+  define(0x9a, { immediate: FAR_POINTER });
   define(0x9c, { stack: -1, handler: HANDLER.savesFlags, reads: ALL_FLAGS });
   define(0x9d, { stack: 1, defines: ALL_FLAGS });
-  define(0xc2, { stack: 1, immediate: 2 });
+  defineNear(0xc2, { stack: 1, immediate: 2 });
+  defineNear(0xc3, { stack: 1 });
   define(0xc8, { stack: -1, immediate: 3, handler: HANDLER.enter });
   define(0xc9, { stack: 1, handler: HANDLER.leave });
   define(0xca, { stack: 2, immediate: 2 });
   define(0xcb, { stack: 2 });
-  define(0xcf, { stack: 3, defines: ALL_FLAGS });
-  define(0xe8, { stack: -1, immediate: WORD });
-  define(0xe9, { immediate: WORD });
+  define(0xcf, { defines: ALL_FLAGS });
+  defineNear(0xe8, { stack: -1, immediate: WORD });
+  defineNear(0xe9, { immediate: WORD });
   define(0xea, { immediate: FAR_POINTER });
-  for (const opcode of [0xe0, 0xe1]) define(opcode, { immediate: 1, reads: ZF, handler: HANDLER.conditionalLoop });
-  for (const opcode of [0xcd, 0xe2, 0xe3, 0xeb]) define(opcode, { immediate: 1 });
+  for (const opcode of [0xe0, 0xe1]) defineNear(opcode, { immediate: 1, reads: ZF, handler: HANDLER.conditionalLoop });
+  for (const opcode of [0xe2, 0xe3, 0xeb]) defineNear(opcode, { immediate: 1 });
+  define(0xcd, { immediate: 1 });
   for (const condition of range(0, 16)) {
     const reads = CONDITION_FLAGS[condition >> 1];
-    define(0x70 + condition, { immediate: 1, reads });
+    defineNear(0x70 + condition, { immediate: 1, reads });
     define(TWO_BYTE + 0x40 + condition, { traits: READ, operand: WORD, reads });
-    define(TWO_BYTE + 0x80 + condition, { immediate: WORD, reads });
+    defineNear(TWO_BYTE + 0x80 + condition, { immediate: WORD, reads });
     define(TWO_BYTE + 0x90 + condition, { traits: WRITE, operand: 1, reads });
   }
   const count = { traits: UPDATE, operand: WORD, defines: ALL_FLAGS };
-  const [near, far] = [WORD, FAR_POINTER].map((operand) => ({ traits: READ, operand })) as [Form, Form];
-  define(0xff, [count, count, { ...near, stack: -1 }, { ...far, stack: -2 }, near, far, { ...near, stack: -1 }]);
+  const near = { traits: READ | TRAIT.near, operand: WORD };
+  const far = { traits: READ, operand: FAR_POINTER };
+  define(0xff, [count, count, { ...near, stack: -1 }, far, near, far, { traits: READ, operand: WORD, stack: -1 }]);
 }
 
 function defineOthers(define: Define): void {
@@ -240,11 +249,14 @@ function defineOthers(define: Define): void {
 }
 
 function defineTwoByte(define: Define): void {
-  // MMX and SSE. Only their length and their first byte are known here.
+  // MMX and SSE. Only their length is known here, and whether they store.
   const vector = [...range(0x10, 8), ...range(0x28, 8), ...range(0x50, 0x30), ...range(0xc2, 5), ...range(0xd0, 0x2f)];
   const withByte = [...range(0x70, 4), 0xc2, 0xc4, 0xc5, 0xc6];
-  for (const opcode of vector)
-    define(opcode, { traits: READ, operand: 1, immediate: Number(withByte.includes(opcode)) });
+  const vectorStores = [0x11, 0x13, 0x17, 0x29, 0x2b, 0x7e, 0x7f, 0xc3, 0xd6, 0xe7];
+  for (const opcode of vector) {
+    const traits = vectorStores.includes(opcode) ? WRITE : READ;
+    define(opcode, { traits, handler: HANDLER.vector, operand: 16, immediate: Number(withByte.includes(opcode)) });
+  }
   define(0x77, {});
   for (const opcode of [0x38, 0x3a, 0xd0, 0xf0]) define(opcode, { traits: READ, handler: HANDLER.unimplemented });
   define(0x33, { handler: HANDLER.unimplemented });
@@ -261,7 +273,9 @@ function defineTwoByte(define: Define): void {
   for (const opcode of range(0x18, 8)) define(opcode, { traits: READ });
   for (const opcode of [0x1a, 0x1b]) define(opcode, { traits: READ, handler: HANDLER.noOperation });
   for (const opcode of range(0x20, 4)) define(opcode, { traits: READ | TRAIT.registersOnly });
-  define(0x23, { traits: READ | TRAIT.registersOnly, handler: HANDLER.debugRegister });
+  for (const opcode of [0x21, 0x23])
+    define(opcode, { traits: READ | TRAIT.registersOnly, handler: HANDLER.debugRegister });
+  for (const opcode of [0x34, 0x35]) define(opcode, { handler: HANDLER.fastSystemCall });
   for (const opcode of [0x30, 0x32]) define(opcode, { handler: HANDLER.modelRegister });
   for (const opcode of [0xa0, 0xa8]) define(opcode, { stack: -1 });
   for (const opcode of [0xa1, 0xa9]) define(opcode, { stack: 1 });

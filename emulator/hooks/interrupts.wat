@@ -21,6 +21,12 @@
   (i32.store8 (i32.const @BOUNDARY) (i32.const 1)))
 
 (func $deliver_irq
+  ;; A debug exception comes first. After HLT it waits for the interrupt that ends the halt.
+  (if (i32.load (i32.const @DEBUG_PENDING))
+    (then
+      (if (i32.and (i32.load (i32.const @INTR)) (i32.shr_u (i32.load (i32.const @FLAGS)) (i32.const 9)))
+        (then (i32.store8 (i32.const @HALTED) (i32.const 0))))
+      (if (i32.eqz (i32.load8_u (i32.const @HALTED))) (then (call $raise_debug) (return)))))
   (i32.store (i32.const @IRQ_WANTED) (i32.const 0))
   (i32.store (i32.const @DELIVERING) (i32.const 1))
   (call $v86.handle_irqs)
@@ -41,7 +47,10 @@
   (local.set $outer (i32.load (i32.const @DELIVERED_FAULT)))
   (if (call $is_double_fault (i32.sub (local.get $outer) (i32.const 1)) (local.get $vector))
     (then (local.set $vector (i32.const 8)) (local.set $has_code (i32.const 1)) (local.set $code (i32.const 0))))
-  (call $check_interrupt (local.get $vector))
+  (i32.store (i32.const @DEBUG_PENDING) (i32.const 0))
+  (i32.store (i32.const @DEBUG_HELD) (i32.const 0))
+  ;; Compiled code does not keep PREVIOUS_IP, to which a fault in the delivery goes back.
+  (if (i32.eqz (local.get $software)) (then (i32.store (i32.const @PREVIOUS_IP) (i32.load (i32.const @IP)))))
   (call $forget_undefined_flags)
   (if (i32.load (i32.const @REPORTS_INTERRUPTS))
     (then (call $call_host (i32.or (i32.or (i32.const @HOST_CALL_INTERRUPT) (i32.shl (local.get $vector) (i32.const 8)))
@@ -61,11 +70,13 @@
       (i32.store (i32.const @EXCEPTION) (i32.add (local.get $vector) (i32.const 1)))
       (i32.store (i32.const @EXCEPTION_CS) (i32.load16_u offset=2 (i32.const @SEGMENTS)))
       (i32.store (i32.const @EXCEPTION_IP) (i32.sub (i32.load (i32.const @IP)) (i32.load (i32.const @CS_BASE))))))
-  (if (i32.or (i32.or (i32.ge_u (local.get $depth) (i32.const 4)) (i32.eq (local.get $outer) (i32.const 9)))
-        (i32.and (local.get $real) (i32.eqz (i32.load (i32.const @IDT_LIMIT)))))
+  (if (i32.or (i32.ge_u (local.get $depth) (i32.const 4)) (i32.eq (local.get $outer) (i32.const 9)))
     (then (i32.store (i32.const @STOP) (i32.const @STOP_TRIPLE_FAULT)) (return)))
   (i32.store (i32.const @FAULT_DEPTH) (i32.add (local.get $depth) (i32.const 1)))
   (i32.store (i32.const @DELIVERED_FAULT) (i32.mul (local.get $is_fault) (i32.add (local.get $vector) (i32.const 1))))
+  ;; The handler of a fault returns with the resume flag, so that a breakpoint on the instruction is not met twice.
+  (if (i32.and (i32.gt_u (local.get $is_fault) (local.get $real)) (i32.ne (local.get $vector) (i32.const @VECTOR_DEBUG)))
+    (then (i32.store (i32.const @FLAGS) (i32.or (i32.load (i32.const @FLAGS)) (i32.const @FLAG_RESUME)))))
   (call $deliver (local.get $vector) (local.get $software) (local.get $has_code) (local.get $code))
   (i32.store (i32.const @DELIVERED_FAULT) (local.get $outer))
   (i32.store (i32.const @FAULT_DEPTH) (local.get $depth)))

@@ -15,8 +15,8 @@
     (block $executed
       (if (i32.load (i32.const @REPORTS_STEPS))
         (then (local.set $shadowed (call $interpret_reporting (local.get $limit) (local.get $speed))) (br $executed)))
-      (if (i32.and (i32.load (i32.const @FLAGS)) (i32.const @FLAG_TRAP))
-        (then (local.set $shadowed (call $single_step)) (br $executed)))
+      (if (call $is_careful)
+        (then (local.set $shadowed (call $step_carefully)) (br $executed)))
       (if (i32.load (i32.const @IRQ_WANTED))
         (then (local.set $shadowed (call $interpret (local.get $limit) (i32.const 1))) (br $executed)))
       (local.set $until (local.get $limit))
@@ -56,7 +56,7 @@
   (local $shadowed i32) (local $after i32)
   (loop $next
     (call $call_host (i32.const @HOST_CALL_STEP))
-    (if (i32.and (i32.load (i32.const @FLAGS)) (i32.const @FLAG_TRAP)) (then (return (call $single_step))))
+    (if (call $is_careful) (then (return (call $step_carefully))))
     (if (i32.load (i32.const @IRQ_WANTED)) (then (return (call $interpret (local.get $limit) (i32.const 1)))))
     (local.set $after (i32.add (i32.load (i32.const @COUNTER)) (i32.const 1)))
     (local.set $shadowed
@@ -72,12 +72,9 @@
   (call $v86.console_log_from_wasm (i32.const 0) (local.get $request)))
 
 ;; Real or virtual 8086 mode with nothing left over from protected mode: no 32-bit code or stack, no null ES or DS, and
-;; no segment of less than 64 KB.
+;; no segment that is read-only or of less than 64 KB.
 (func $is_common_mode (result i32)
-  (if (i32.ne (i32.const 0xffff)
-        (i32.and (i32.and (i32.load16_u offset=0 (i32.const @SEGMENT_LIMITS)) (i32.load16_u offset=4 (i32.const @SEGMENT_LIMITS)))
-                 (i32.and (i32.load16_u offset=8 (i32.const @SEGMENT_LIMITS)) (i32.load16_u offset=12 (i32.const @SEGMENT_LIMITS)))))
-    (then (return (i32.const 0))))
+  (if (i32.load (i32.const @RESTRICTED_SEGMENTS)) (then (return (i32.const 0))))
   (i32.eqz (i32.or
     (i32.or (i32.or (i32.load8_u (i32.const @IS_32)) (i32.load8_u (i32.const @IS_STACK_32)))
             (i32.load (i32.const @SEGMENT_IS_NULL)))
@@ -103,27 +100,34 @@
     (br_if $next (i32.and (i32.eqz (i32.load8_u (i32.const @BOUNDARY))) (i32.lt_u (local.get $counter) (local.get $limit)))))
   (call $loads_ss (local.get $code)))
 
-;; Points the processor's instruction fetch at the page of $ip. Returns 0 if that faulted or there is no memory there.
+;; Points the processor's instruction fetch at the page of $ip. Returns 0 if the instruction there is over already: it has
+;; faulted, or has run from video memory, or there is no memory there.
 (func $enter_page (param $ip i32) (result i32)
-  (local $entry i32) (local $physical i32) (local $user i32)
-  (local.set $user (i32.eq (i32.load8_u (i32.const @CPL)) (i32.const 3)))
-  (local.set $entry (i32.load offset=@TLB (i32.shl (i32.shr_u (local.get $ip) (i32.const 12)) (i32.const 2))))
-  (if (i32.ne (i32.and (local.get $entry) (i32.or (i32.const @TLB_VALID) (i32.mul (local.get $user) (i32.const @TLB_NO_USER))))
-              (i32.const @TLB_VALID))
-    (then (local.set $entry
-      (call $v86.do_page_walk (local.get $ip) (i32.const 0) (local.get $user) (i32.const 0) (i32.const 1)))))
-  (if (i32.eqz (local.get $entry))
-    (then
-      (i32.store (i32.const @COUNTER) (i32.add (i32.load (i32.const @COUNTER)) (i32.const 1)))
-      (return (i32.const 0))))
+  (if (i32.eqz (call $map_code_page (local.get $ip))) (then (return (i32.const 0))))
+  (if (i32.eqz (call $is_video (call $code_at (local.get $ip)))) (then (return (i32.const 1))))
+  (drop (call $execute_one (local.get $ip)))
+  (i32.const 0))
+
+(func $map_code_page (param $ip i32) (result i32)
+  (local $entry i32) (local $physical i32)
+  (if (i32.gt_u (i32.sub (local.get $ip) (i32.load (i32.const @CS_BASE))) (i32.load offset=4 (i32.const @SEGMENT_LIMITS)))
+    (then (call $raise (i32.const @VECTOR_PROTECTION) (i32.const 0)))
+    (else (local.set $entry
+      (call $tlb_entry (local.get $ip) (i32.const 0) (i32.eq (i32.load8_u (i32.const @CPL)) (i32.const 3))))))
+  (if (i32.eqz (local.get $entry)) (then (call $count_instruction) (return (i32.const 0))))
   (local.set $physical (call $physical (local.get $entry) (local.get $ip)))
   (if (i32.ge_u (local.get $physical) (i32.const @RAM_BYTES))
     (then (i32.store (i32.const @STOP) (i32.const @STOP_NO_MEMORY)) (return (i32.const 0))))
-  (if (i32.eq (i32.and (local.get $physical) (i32.const -0x20000)) (i32.const 0xa0000))
-    (then (call $note_gap (i32.const @GAP_VIDEO_EXECUTION))))
   (i32.store (i32.const @CODE_PAGE_DELTA) (i32.xor (local.get $physical) (local.get $ip)))
   (i32.store (i32.const @CODE_PAGE) (i32.and (local.get $ip) (i32.const -4096)))
   (i32.const 1))
+
+;; Where the code at $ip is in v86's memory, if its page is the current one.
+(func $code_at (param $ip i32) (result i32)
+  (i32.add (i32.load (i32.const @RAM_POINTER)) (i32.xor (local.get $ip) (i32.load (i32.const @CODE_PAGE_DELTA)))))
+
+(func $count_instruction
+  (i32.store (i32.const @COUNTER) (i32.add (i32.load (i32.const @COUNTER)) (i32.const 1))))
 
 (func $physical (param $entry i32) (param $address i32) (result i32)
   (i32.sub (i32.xor (i32.and (local.get $entry) (i32.const -4096)) (local.get $address))
@@ -152,50 +156,17 @@
   (i32.store (i32.const @PREVIOUS_IP) (local.get $ip))
   (if (i32.ne (i32.and (local.get $ip) (i32.const -4096)) (i32.load (i32.const @CODE_PAGE)))
     (then (if (i32.eqz (call $enter_page (local.get $ip))) (then (return)))))
-  (call $v86.update_state_flags)
+  (call $set_state_flags)
   (i32.store (i32.const @IN_JIT) (i32.const 1))
   (i32.store (i32.const @WAS_INTERPRETED) (i32.const 0))
   (drop (call $v86.main_loop))
   (i32.store (i32.const @IN_JIT) (i32.const 0))
   (if (i32.load (i32.const @WAS_INTERPRETED)) (then (return)))
   (call $forget_undefined_flags)
-  (if (i32.load (i32.const @IS_DECLINED)) (then (drop (call $interpret (i32.const 0) (i32.const 1))))))
-
-;; An instruction that begins with the trap flag set, and the INT 1 that follows it.
-(func $single_step (result i32)
-  (local $ip i32)
-  (local.set $ip (i32.load (i32.const @IP)))
-  (i32.store (i32.const @PREVIOUS_IP) (local.get $ip))
-  (i32.store (i32.const @VECTORED) (i32.const 0))
-  (if (i32.eqz (call $enter_page (local.get $ip))) (then (return (i32.const 0))))
-  (if (i32.and (i32.eqz (i32.load8_u (i32.const @CPL)))
-        (i32.eq (i32.const 0xfb) (i32.load8_u (i32.add (i32.load (i32.const @RAM_POINTER))
-          (i32.xor (local.get $ip) (i32.load (i32.const @CODE_PAGE_DELTA)))))))
-    (then
-      ;; v86's STI would run the next instruction too.
-      (i32.store (i32.const @FLAGS) (i32.or (i32.load (i32.const @FLAGS)) (i32.const @FLAG_INTERRUPT)))
-      (i32.store (i32.const @IP) (i32.add (local.get $ip) (i32.const 1)))
-      (i32.store (i32.const @COUNTER) (i32.add (i32.load (i32.const @COUNTER)) (i32.const 1))))
-    (else (if (call $interpret (i32.const 0) (i32.const 1)) (then (return (i32.const 1))))))
-  (if (i32.or (i32.load (i32.const @VECTORED)) (i32.load8_u (i32.const @HALTED))) (then (return (i32.const 0))))
-  (i32.store (i32.const @DR6) (i32.or (i32.load (i32.const @DR6)) (i32.const 0x4000)))
-  (i32.store (i32.const @PREVIOUS_IP) (i32.load (i32.const @IP)))
-  (call $charge_fault)
-  (if (i32.load (i32.const @REPORTS_INTERRUPTS))
-    (then (call $call_host (i32.or (i32.const @HOST_CALL_INTERRUPT) (i32.const 0x100)))))
-  (call $old.call_interrupt_vector (i32.const 1) (i32.const 0) (i32.const 0) (i32.const 0))
-  (i32.const 0))
-
-;; Called on each new value of the flags, where v86 would clear the trap flag.
-(func $keep_trap_flag (param $flags i32) (result i32)
-  (if (i32.and (local.get $flags) (i32.const @FLAG_ALIGNMENT_CHECK))
-    (then (if (i32.and (i32.load (i32.const @CR0)) (i32.const @CR0_ALIGNMENT_MASK))
-      (then (if (i32.load8_u (i32.const @PROTECTED_MODE)) (then (call $note_gap (i32.const @GAP_ALIGNMENT_CHECK))))))))
-  (if (i32.and (local.get $flags) (i32.const @FLAG_TRAP))
-    (then
-      (i32.store8 (i32.const @BOUNDARY) (i32.const 1))
-      (if (i32.load (i32.const @IN_JIT)) (then (call $note_gap (i32.const @GAP_TRAP_FLAG))))))
-  (local.get $flags))
+  (if (i32.eqz (i32.load (i32.const @IS_DECLINED))) (then (return)))
+  (if (i32.eqz (call $is_careful)) (then (drop (call $interpret (i32.const 0) (i32.const 1)))))
+  ;; The declined instruction may have followed an STI.
+  (call $v86.handle_irqs))
 
 ;; Real-mode code stops at the host's breakpoints, and wherever a watched vector points just now.
 (func $at_breakpoint (export "at_breakpoint") (result i32)

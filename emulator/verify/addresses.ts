@@ -25,7 +25,6 @@ type Check = (address: number) => boolean;
 /** Rust's default. The stack lies between v86's variables and its heap. */
 const STACK_BYTES = 0x100000;
 const TLB_BYTES = 4 * 0x100000;
-const HOOK_END = HOOK.READ_ONLY + 0x100;
 const MAX_SUGGESTIONS = 5;
 const MAX_DISTANCE = 0x20000;
 
@@ -44,7 +43,7 @@ export function misplacedAddresses(stock: Buffer, addresses: Record<keyof typeof
   const top = stackTopOf(readWasm(stock));
   const checks = checksOf(states, reset, top);
   const misplaced = (Object.keys(V86) as (keyof typeof V86)[]).filter((name) => !checks[name](addresses[name]));
-  const isUnused = Object.values(states).every((memory) => isBlank(memory.subarray(HOOK.STOP, HOOK_END)));
+  const isUnused = Object.values(states).every((memory) => isBlank(memory.subarray(HOOK.STOP, HOOK.END)));
   return [
     ...misplaced.map((name) => `V86.${name} is not ${addresses[name]}. ${suggestion(checks[name], addresses[name])}`),
     ...(isUnused ? [] : ["v86 uses the memory of HOOK."]),
@@ -85,6 +84,7 @@ function checksOf(
     LAST_TOP_BIT: holds(4, { real: 15, user: 31 }),
     FLAGS_PENDING: holds(4, { real: 2 ** 31 + ARITHMETIC_FLAGS }),
     LAST_OPERAND: holds(4, { real: 0x3344 }),
+    STATE_FLAGS: holds(1, { real: 0, user: 7 }),
     LAST_RESULT: holds(4, { real: 0x3243 }),
     FLAGS: holds(4, { reset: 2, real: 2 | FLAG.direction }),
     SEGMENT_ACCESS: holds(2, { user: 0xfbf3 }),
@@ -103,6 +103,7 @@ function checksOf(
     CODE_PAGE_DELTA: holds(4, { real: 0, user: PAGE.loop ^ PAGE.loopInRam }),
     COUNTER: holds(4, { reset: 0, real: 15 }),
     SEGMENTS: holds(4, { real: 0x07001234, user: 0x001b0023 }),
+    DR0: holds(4, { real: 0x11223344 }, 4 * 6),
     DR6: holds(4, { real: 0x11223344 }),
     DR7: holds(4, { real: 0x550400 }),
     SEGMENT_IS_NULL: holds(1, { real: 0, user: 1 }, SEGMENT.fs),

@@ -76,12 +76,11 @@ function pageEntry(address: number): number {
   return (address === PAGE.loop ? PAGE.loopInRam : address) | 7;
 }
 
-/** A hot loop that reads a word at each offset, FFFFh included. Only CS's base shows that its code is not past 64 KB. */
+/** A hot loop that reads the word at SI. */
 export const ACROSS_THE_LIMIT: Contents = {
   [START]: [["ea 0100 0010", "jmp 1000h:1"]],
   0x10001: [
     ["8b 04", "mov ax, [si]"],
-    ["46", "inc si"],
-    ["eb fb", "jmp $ - 3"],
+    ["eb fc", "jmp $ - 2"],
   ],
 };

@@ -8,15 +8,7 @@ export const GAP_KINDS = {
   "undefined-flags": "varies",
   "x87-precision": "varies",
 
-  "a20-with-paging": "wrong",
-  "trap-flag": "wrong",
-  "segment-overrun": "wrong",
-  "segment-limit": "wrong",
-  "debug-registers": "wrong",
-  "alignment-check": "wrong",
   unimplemented: "wrong",
-  "x87-error": "wrong",
-  "video-execution": "wrong",
 
   "fast-timer": "wrong",
   "pic-mode": "wrong",

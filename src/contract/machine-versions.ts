@@ -48,6 +48,16 @@ const CORRECTIONS: string[][] = [
     'A guest gets the keys of "input" and "bootInput" however it waits, as in protected mode, at the time limit at the latest.',
     "A guest that polls the keyboard inside a DOS call, as an INT 24h handler or Turbo Pascal does, is waiting for a key.",
     "Ctrl+Break comes after a second for a guest that does not read the keyboard, also if it has taken INT 1Bh or 23h.",
+    "An access beyond a segment's limit, or against its rights, raises exception 0Ch or 0Dh, in real mode too.",
+    "Execution past the end of the code segment, and a jump beyond it, raise exception 0Dh.",
+    "Protected mode has 286 tasks, IRET with NT, a JMP through a call gate, and every fault of descriptors, gates and tasks.",
+    "A fault in protected mode pushes the resume flag, and the error code of one in the delivery of another has its low bit set.",
+    "LIDT moves and limits the vector table of real mode, where a load of SS keeps a stack of 32 bits.",
+    "The trap flag takes effect at once in a long computation too.",
+    "The debug registers set breakpoints, and the alignment check raises exception 11h.",
+    "Addresses wrap at 1 MB while A20 is off and paging is on.",
+    "Code in video memory is fetched from there.",
+    "An unmasked coprocessor exception stops the processor until port F0h is written.",
   ],
 ];
 

@@ -2,26 +2,12 @@ import type { GapMessages } from "../contract/caveats.js";
 
 /** The known ways in which the processor and its board differ from a PC, by the code of their caveat. */
 export const GAPS = {
-  "trap-flag":
-    "The trap flag was set during a long computation, which ran compiled: the first steps may have had no INT 1.",
-  "segment-overrun":
-    "Execution ran past the end of its segment, which is offset FFFFh in real mode. A real 386 faults there, and an 8086 wraps; this went on.",
-  "segment-limit":
-    "Memory was accessed beyond the limit of a segment, such as a word at offset FFFFh, or written through a read-only one. A real 386 faults there; this went on.",
   "undefined-flags":
     "The guest used a flag that Intel leaves undefined after the instruction before, such as ZF after MUL or DIV. Processors differ there.",
-  "debug-registers":
-    "A breakpoint was enabled in DR7. This processor keeps the debug registers, but raises no INT 1 for them.",
-  "alignment-check":
-    "Alignment checking was turned on with CR0.AM and the AC flag. This processor raises no exception 17.",
   unimplemented:
-    "The guest used a part of the processor that this emulator lacks, such as a 286 task, a model-specific register or some checks of protected mode. What followed may be no fault of the guest.",
+    "The guest used a part of the processor that this emulator lacks, such as a model-specific register or a rounding mode of SSE. What followed may be no fault of the guest.",
   "x87-precision":
     "The coprocessor worked out a sine, cosine, tangent, arctangent, logarithm or power, which is not exact to 64 bits. A real one can differ in the last bit.",
-  "x87-error":
-    "An unmasked coprocessor exception was pending while interrupts were off. A PC stops there until IRQ 13 is taken; this went on.",
-  "video-execution": "Code was executed in video memory, where this machine fetches other bytes than were written.",
-  "a20-with-paging": "The A20 gate was closed while paging was on. Addresses did not wrap, as they would on a PC.",
   "floppy-controller":
     "The floppy controller was given commands directly. It reads and writes whole sectors by DMA, but has no timing, no bad sectors and no formatting, and its status can differ from a PC's. INT 13h has none of these gaps.",
   "floppy-cylinder":

@@ -6,6 +6,7 @@ import { GAPS, type Gap } from "./gaps.js";
 import { IdleLoops } from "./idle.js";
 import { Jit } from "./jit.js";
 import { RetraceWaits } from "./retrace-waits.js";
+import { runSystemCall } from "./protection/index.js";
 import {
   Bus,
   Compiler,
@@ -15,6 +16,7 @@ import {
   Registers,
   SPEED,
   STOP,
+  SystemState,
   X87State,
   loadEmulator,
   type Emulator,
@@ -102,7 +104,9 @@ export class Processor {
       signalError: () => [false, true].forEach((isHigh) => this.chipset.setIrq(COPROCESSOR_IRQ, isHigh)),
       noteGap: (gap) => this.noteGap(gap),
     });
+    const system = new SystemState(this.emulator);
     this.#core = new Core(this.emulator, {
+      onSystemCall: (operation) => runSystemCall(system, operation),
       onCoprocessor: () => coprocessor.execute(),
       beforeInstruction: () => this.#stepper?.beforeInstruction(),
       onInterrupt: (vector, source) => this.#onInterrupt?.(vector, source),

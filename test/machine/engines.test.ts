@@ -5,7 +5,7 @@ import { Engines } from "../../scripts/fidelity/processor/engines.js";
 import { allForms, isString } from "../../scripts/fidelity/processor/forms.js";
 import { FIELD, type Mode } from "../../scripts/fidelity/processor/layout.js";
 import { Random } from "../../scripts/fidelity/random.js";
-import { bareMachine } from "../support/bare-machine.js";
+import { UNREAL_DS, bareMachine } from "../support/bare-machine.js";
 
 // `npm run test:guards` shows that each guard of the emulator fails one of these when it is taken out.
 
@@ -62,7 +62,7 @@ test.each(REPEATED)("%s %s leaves what a %s of single rounds leaves", async (pre
 
 test("each round of a REP counts as an instruction, also past the 65,536 that run at a time", async () => {
   const clockAfter = async (rounds: number) => {
-    const { machine, cx } = await compiling(`xor esi,esi / mov ecx,${rounds} / a32 rep lodsb / hlt`);
+    const { machine, cx } = await compiling(`${UNREAL_DS} / xor esi,esi / mov ecx,${rounds} / a32 rep lodsb / hlt`);
     expect(cx).toBe(0);
     return machine.clock.instructions;
   };
@@ -99,8 +99,11 @@ spare:  dw 0`;
 
 test("an instruction that has been decoded before is checked again when it changes, or when its address does", async () => {
   const twice = (change: string) =>
-    interpreting(`mov si,0FFFDh / mov cx,2 / again: mov ax,[si + 1] / ${change} / loop again / hlt`);
-  expect((await twice("nop")).caveats).toEqual([]);
-  expect((await twice("inc si")).caveats).toEqual(["segment-limit"]);
-  expect((await twice("inc byte [again + 2]")).caveats).toEqual(["segment-limit"]);
+    interpreting(
+      `mov dword [13 * 4],fault / mov si,0FFFDh / mov cx,2 / again: mov ax,[si + 1] / ${change} / loop again / fault: hlt`,
+    );
+  const roundsLeft = async (change: string) => (await twice(change)).cx;
+  expect([await roundsLeft("nop"), await roundsLeft("inc si"), await roundsLeft("inc byte [again + 2]")]).toEqual([
+    0, 1, 1,
+  ]);
 });

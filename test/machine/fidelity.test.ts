@@ -171,18 +171,10 @@ test("a long REP ends at its match, with the right count left", async () => {
   expect(await outputOf(source)).toBe("0000 0001 ");
 });
 
-test.each([
-  [
-    "fast-timer",
+test("a timer that is too fast gets a caveat", async () => {
+  const source = com(
     "mov al,34h / out 43h,al / cli / mov al,2 / out 40h,al / mov al,0 / out 40h,al / mov cx,999 / loop $ / hlt",
-  ],
-  ["video-execution", "jmp 0B800h:0"],
-  ["segment-overrun", "cli / jmp 5000h:0F000h"],
-  [
-    "trap-flag",
-    "mov ecx,9000000 / l: push 0 / cmp ecx,1 / jne m / pop ax / push 100h / m: popf / a32 loop l / push 0 / popf / ret",
-  ],
-])("a run that touches the gap %s says so", async (code, instructions) => {
-  const { caveats } = await oracle.run({ source: com(instructions), timeLimitMs: code === "trap-flag" ? 9000 : 100 });
-  expect(caveats).toContainEqual({ code, message: expect.stringMatching(/^[A-Z].+\.$/) });
+  );
+  const { caveats } = await oracle.run({ source, timeLimitMs: 100 });
+  expect(caveats).toContainEqual({ code: "fast-timer", message: expect.stringMatching(/^[A-Z].+\.$/) });
 });

@@ -56,24 +56,15 @@ test("a compiled LOOPNE stops when CX reaches 0", async () => {
   expect(await runCompiled(source)).toMatchObject({ stop: "halted", bx: 200_000 & 0xffff });
 });
 
-const hot = (body: string, last: string) =>
-  `mov ecx,200000 / again: cmp ecx,1 / jne plain / ${last} / plain: ${body} / a32 loop again / hlt`;
-
-test.each([
-  ["segment-limit", hot("mov ax,[si]", "mov si,0FFFFh")],
-  ["undefined-flags", hot("nop", "mul bx / setz al")],
-])("compiled code gives the caveat %s too", async (code, source) => {
+test("compiled code gives the caveat undefined-flags too", async () => {
+  const source = "mov ecx,200000 / again: cmp ecx,1 / jne plain / mul bx / setz al / plain: a32 loop again / hlt";
   const { caveats, machine } = await runCompiled(source);
-  expect([caveats, machine.processor.jit.compiledBytes > 0]).toEqual([[code], true]);
+  expect([caveats, machine.processor.jit.compiledBytes > 0]).toEqual([["undefined-flags"], true]);
 });
 
 test.each([
-  ["segment-limit", "mov ax,[0FFFFh]"],
-  ["segment-limit", "mov si,0FFFBh / mov cx,4 / rep lodsw"],
-  ["segment-limit", "mov al,[dword 10000h]"],
   ["undefined-flags", "xor dx,dx / mov bx,3 / div bx / jz $+2"],
   ["undefined-flags", "mul bx / pushf / pop ax"],
-  ["debug-registers", "mov eax,1 / mov dr7,eax"],
   ["unimplemented", "mov ecx,1Bh / rdmsr"],
   ["x87-precision", "fninit / fld1 / fsin"],
 ])("the caveat %s is given for %s", async (code, instructions) => {
@@ -93,8 +84,8 @@ test.each([
 });
 
 test("a run that the emulator cannot follow says so, and does not blame the guest", async () => {
-  // LTR with a null selector, on which v86 panics.
-  const source = com("cli / mov eax,cr0 / inc ax / mov cr0,eax / xor ax,ax / ltr ax");
+  // So many STIs in a row that v86, which runs each inside the last, has no stack left.
+  const source = com("times 400 sti / ret");
   const { outcome, detail, caveats } = await oracle.run({ source });
   expect([outcome, caveats.map(({ code }) => code)]).toEqual(["crashed", ["unimplemented"]]);
   expect(detail).toMatch(/no fault of the guest/);

@@ -7,6 +7,10 @@ const TIME_LIMIT_MS = 1000;
 const PROLOGUE = `org ${START}\ncli\nlidt [$ + 7]\njmp short $ + 8\ndw 3FFh, 0, 0\n`;
 const assembler = createAssembler();
 
+/** Gives DS a limit of 4 GB, and returns to real mode. */
+export const UNREAL_DS = `lgdt [big] / mov eax,cr0 / inc ax / mov cr0,eax / push 8 / pop ds / dec ax / mov cr0,eax
+  push 0 / pop ds / jmp big + 16 / big: dw 15, big, 0, 0 / dq 008F92000000FFFFh`;
+
 /** Gives a function that runs real-mode code, with no BIOS and with every segment at 0, until it halts. */
 export function bareMachine(options: ProcessorOptions = {}) {
   const machine = new Machine(options);

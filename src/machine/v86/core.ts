@@ -15,6 +15,7 @@ export interface ProcessorException {
 export interface CoreEvents {
   beforeInstruction(): void;
   onCoprocessor(): void;
+  onSystemCall(operation: number): void;
   onInterrupt(vector: number, source: InterruptSource): void;
 }
 
@@ -26,6 +27,7 @@ const PROCESSOR_STATE = [
   [V86.PREVIOUS_IP + 4, V86.CODE_PAGE],
   [V86.SEGMENTS, HOOK.STOP],
   [HOOK.EXTENDED_TOUCHED, HOOK.EXTENDED_TOUCHED + 4],
+  [HOOK.WINDOWS, HOOK.END],
 ] as const;
 
 /** v86's processor with the hooks of emulator/, behind names. */
@@ -93,7 +95,8 @@ export class Core {
   /** Serves `$call_host` of the hooks. */
   answer(request: number): void {
     const argument = request >>> 8;
-    if (request === HOST_CALL.COPROCESSOR) this.#events.onCoprocessor();
+    if ((request & 0xff) === HOST_CALL.SYSTEM) this.#events.onSystemCall(argument);
+    else if (request === HOST_CALL.COPROCESSOR) this.#events.onCoprocessor();
     else if (request === HOST_CALL.STEP) this.#events.beforeInstruction();
     else this.#events.onInterrupt(argument & 0xff, INTERRUPT_SOURCES[argument >> 8] ?? "exception");
   }

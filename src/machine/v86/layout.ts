@@ -7,6 +7,7 @@ export const V86 = {
   LAST_TOP_BIT: 96,
   FLAGS_PENDING: 100,
   LAST_OPERAND: 104,
+  STATE_FLAGS: 108,
   LAST_RESULT: 112,
   FLAGS: 120,
   SEGMENT_ACCESS: 512,
@@ -25,6 +26,7 @@ export const V86 = {
   CODE_PAGE_DELTA: 624,
   COUNTER: 664,
   SEGMENTS: 668,
+  DR0: 684,
   DR6: 708,
   DR7: 712,
   SEGMENT_IS_NULL: 724,
@@ -64,7 +66,6 @@ export const COMPILER = {
   CONTEXT_BUILDER: 36,
   CONTEXT_INSTRUCTION: 44,
   CPU_IP: 0,
-  CPU_CS_BASE: 4,
   CPU_STATE_FLAGS: 9,
   BUILDER_BYTES: 72,
   BUILDER_LENGTH: 76,
@@ -95,12 +96,28 @@ export const HOOK = {
   GROWN_PAGES: 2096,
   /** The exception that is being delivered, plus one. */
   DELIVERED_FAULT: 2100,
-  X87_SIGNALED: 2104,
+  /** One of `X87_ERROR`. */
+  X87_ERROR: 2104,
+  /** Bits of DR6: those of a debug exception that comes next, and those that wait for the instruction after a load of SS. */
+  DEBUG_PENDING: 2108,
+  DEBUG_HELD: 2112,
+  /** A bit for each segment register: some offset below 64 KB cannot be written; every offset can be used. */
+  RESTRICTED_SEGMENTS: 2116,
+  UNLIMITED_SEGMENTS: 2120,
   /** The processor's INTR pin: 1 while the interrupt controller has a request. */
   INTR: 2300,
   /** A byte for each 4 KB page of the first megabyte: not zero where writes are ignored. */
   READ_ONLY: 2304,
+  /** A `WINDOW` for each segment register. */
+  WINDOWS: 2560,
+  END: 2752,
 } as const;
+
+/** The offsets that a segment admits: from `FIRST` on, so many bytes for a read, and for a write. Sizes have 64 bits. */
+export const WINDOW = { FIRST: 0, READ_SIZE: 8, WRITE_SIZE: 16, BYTES: 32 } as const;
+
+/** How far an unmasked exception of the coprocessor has come. A write to port F0h lets the processor go on. */
+export const X87_ERROR = { unreported: 0, signaled: 1, ignored: 2 } as const;
 
 /** No port: the hooks read a byte from it to get the vector of a hardware interrupt. */
 export const INTERRUPT_ACKNOWLEDGE = -1;
@@ -135,8 +152,16 @@ export const TRANSIENT = {
   /** The end of the last instruction compiled, and the flags that are undefined there. */
   COMPILED_UP_TO: HEAP_END + 0x11c,
   COMPILED_MARKS: HEAP_END + 0x120,
-  SEGMENT_LOAD_FAILED: HEAP_END + 0x124,
+  /** Of a `SYSTEM_CALL`, which has four arguments. */
+  RESULT: HEAP_END + 0x124,
+  ARGUMENTS: HEAP_END + 0x280,
   READ_RESULT: HEAP_END + 0x128,
+  /** In the module that is being compiled: the end of the last instruction's code, and its block's last offset. */
+  COMPILED_LENGTH: HEAP_END + 0x130,
+  COMPILED_BLOCK_END: HEAP_END + 0x134,
+  /** Compiled code keeps these across a near transfer, to undo one that leaves the segment. */
+  SAVED_IP: HEAP_END + 0x138,
+  SAVED_SP: HEAP_END + 0x13c,
   X87_NUMBERS: HEAP_END + 0x140,
   OPERAND: HEAP_END + 0x180,
   INSTRUCTION_COPY: HEAP_END + 0x200,
@@ -177,6 +202,8 @@ export const FLAG = {
   direction: 0x400,
   overflow: 0x800,
   ioPrivilege: 0x3000,
+  nestedTask: 0x4000,
+  resume: 0x10000,
   virtual86: 0x20000,
   alignmentCheck: 0x40000,
 } as const;
@@ -191,11 +218,53 @@ export const CR0 = {
   alignmentMask: 0x40000,
 } as const;
 
+/** The bits of DR7, and from `generalDetected` on those of DR6. */
+export const DEBUG = {
+  enables: 0xff,
+  localEnables: 0x155,
+  generalDetect: 0x2000,
+  generalDetected: 0x2000,
+  step: 0x4000,
+  taskSwitch: 0x8000,
+} as const;
+
+/** The numbers of the processor's exceptions. */
+export const VECTOR = {
+  debug: 1,
+  bound: 5,
+  invalidOpcode: 6,
+  noCoprocessor: 7,
+  invalidTask: 10,
+  notPresent: 11,
+  stack: 12,
+  protection: 13,
+  page: 14,
+  coprocessorError: 16,
+  alignment: 17,
+} as const;
+
 export const REGISTER = { ax: 0, cx: 1, dx: 2, bx: 3, sp: 4, bp: 5, si: 6, di: 7 } as const;
 export const SEGMENT = { es: 0, cs: 1, ss: 2, ds: 3, fs: 4, gs: 5 } as const;
+/** v86 keeps these two behind the segment registers. */
+export const SYSTEM_REGISTER = { task: 6, ldt: 7 } as const;
 
 /** The low byte of what the hooks pass to `$call_host`. */
-export const HOST_CALL = { STEP: 1, INTERRUPT: 2, COPROCESSOR: 3 } as const;
+export const HOST_CALL = { STEP: 1, INTERRUPT: 2, COPROCESSOR: 3, SYSTEM: 4 } as const;
+
+/** The operations of src/machine/protection/, in the byte above `HOST_CALL.SYSTEM`. */
+export const SYSTEM_CALL = {
+  interrupt: 0,
+  interruptReturn: 1,
+  farJump: 2,
+  farReturn: 3,
+  loadSegment: 4,
+  loadLdt: 5,
+  loadTaskRegister: 6,
+  accessRights: 7,
+  segmentLimit: 8,
+  verify: 9,
+  checkPorts: 10,
+} as const;
 
 /** The fastest way of executing that `run_slice` may use. */
 export const SPEED = { PLAIN: 0, COMMON: 1, COMPILED: 2 } as const;
@@ -204,14 +273,4 @@ export const SPEED = { PLAIN: 0, COMMON: 1, COMPILED: 2 } as const;
 export const STOP = { SLICE: 1, HALTED: 2, BREAKPOINT: 3, HOST: 4, TRIPLE_FAULT: 5, NO_MEMORY: 6 } as const;
 
 /** The bits of `HOOK.GAPS`. */
-export const GAP = {
-  "trap-flag": 1,
-  "segment-overrun": 2,
-  "video-execution": 4,
-  "a20-with-paging": 8,
-  "segment-limit": 16,
-  "undefined-flags": 32,
-  "debug-registers": 64,
-  "alignment-check": 128,
-  unimplemented: 256,
-} as const;
+export const GAP = { "undefined-flags": 1, unimplemented: 2 } as const;

@@ -29,6 +29,7 @@ export interface Io {
   ports: Record<number, Port>;
   create_empty_entry(): Port;
   register_read(port: number, device: object, read8: () => number): void;
+  register_write(port: number, device: object, write8: () => void): void;
   mmap_register(start: number, size: number, read: (address: number) => number, write: () => void): void;
   port_write8(port: number, value: number): void;
 }
@@ -43,7 +44,14 @@ export interface Exports {
   run_slice(limit: number, speed: number): number;
   at_breakpoint(): number;
   reset_stack(): void;
-  raise_fault(vector: number): void;
+  raise(vector: number, errorCode: number): void;
+  set_window(segment: number, isBig: number): void;
+  match_data_breakpoints(address: number, bytes: number, writes: number): void;
+  /** Gives 0 after a page fault. */
+  tlb_entry(address: number, writes: number, isUser: number): number;
+  read8(physical: number): number;
+  write8(physical: number, value: number): void;
+  clear_tlb(): void;
   read_guest(address: number, bytes: number): number;
   write_guest(address: number, bytes: number): number;
   remember_x87_instruction(): void;

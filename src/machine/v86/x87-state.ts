@@ -1,5 +1,5 @@
 import { readExtended, writeExtended, type Extended } from "../x87/numbers.js";
-import { ARITHMETIC_FLAGS, CR0, DECODED, FLAG, HOOK, TRANSIENT, V86 } from "./layout.js";
+import { ARITHMETIC_FLAGS, CR0, DECODED, FLAG, HOOK, TRANSIENT, V86, X87_ERROR } from "./layout.js";
 import type { Emulator, Exports } from "./types.js";
 
 /** Where the last instruction and its operand were. */
@@ -18,6 +18,7 @@ const POINTERS: Record<keyof Pointers, number> = {
   dataOffset: V86.X87_DATA_OFFSET,
   dataSelector: V86.X87_DATA_SELECTOR,
 };
+const ACKNOWLEDGE_PORT = 0xf0;
 const REGISTER_BYTES = 16;
 const OPERAND_BYTES = 108;
 
@@ -29,11 +30,14 @@ export class X87State {
   readonly #bytes: Buffer;
   readonly #words: Int32Array;
 
-  constructor({ exports }: Emulator) {
+  constructor({ cpu, exports }: Emulator) {
     this.#exports = exports;
     this.#bytes = Buffer.from(exports.memory.buffer);
     this.#words = new Int32Array(exports.memory.buffer);
     this.operand = this.#bytes.subarray(TRANSIENT.OPERAND, TRANSIENT.OPERAND + OPERAND_BYTES);
+    cpu.io.register_write(ACKNOWLEDGE_PORT, this, () => {
+      if (this.error === X87_ERROR.signaled) this.error = X87_ERROR.ignored;
+    });
   }
 
   get control(): number {
@@ -80,13 +84,13 @@ export class X87State {
       this.#words[address >> 2] = pointers[name as keyof Pointers];
   }
 
-  /** Whether the pending error has been sent to IRQ 13. */
-  get isErrorSignaled(): boolean {
-    return this.#word(HOOK.X87_SIGNALED) !== 0;
+  /** One of `X87_ERROR`. */
+  get error(): number {
+    return this.#word(HOOK.X87_ERROR);
   }
 
-  set isErrorSignaled(isSignaled: boolean) {
-    this.#words[HOOK.X87_SIGNALED >> 2] = Number(isSignaled);
+  set error(stage: number) {
+    this.#words[HOOK.X87_ERROR >> 2] = stage;
   }
 
   get opcode(): number {
@@ -147,12 +151,13 @@ export class X87State {
   }
 
   fault(vector: number): void {
-    this.#exports.raise_fault(vector);
+    this.#exports.raise(vector, 0);
   }
 
-  /** The instruction runs again, after any interrupt that is waiting. */
-  restart(): void {
+  /** The processor stops until an interrupt comes, and then tries the instruction again. */
+  freeze(): void {
     this.#words[V86.IP >> 2] = this.#word(V86.PREVIOUS_IP);
+    this.#bytes[V86.HALTED] = this.#bytes[V86.BOUNDARY] = 1;
   }
 
   #word(address: number): number {

@@ -1,6 +1,5 @@
 import type { Gap } from "../gaps.js";
-import { FLAG } from "../registers.js";
-import type { X87State } from "../v86/index.js";
+import { VECTOR, X87_ERROR, type X87State } from "../v86/index.js";
 import { STATUS, initialize, restore, save, setControl, setStatus, statusWord } from "./environment.js";
 import { Execution } from "./execution.js";
 import { instructionOf } from "./instructions.js";
@@ -14,7 +13,6 @@ export interface CoprocessorWiring {
 type Control = (state: X87State) => void;
 
 const FWAIT = 0x9b;
-const VECTOR = { invalidOpcode: 6, coprocessorError: 16 };
 
 const storeWord =
   (read: (state: X87State) => number): Control =>
@@ -76,7 +74,7 @@ export class Coprocessor {
   }
 
   /**
-   * On a PC, the processor stops at the next waiting instruction until IRQ 13 comes, whose handler lets it go on.
+   * On a PC, the processor stops at the next waiting instruction and raises IRQ 13, whose handler lets it go on.
    * Gives whether the instruction has to wait.
    */
   #reportError(): boolean {
@@ -85,11 +83,10 @@ export class Coprocessor {
       state.fault(VECTOR.coprocessorError);
       return true;
     }
-    if (state.isErrorSignaled) return false;
-    state.isErrorSignaled = true;
-    if (!(state.flags & FLAG.interrupt)) this.#wiring.noteGap("x87-error");
-    this.#wiring.signalError();
-    state.restart();
+    if (state.error === X87_ERROR.ignored) return false;
+    if (state.error === X87_ERROR.unreported) this.#wiring.signalError();
+    state.error = X87_ERROR.signaled;
+    state.freeze();
     return true;
   }
 }

@@ -1,4 +1,4 @@
-import type { Pointers, X87State } from "../v86/index.js";
+import { X87_ERROR, type Pointers, type X87State } from "../v86/index.js";
 import { kindOf, readExtended, writeExtended } from "./numbers.js";
 import { ALL_EXCEPTIONS } from "./operation.js";
 
@@ -28,7 +28,7 @@ export function setStatus(state: X87State, word: number): void {
   const summary = STATUS.errorSummary | STATUS.busy;
   const isPending = (word & ~state.control & ALL_EXCEPTIONS) !== 0;
   state.status = (word & ~summary & ~STATUS.top) | (isPending ? summary : 0);
-  if (!isPending) state.isErrorSignaled = false;
+  if (!isPending) state.error = X87_ERROR.unreported;
 }
 
 export function setControl(state: X87State, word: number): void {
