@@ -7,18 +7,15 @@ import type { Caveat } from "./transcript.js";
 export const GAP_KINDS = {
   "undefined-flags": "varies",
   "x87-precision": "varies",
+  dma: "varies",
+  "keyboard-command": "varies",
+  "rtc-mode": "varies",
 
   unimplemented: "wrong",
 
   "fast-timer": "wrong",
   "pic-mode": "wrong",
-  "rtc-mode": "wrong",
-  "keyboard-command": "wrong",
-  "serial-mode": "wrong",
-  "print-screen": "wrong",
   "port-limit": "wrong",
-  "dma-register": "wrong",
-  dma: "wrong",
   "floppy-controller": "wrong",
   "floppy-cylinder": "wrong",
   "disk-controller": "wrong",

@@ -1,7 +1,9 @@
 import type { Caveat } from "../contract/transcript.js";
 import { DEVICE_CAVEATS, type DeviceCaveat } from "./devices/caveats.js";
 import { OPEN_BUS, type Wire, type PortDevice } from "./devices/device.js";
-import { DmaExtras } from "./devices/dma-extras.js";
+import { Dma } from "./devices/dma.js";
+import type { FloppyCable } from "./devices/floppy-cable.js";
+import { FloppyController } from "./devices/floppy-controller.js";
 import { KeyboardController } from "./devices/keyboard-controller.js";
 import { ParallelPort } from "./devices/parallel-port.js";
 import { Pic } from "./devices/pic.js";
@@ -10,9 +12,9 @@ import { Raster } from "./devices/raster.js";
 import { Rtc } from "./devices/rtc.js";
 import { SystemPort } from "./devices/system-port.js";
 import { Uart } from "./devices/uart.js";
-import type { Bus, Ports, Width } from "./v86/index.js";
+import type { Bus, GuestMemory, Ports, Width } from "./v86/index.js";
 
-const IRQ = { timer: 0, keyboard: 1, serial: 4, parallel: 7, rtc: 8, mouse: 12 };
+const IRQ = { timer: 0, keyboard: 1, serial: 4, floppy: 6, parallel: 7, rtc: 8, mouse: 12 };
 const POWER_ON_DATE = new Date(Date.UTC(1992, 0, 1));
 
 export interface ChipsetEvents {
@@ -34,12 +36,13 @@ export class Chipset implements Ports {
   readonly parallel: ParallelPort;
   readonly raster: Raster;
   /** That of every device. */
-  readonly state: object[];
+  readonly state: object[] = [];
   readonly #pic: Pic;
   readonly #systemPort: SystemPort;
   readonly #bus: Bus;
   readonly #events: ChipsetEvents;
   readonly #byPort = new Map<number, PortDevice>();
+  #floppyController: FloppyController | undefined;
 
   constructor(bus: Bus, events: ChipsetEvents) {
     this.#bus = bus;
@@ -67,7 +70,7 @@ export class Chipset implements Ports {
       isKeyboardIrqInService: () => this.#pic.isInService(IRQ.keyboard),
       onUnsupportedCommand: caveat("keyboard-command"),
     });
-    this.serial = new Uart({ irq: irq(IRQ.serial), onUnsupportedMode: caveat("serial-mode") });
+    this.serial = new Uart({ irq: irq(IRQ.serial) });
     this.parallel = new ParallelPort(irq(IRQ.parallel));
     this.raster = new Raster({
       now,
@@ -77,13 +80,8 @@ export class Chipset implements Ports {
         events.onRasterRead();
       },
     });
-    const dma = new DmaExtras({
-      write: (port, value) => bus.write(port, 1, value),
-      onUnsupportedRegister: caveat("dma-register"),
-    });
-
-    const systemPort = (this.#systemPort = new SystemPort(a20, reset));
-    const devices = [
+    this.#systemPort = new SystemPort(a20, reset);
+    this.#attach([
       this.#pic,
       this.pit,
       this.rtc,
@@ -91,12 +89,28 @@ export class Chipset implements Ports {
       this.serial,
       this.parallel,
       this.raster,
+      this.#systemPort,
+    ]);
+    bus.connect({ setIrq: (number, isHigh) => this.setIrq(number, isHigh), reset });
+  }
+
+  /** Adds the devices that reach the memory and the drives, before the first snapshot. */
+  addFloppyPath(cable: FloppyCable, memory: GuestMemory): { dma: Dma; floppyController: FloppyController } {
+    const dma = new Dma({
+      readPhysical: (address) => memory.readPhysical(address),
+      writePhysical: (address, value) => memory.writePhysical(address, value),
+      onMemoryToMemory: () => this.noteCaveat("dma"),
+    });
+    const floppyController = (this.#floppyController = new FloppyController({
       dma,
-      systemPort,
-    ];
-    for (const device of devices) for (const port of device.ports) this.#byPort.set(port, device);
-    this.state = devices.map(({ state }) => state);
-    bus.takeOver(this.#byPort.keys(), { setIrq: (number, isHigh) => this.setIrq(number, isHigh), reset });
+      cable,
+      now: this.#events.now,
+      reschedule: this.#events.onTimerChange,
+      irq: (isHigh) => this.setIrq(IRQ.floppy, isHigh),
+      onUnsupportedCommand: () => this.noteCaveat("floppy-controller"),
+    }));
+    this.#attach([dma, floppyController]);
+    return { dma, floppyController };
   }
 
   /** Whether the processor would take an interrupt now, if its flag allowed it. */
@@ -137,7 +151,8 @@ export class Chipset implements Ports {
 
   /** Raises the interrupts that are due, and gives the time of the next, in instructions. */
   update(): number {
-    return Math.min(this.pit.update(), this.rtc.update(), this.keyboard.update());
+    const floppy = this.#floppyController?.update() ?? Infinity;
+    return Math.min(this.pit.update(), this.rtc.update(), this.keyboard.update(), floppy);
   }
 
   noteCaveat(code: DeviceCaveat): void {
@@ -159,5 +174,13 @@ export class Chipset implements Ports {
     const half = (width / 2) as Width;
     this.write(port, half, value & ((1 << (8 * half)) - 1));
     this.write(port + half, half, value >>> (8 * half));
+  }
+
+  #attach(devices: PortDevice[]): void {
+    for (const device of devices) {
+      for (const port of device.ports) this.#byPort.set(port, device);
+      this.#bus.takeOver(device.ports);
+      this.state.push(device.state);
+    }
   }
 }

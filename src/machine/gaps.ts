@@ -8,15 +8,12 @@ export const GAPS = {
     "The guest used a part of the processor that this emulator lacks, such as a model-specific register or a rounding mode of SSE. What followed may be no fault of the guest.",
   "x87-precision":
     "The coprocessor worked out a sine, cosine, tangent, arctangent, logarithm or power, which is not exact to 64 bits. A real one can differ in the last bit.",
-  "floppy-controller":
-    "The floppy controller was given commands directly. It reads and writes whole sectors by DMA, but has no timing, no bad sectors and no formatting, and its status can differ from a PC's. INT 13h has none of these gaps.",
   "floppy-cylinder":
     "One INT 13h transfer ran on into the next cylinder of a floppy. That works here and in QEMU, but an IBM BIOS stops there with status 04h.",
   "disk-controller":
     "The IDE controller was driven directly to a bad sector or a protected disk. It reported no error, which only INT 13h does here; a protected disk was not changed.",
   "ide-command":
     "The IDE controller was given a command other than to read, write or identify. Its answer can differ from a real drive's.",
-  dma: "The DMA controller was asked for a transfer of its own, or for the progress of a floppy's. It makes none for INT 13h or between memory.",
 } as const satisfies GapMessages;
 
 export type Gap = keyof typeof GAPS;

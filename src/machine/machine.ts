@@ -6,11 +6,15 @@ import { writeParameterTables } from "./bios/floppy-tables.js";
 import { floppyService } from "./bios/floppy.js";
 import { hardDiskFault } from "./bios/hard-disk.js";
 import { KeyBuffer } from "./bios/key-buffer.js";
+import { addPrintScreen } from "./bios/print-screen.js";
 import { takeShortcut } from "./bios/shortcuts.js";
 import { resumeAfterReset } from "./bios/shutdown.js";
 import type { Chipset } from "./chipset.js";
 import type { Clock } from "./clock.js";
 import { isFloppyDrive, powerOnKey, type MachineDescription } from "./description.js";
+import type { Dma } from "./devices/dma.js";
+import { FloppyCable } from "./devices/floppy-cable.js";
+import type { FloppyController } from "./devices/floppy-controller.js";
 import { Display } from "./display.js";
 import { Drives } from "./drives/drives.js";
 import { GuestMemory } from "./memory.js";
@@ -40,7 +44,6 @@ const POST_LIMIT_MS = 30_000;
 const IRET_IN_ROM = { segment: 0xf000, offset: 0xff53 };
 /** Where every PC's BIOS has INT 13h, and the floppy service of INT 40h. */
 const DISK_ENTRIES = [linear(0xf000, 0xe3fe), linear(0xf000, 0xec59)];
-const PRINT_SCREEN_ENTRY = linear(0xf000, 0xff54);
 const RESET_ENTRIES = [linear(0xffff, 0), linear(0xf000, 0xe05b)];
 /** The BIOS keeps its own variables in the RAM between the last two. */
 const UPPER = { videoRom: 0xc0000, empty: 0xca000, biosData: 0xe4000, biosRom: 0xf0000, end: 0x100000 };
@@ -55,6 +58,8 @@ export class Machine {
   readonly display: Display;
   readonly keys: KeyBuffer;
   readonly drives = new Drives((gap) => this.processor.noteGap(gap));
+  readonly dma: Dma;
+  readonly floppyController: FloppyController;
   readonly diskControllers: DiskControllers;
   observer: MachineObserver | undefined;
   readonly #state = {
@@ -80,6 +85,9 @@ export class Machine {
     this.memory = new GuestMemory(emulator);
     this.display = new Display(new VideoCard(emulator), this.memory);
     this.keys = new KeyBuffer(this.memory);
+    const { dma, floppyController } = chipset.addFloppyPath(new FloppyCable(this.drives), this.memory);
+    this.dma = dma;
+    this.floppyController = floppyController;
     this.diskControllers = new DiskControllers(emulator, this.drives, buffer);
     this.#useShortcuts = shortcuts;
     const state = [clock.state, chipset.state, this.processor.state, this.#state];
@@ -130,7 +138,6 @@ export class Machine {
         if (RESET_ENTRIES.includes(address) && resumeAfterReset(this)) continue;
         if (vector === BIOS.bootstrap) return "reset";
         if (vector === BIOS.noBoot) return "no-boot";
-        if (address === PRINT_SCREEN_ENTRY) this.chipset.noteCaveat("print-screen");
         if (vector === undefined) this.observer?.onArrival(address);
         else if (this.#state.faultedCall === this.registers.linearSp) this.#state.faultedCall = undefined;
         else this.observer?.onBios(vector);
@@ -219,6 +226,7 @@ export class Machine {
     for (const vector of Object.values(BIOS)) services.set(memory.pointer(4 * vector), vector);
     for (const address of RESET_ENTRIES) services.set(address, BIOS.bootstrap);
     Object.assign(this.#state, { entries: [...services.keys()], vectors: [...services.values()] });
+    addPrintScreen(memory);
     memory.write(UPPER.empty, Buffer.alloc(UPPER.biosData - UPPER.empty, 0xff));
     memory.protect(UPPER.videoRom, UPPER.biosData);
     memory.protect(UPPER.biosRom, UPPER.end);
@@ -230,7 +238,7 @@ export class Machine {
   #settle(): void {
     this.processor.settle();
     for (const address of this.#state.entries) this.processor.addBreakpoint(address);
-    for (const address of [KEYBOARD_IRQ_ENTRY, PRINT_SCREEN_ENTRY]) this.processor.addBreakpoint(address);
+    this.processor.addBreakpoint(KEYBOARD_IRQ_ENTRY);
     this.observer = undefined;
     this.#isPaused = true;
   }

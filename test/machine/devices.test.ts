@@ -98,6 +98,15 @@ describe("as in the data sheets", () => {
   test("COM1 flags the modem lines that change in loopback mode, until they are read", async () => {
     expect(await wordsOf("put 3FCh,10h / get 3FEh / get 3FEh")).toBe("000B 0000");
   });
+
+  test("COM1 receives its own break in loopback mode as a zero, and flags it once", async () => {
+    const receive = "put 3FCh,10h / put 3FBh,43h / put 3FBh,3";
+    expect(await wordsOf(`${receive} / get 3FDh,11h / get 3FDh,11h / get 3F8h`)).toBe("0011 0001 0000");
+  });
+
+  test("COM1 cuts a byte to its word length", async () => {
+    expect(await wordsOf("put 3FCh,10h / put 3FBh,2 / put 3F8h,0C1h / get 3F8h")).toBe("0041");
+  });
 });
 
 describe("a shortcut has the BIOS's side effects", () => {
@@ -128,11 +137,8 @@ test.each([
   ],
   ["keyboard-command", "put 64h,0ACh"],
   ["keyboard-command", "put 60h,0F0h,3"],
-  ["serial-mode", "put 3FCh,10h / put 3FBh,43h"],
-  ["serial-mode", "put 3FBh,2 / put 3F8h,82h"],
-  ["print-screen", "int 5"],
-  ["dma-register", "get 8"],
-  ["dma-register", "put 0D2h,5"],
+  ["dma", "put 8,1"],
+  ["floppy-controller", "put 3F5h,42h"],
   ["ide-command", "put 1F7h,0EFh"],
 ])("the caveat %s comes with: %s", async (code, instructions) => {
   expect((await run(instructions)).caveats).toEqual([{ code, message: expect.stringMatching(/^[A-Z].+\.$/) }]);

@@ -14,6 +14,8 @@ export function keyboardController(script: Script): void {
     script.out(DATA, byte);
     script.reply(4);
   };
+  // The output port shows A20, with which QEMU boots on and a PC off.
+  script.bios(0x15, { ax: 0x2401 });
   script.in(COMMAND);
   for (const command of [0x20, 0xa7, 0xa8, 0xa9, 0xaa, 0xab, 0xad, 0xae, 0xc0, 0xd0, 0xdd, 0xdf, 0xf1, 0xff]) {
     for (const asked of [command, 0x20, 0xd0]) {

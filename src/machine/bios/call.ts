@@ -1,4 +1,6 @@
 import type { Chipset } from "../chipset.js";
+import type { Dma } from "../devices/dma.js";
+import type { FloppyController } from "../devices/floppy-controller.js";
 import type { Display } from "../display.js";
 import type { Drives } from "../drives/drives.js";
 import type { GuestMemory, PageFault } from "../memory.js";
@@ -15,6 +17,8 @@ export interface BiosCall {
   display: Display;
   keys: KeyBuffer;
   drives: Drives;
+  dma: Dma;
+  floppyController: FloppyController;
   diskControllers: DiskControllers;
 }
 

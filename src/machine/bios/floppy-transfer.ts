@@ -1,6 +1,8 @@
 import { SECTOR_BYTES } from "../../contract/block.js";
 import type { FloppyDriveDescription } from "../description.js";
-import { MAX_CYLINDERS, sectorNumber, type FloppyDisk, type SectorAddress } from "../drives/floppy-disk.js";
+import { DIRECTION } from "../devices/dma.js";
+import { FLOPPY_DMA_CHANNEL } from "../devices/floppy-controller.js";
+import { MAX_CYLINDERS, MAX_TRACK_BYTES, type FloppyDisk, type SectorAddress } from "../drives/floppy-disk.js";
 import { linear } from "../registers.js";
 import type { BiosCall, Faulted } from "./call.js";
 import { DISK_STATUS } from "./disk-status.js";
@@ -15,12 +17,11 @@ export interface FloppyResult {
   sectors?: number;
 }
 
+const DMA_DIRECTIONS = { read: DIRECTION.toMemory, write: DIRECTION.fromMemory, verify: DIRECTION.verify };
 const DMA_PAGE_BYTES = 0x10000;
 const PARAMETER_VECTOR = 0x1e;
 /** Cylinder, head, sector number and size code. */
 const ADDRESS_MARK = { bytes: 4, id: 2, size: 3 };
-/** What one turn of the densest disk can hold. */
-const MAX_TRACK_BYTES = 25_000;
 
 /** Gives the disk if it can be used. A change is reported once, by the first call that meets it. */
 export function checkDisk(
@@ -44,16 +45,21 @@ export function transferSectors(
   const { ax, bx, cx, dx, es } = call.registers.all();
   const count = ax & 0xff;
   let buffer = linear(es, bx);
-  const end = (status: number, done = 0): FloppyResult => ({ status, al: done, sectors: done });
-  if (count === 0) return end(DISK_STATUS.badCommand);
+  if (count === 0) return { status: DISK_STATUS.badCommand, al: 0 };
   if (kind !== "verify" && (buffer % DMA_PAGE_BYTES) + count * SECTOR_BYTES > DMA_PAGE_BYTES) {
-    return end(DISK_STATUS.dmaBoundary);
+    return { status: DISK_STATUS.dmaBoundary, al: 0 };
   }
+  let address = { cylinder: cx >> 8, head: dx >> 8, id: cx & 0xff };
+  const end = (status: number, done = 0): FloppyResult => {
+    const lengths = [count * SECTOR_BYTES, done * SECTOR_BYTES] as const;
+    call.dma.showTransfer(FLOPPY_DMA_CHANNEL, DMA_DIRECTIONS[kind], linear(es, bx), ...lengths);
+    call.floppyController.showTransfer(dx & 0xff, address.cylinder);
+    return { status, al: done, sectors: done };
+  };
   const { status, disk } = checkDisk(call, drive);
   if (!disk) return end(status);
   if (kind === "write" && disk.medium.readOnly) return end(DISK_STATUS.writeProtected);
 
-  let address = { cylinder: cx >> 8, head: dx >> 8, id: cx & 0xff };
   for (let done = 0; done < count; done++) {
     if (done > 0) address = nextSector(call, disk, address);
     const bytes = disk.readSector(address);
@@ -65,7 +71,7 @@ export function transferSectors(
     if (kind === "read") memory.write(buffer, bytes);
     else disk.writeSector(address, new Uint8Array(memory.load(buffer, bytes.length)));
     buffer += bytes.length;
-    report(call, drive, disk, kind, address);
+    call.drives.reportSector(drive.name, kind, address);
   }
   return end(DISK_STATUS.ok, count);
 }
@@ -98,8 +104,10 @@ export function formatTrack(call: BiosCall, drive: FloppyDriveDescription): Flop
   const fill = table.readUInt8(PARAMETER.fillByte);
   const sectors = marks.map(({ id, length }) => ({ id, bytes: new Uint8Array(length).fill(fill) }));
   disk.formatTrack(cylinder, head, sectors);
-  drives.floppies.onChange();
-  for (const { id } of marks) report(call, drive, disk, "write", { cylinder, head, id });
+  const length = count * ADDRESS_MARK.bytes;
+  call.dma.showTransfer(FLOPPY_DMA_CHANNEL, DIRECTION.fromMemory, linear(es, bx), length, length);
+  call.floppyController.showTransfer(dx & 0xff, cylinder);
+  for (const { id } of marks) drives.reportSector(drive.name, "write", { cylinder, head, id });
   return { status: DISK_STATUS.ok, sectors: count };
 }
 
@@ -112,15 +120,4 @@ function nextSector(call: BiosCall, disk: FloppyDisk, { cylinder, head, id }: Se
   if (head === 0 && disk.readSector(otherSide)) return otherSide;
   if (disk.readSector(nextCylinder)) call.drives.noteGap("floppy-cylinder");
   return nextCylinder;
-}
-
-function report(
-  { drives }: BiosCall,
-  { name }: FloppyDriveDescription,
-  disk: FloppyDisk,
-  kind: "read" | "write",
-  address: SectorAddress,
-): void {
-  const sector = drives.isWatched ? sectorNumber(disk.geometry, address) : undefined;
-  if (sector !== undefined) drives.report(name, kind, sector * SECTOR_BYTES, SECTOR_BYTES);
 }

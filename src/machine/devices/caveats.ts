@@ -7,14 +7,12 @@ export const DEVICE_CAVEATS = {
   "pic-mode":
     "An 8259 was set up for an 8080, for level-triggered inputs or for another cascade. It went on as in an AT.",
   "rtc-mode":
-    "The real-time clock was set to another crystal, or came to a change of daylight saving time. It does neither.",
+    "The real-time clock was set to another crystal, and stopped, or came to a change of daylight saving time, and made none. Clock chips differ in both.",
   "keyboard-command":
-    "The keyboard controller got a command that it lacks, or the keyboard was asked for scan code set 3. It was ignored.",
-  "serial-mode":
-    "COM1 sent a break in loopback mode, which its receiver did not see, or passed whole a byte that is wider than its word length.",
-  "print-screen": "INT 5 reached the BIOS. A PC's prints the screen; this one does nothing.",
-  "dma-register":
-    "The status, request or command register of an 8237 DMA controller was used. This machine lacks them.",
+    "The keyboard controller got a maker's own command, or the keyboard was asked for scan code set 3. It was ignored, as by some PCs and not by others.",
+  dma: "The DMA controller was told to copy from memory to memory. An 8237 can, but the chip sets that replaced it cannot, nor can this one.",
+  "floppy-controller":
+    "The floppy controller got a command that this one lacks, or was to format a track in a way that a disk here cannot hold. It answered as to an invalid command.",
   "port-limit": `Only the first ${LIMITS.portBytes} bytes that were sent to PRN or COM1 were kept.`,
 } as const satisfies GapMessages;
 

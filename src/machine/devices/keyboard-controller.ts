@@ -21,8 +21,8 @@ const COMMAND = {
   pulse: 0xf0,
 };
 const SELF_TEST = 0xaa;
-/** No password is set; the tests of the mouse's line, the controller and the keyboard's line pass; the input port. */
-const FIXED_REPLIES: Record<number, number> = { 0xa4: 0xf1, 0xa9: 0, [SELF_TEST]: 0x55, 0xab: 0, 0xc0: 0x80 };
+/** No password is set; the tests of the mouse's line, the controller and the keyboard's line pass; the input port; the test inputs. */
+const FIXED_REPLIES: Record<number, number> = { 0xa4: 0xf1, 0xa9: 0, [SELF_TEST]: 0x55, 0xab: 0, 0xc0: 0x80, 0xe0: 0 };
 const RAM_BYTES = 32;
 /** The command byte, which is the first of the controller's RAM. */
 const MODE = { keyboardIrq: 0x01, mouseIrq: 0x02, noKeyboard: 0x10, noMouse: 0x20, translate: 0x40 };

@@ -103,7 +103,7 @@ export class Keyboard {
     if (value === 0) return [REPLY.acknowledge, this.state.scanCodeSet];
     if (value > 3) return [REPLY.resend];
     if (value === 3) this.#onUnsupported();
-    this.state.scanCodeSet = value;
+    else this.state.scanCodeSet = value;
     return [REPLY.acknowledge];
   }
 }

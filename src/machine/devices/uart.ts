@@ -8,7 +8,7 @@ const IIR = { modemStatus: 0, none: 1, transmitted: 2, received: 4, lineStatus: 
 const FCR = { enable: 0x01, clearReceiver: 0x02, clearTransmitter: 0x04, kept: 0xc1 };
 const LCR = { wordLength: 0x03, sendBreak: 0x40, divisorLatch: 0x80 };
 const MCR = { dtr: 0x01, rts: 0x02, out1: 0x04, out2: 0x08, loopback: 0x10, all: 0x1f };
-const LSR = { dataReady: 0x01, overrun: 0x02, transmitterEmpty: 0x60 };
+const LSR = { dataReady: 0x01, overrun: 0x02, breakSeen: 0x10, transmitterEmpty: 0x60 };
 const MSR = { cts: 0x10, dsr: 0x20, ring: 0x40, carrier: 0x80 };
 const SHORTEST_WORD_BITS = 5;
 const FIFO_BYTES = 16;
@@ -17,12 +17,11 @@ const DIVISOR_9600_BAUD = 12;
 
 export interface UartWiring {
   irq: Wire;
-  onUnsupportedMode(): void;
 }
 
 /**
  * COM1, a 16550A. The other end of its cable is always ready, takes each byte at once, and offers its next byte as
- * soon as the guest has read the last. So bytes pass whole and none is lost, at any baud rate and word length.
+ * soon as the guest has read the last. So no byte is lost, at any baud rate. Each is cut to the word length.
  */
 export class Uart implements PortDevice {
   readonly ports = portRange(COM1, 8);
@@ -38,11 +37,13 @@ export class Uart implements PortDevice {
     divisor: DIVISOR_9600_BAUD,
     ier: 0,
     fcr: 0,
-    lcr: 0,
+    /** As a BIOS leaves it that sets the port up: eight bits to a byte. */
+    lcr: LCR.wordLength,
     mcr: MCR.out2,
     scratch: 0,
     modemChanges: 0,
-    isOverrun: false,
+    /** The bits of the line status that stay until it is read. */
+    lineErrors: 0,
     isTransmitterInterrupt: false,
     /** How often the guest has looked at the line's status and found no byte, since it last sent or read one. */
     emptyReads: 0,
@@ -81,6 +82,7 @@ export class Uart implements PortDevice {
     const { state } = this;
     const register = port - COM1;
     const isDivisor = state.lcr & LCR.divisorLatch;
+    const wasBreak = this.#isLoopingBreak;
     if (register === REGISTER.data && isDivisor) state.divisor = (state.divisor & 0xff00) | value;
     else if (register === REGISTER.ier && isDivisor) state.divisor = (state.divisor & 0xff) | (value << 8);
     else if (register === REGISTER.data) this.#transmit(value);
@@ -89,8 +91,15 @@ export class Uart implements PortDevice {
     else if (register === REGISTER.lcr) state.lcr = value;
     else if (register === REGISTER.mcr) this.#controlModem(value & MCR.all);
     else if (register === REGISTER.scratch) state.scratch = value;
-    if (state.lcr & LCR.sendBreak && state.mcr & MCR.loopback) this.#wiring.onUnsupportedMode();
+    if (this.#isLoopingBreak && !wasBreak) {
+      state.lineErrors |= LSR.breakSeen;
+      this.#loopBack(0);
+    }
     this.#driveIrq();
+  }
+
+  get #isLoopingBreak(): boolean {
+    return (this.state.lcr & LCR.sendBreak) !== 0 && (this.state.mcr & MCR.loopback) !== 0;
   }
 
   get #available(): number {
@@ -106,8 +115,8 @@ export class Uart implements PortDevice {
 
   /** The pending interrupt with the highest priority. */
   get #interrupt(): number {
-    const { ier, fcr, isOverrun, isTransmitterInterrupt, modemChanges } = this.state;
-    if (ier & IER.lineStatus && isOverrun) return IIR.lineStatus;
+    const { ier, fcr, lineErrors, isTransmitterInterrupt, modemChanges } = this.state;
+    if (ier & IER.lineStatus && lineErrors) return IIR.lineStatus;
     if (ier & IER.received && this.#available > 0)
       return this.#available >= (TRIGGER_LEVELS[fcr >> 6] ?? 1) ? IIR.received : IIR.timeout;
     if (ier & IER.transmitted && isTransmitterInterrupt) return IIR.transmitted;
@@ -132,8 +141,8 @@ export class Uart implements PortDevice {
       case REGISTER.mcr:
         return state.mcr;
       case REGISTER.lsr: {
-        const status = (this.#available > 0 ? LSR.dataReady : 0) | (state.isOverrun ? LSR.overrun : 0);
-        state.isOverrun = false;
+        const status = (this.#available > 0 ? LSR.dataReady : 0) | state.lineErrors;
+        state.lineErrors = 0;
         if (status === 0) state.emptyReads++;
         return LSR.transmitterEmpty | status;
       }
@@ -150,9 +159,8 @@ export class Uart implements PortDevice {
   #takeByte(): number {
     const { state } = this;
     if (this.#available === 0) return state.lastReceived;
-    state.lastReceived = state.looped.shift() ?? state.input.charCodeAt(state.inputRead++);
+    state.lastReceived = state.looped.shift() ?? this.#cut(state.input.charCodeAt(state.inputRead++));
     state.emptyReads = 0;
-    this.#checkWidth(state.lastReceived);
     // The next byte's interrupt is a new edge.
     this.#wiring.irq(false);
     return state.lastReceived;
@@ -160,20 +168,26 @@ export class Uart implements PortDevice {
 
   #transmit(byte: number): void {
     const { state } = this;
-    const hasFifo = state.fcr & FCR.enable;
-    this.#checkWidth(byte);
     state.isTransmitterInterrupt = false;
     state.emptyReads = 0;
     this.#driveIrq();
     state.isTransmitterInterrupt = true;
-    if (!(state.mcr & MCR.loopback)) return this.sent.push(byte);
+    // A break holds the line down, whatever is sent.
+    if (state.lcr & LCR.sendBreak) return;
+    if (state.mcr & MCR.loopback) this.#loopBack(this.#cut(byte));
+    else this.sent.push(this.#cut(byte));
+  }
+
+  #loopBack(byte: number): void {
+    const { state } = this;
+    const hasFifo = state.fcr & FCR.enable;
     if (state.looped.length < (hasFifo ? FIFO_BYTES : 1)) return void state.looped.push(byte);
-    state.isOverrun = true;
+    state.lineErrors |= LSR.overrun;
     if (!hasFifo) state.looped[0] = byte;
   }
 
-  #checkWidth(byte: number): void {
-    if (byte >> (SHORTEST_WORD_BITS + (this.state.lcr & LCR.wordLength))) this.#wiring.onUnsupportedMode();
+  #cut(byte: number): number {
+    return byte & ((1 << (SHORTEST_WORD_BITS + (this.state.lcr & LCR.wordLength))) - 1);
   }
 
   #enableInterrupts(ier: number): void {

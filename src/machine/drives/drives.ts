@@ -5,11 +5,13 @@ import {
   isHardDisk,
   type DiskChange,
   type DriveName,
+  type FloppyName,
   type HardDiskName,
   type MachineDescription,
 } from "../description.js";
 import type { Gap } from "../gaps.js";
 import { Floppies, type FloppiesState } from "./floppies.js";
+import { sectorNumber, type SectorAddress } from "./floppy-disk.js";
 import { HardDisk, type DiskChanges } from "./hard-disk.js";
 
 /** Sectors that the guest has read or written, counted from the start of the disk. */
@@ -40,10 +42,6 @@ export class Drives {
     this.noteGap = noteGap;
   }
 
-  get isWatched(): boolean {
-    return this.#watchers.size > 0;
-  }
-
   get hasHardDiskFaults(): boolean {
     return this.hardDisks.C.hasFaults || this.hardDisks.D.hasFaults;
   }
@@ -72,6 +70,12 @@ export class Drives {
     for (const watcher of this.#watchers) {
       watcher({ drive, kind, sector: Math.floor(offset / SECTOR_BYTES), count: Math.ceil(length / SECTOR_BYTES) });
     }
+  }
+
+  reportSector(drive: FloppyName, kind: Transfer["kind"], address: SectorAddress): void {
+    const disk = this.#watchers.size > 0 ? this.floppies.diskIn(drive) : undefined;
+    const sector = disk && sectorNumber(disk.geometry, address);
+    if (sector !== undefined) this.report(drive, kind, sector * SECTOR_BYTES, SECTOR_BYTES);
   }
 
   /** A hard disk as the guest reaches it: each transfer is reported. */

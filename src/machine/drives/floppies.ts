@@ -31,8 +31,6 @@ const AT_POWER_ON: FloppiesState = {
 export class Floppies {
   /** In the order of their BIOS numbers. */
   drives: FloppyDriveDescription[] = [];
-  /** Called when a drive's disk, its format or its change line is no longer what it was. */
-  onChange: () => void = () => {};
   #slots = AT_POWER_ON.slots;
   #disks = new Map<FloppyLabel, FloppyDisk>();
   #isUsed = false;
@@ -91,11 +89,9 @@ export class Floppies {
       if (medium) this.#disks.set(name, new FloppyDisk(medium, changes.get(name)));
     }
     spareDisks.forEach((medium, index) => this.#disks.set(index + 1, new FloppyDisk(medium, changes.get(index + 1))));
-    this.onChange();
   }
 
   #set(name: FloppyName, slot: Slot): void {
     this.#slots = { ...this.#slots, [name]: slot };
-    this.onChange();
   }
 }

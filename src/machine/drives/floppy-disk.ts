@@ -22,6 +22,8 @@ export interface FloppyChanges {
 const NO_CHANGES: FloppyChanges = { tracks: new Map(), isReformatted: false };
 const BPB = { totalSectors: 0x13, trackSectors: 0x18, heads: 0x1a };
 export const MAX_CYLINDERS = 84;
+/** What one turn of the densest disk can hold. */
+export const MAX_TRACK_BYTES = 25_000;
 
 /**
  * A floppy as tracks of numbered sectors, so that the guest can format it to another size. As a `BlockDevice` it is the
@@ -43,7 +45,7 @@ export class FloppyDisk implements BlockDevice {
   /** After a format, what the new boot sector says, if the first track bears it out. */
   get geometry(): Geometry {
     if (!this.#isReformatted) return this.medium.geometry;
-    const onTrack = this.#track(0, 0).length;
+    const onTrack = this.track(0, 0).length;
     const boot = Buffer.alloc(SECTOR_BYTES);
     boot.set(this.readSector({ cylinder: 0, head: 0, id: 1 })?.subarray(0, SECTOR_BYTES) ?? []);
     const [sectors, heads] = [boot.readUInt16LE(BPB.trackSectors), boot.readUInt16LE(BPB.heads)];
@@ -72,8 +74,19 @@ export class FloppyDisk implements BlockDevice {
 
   /** The disk keeps `bytes`. */
   writeSector({ cylinder, head, id }: SectorAddress, bytes: Uint8Array): void {
-    const track = this.#track(cylinder, head).map((sector) => (sector.id === id ? { id, bytes } : sector));
+    const track = this.track(cylinder, head).map((sector) => (sector.id === id ? { id, bytes } : sector));
     this.#tracks.set(trackKey(cylinder, head), track);
+  }
+
+  track(cylinder: number, head: number): readonly Sector[] {
+    const changed = this.#tracks.get(trackKey(cylinder, head));
+    if (changed) return changed;
+    const ids = Array.from({ length: this.medium.geometry.sectors }, (_, index) => index + 1);
+    return ids.flatMap((id) => {
+      const bytes = this.readSector({ cylinder, head, id });
+      // A copy, since a view would bring the whole image into a snapshot.
+      return bytes ? [{ id, bytes: new Uint8Array(bytes) }] : [];
+    });
   }
 
   formatTrack(cylinder: number, head: number, sectors: Sector[]): void {
@@ -104,17 +117,6 @@ export class FloppyDisk implements BlockDevice {
       sector.set(bytes.subarray(at, at + to - from), from);
       this.writeSector(address, sector);
     }
-  }
-
-  #track(cylinder: number, head: number): readonly Sector[] {
-    const changed = this.#tracks.get(trackKey(cylinder, head));
-    if (changed) return changed;
-    const ids = Array.from({ length: this.medium.geometry.sectors }, (_, index) => index + 1);
-    return ids.flatMap((id) => {
-      const bytes = this.readSector({ cylinder, head, id });
-      // A copy, since a view would bring the whole image into a snapshot.
-      return bytes ? [{ id, bytes: new Uint8Array(bytes) }] : [];
-    });
   }
 
   /** The part `from` to `to` of each sector in a range of the raw image, and its place `at` in that range. */

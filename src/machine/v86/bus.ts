@@ -19,7 +19,9 @@ export interface BusLines {
 }
 
 /** src/machine/devices has these instead. */
-const REPLACED_DEVICES = ["pit", "ps2", "uart0", "parallel0"];
+const REPLACED_DEVICES = ["pit", "ps2", "uart0", "parallel0", "dma", "fdc"];
+/** Those had these ports too, which an AT lacks: a PS/2's status of the floppy drives, and EISA's high pages of DMA. */
+const DROPPED_PORTS = [0x3f0, 0x3f1, 0x3f3, 0x481, 0x482, 0x483, 0x487, 0x489, 0x48a, 0x48b];
 const ADDRESS_LINE_20 = 1 << 20;
 const READERS = { 1: "read8", 2: "read16", 4: "read32" } as const;
 const WRITERS = { 1: "write8", 2: "write16", 4: "write32" } as const;
@@ -36,7 +38,7 @@ export function portImports(ports: () => Ports, acknowledgeInterrupt: () => numb
   };
 }
 
-/** The processor's pins and counter, and the ports of the devices that are v86's: DMA, PCI, VGA and the disks. */
+/** The processor's pins and counter, and the ports of the devices that are v86's: PCI, VGA and IDE. */
 export class Bus {
   readonly #emulator: Emulator;
   readonly #words: Uint32Array;
@@ -75,10 +77,15 @@ export class Bus {
     this.#words[V86.COUNTER >> 2] = 0;
   }
 
-  /** Removes v86's devices from `ports`, and connects the others to `lines`. */
-  takeOver(ports: Iterable<number>, lines: BusLines): void {
+  /** Removes v86's devices from `ports`. */
+  takeOver(ports: Iterable<number>): void {
+    for (const port of ports) delete this.#emulator.cpu.io.ports[port];
+  }
+
+  /** Removes those of v86's devices that are replaced, and connects the others to `lines`. */
+  connect(lines: BusLines): void {
     const { cpu } = this.#emulator;
-    for (const port of ports) delete cpu.io.ports[port];
+    this.takeOver(DROPPED_PORTS);
     for (const name of REPLACED_DEVICES) Reflect.deleteProperty(cpu.devices, name);
     cpu.device_raise_irq = (irq) => lines.setIrq(irq, true);
     cpu.device_lower_irq = (irq) => lines.setIrq(irq, false);

@@ -1,34 +1,23 @@
 import { SECTOR_BYTES, type BlockDevice } from "../../contract/block.js";
-import { DRIVE_TYPES, isFloppyDrive, type FloppyName, type HardDiskName } from "../description.js";
+import { DRIVE_TYPES, isFloppyDrive, type HardDiskName } from "../description.js";
 import type { Drives } from "../drives/drives.js";
 import type { Emulator } from "./types.js";
 
 /** v86's own names. */
 interface Controllers {
   ide: { primary: Record<"master" | "slave", object> };
-  fdc: { drives: [object, object] };
-}
-
-interface Port {
-  read8(): number;
-  write8(value: number): void;
 }
 
 const CMOS = { floppyTypes: 0x10, hardDiskTypes: 0x12, equipment: 0x14, translation: 0x39, bootOrder: 0x3d };
 const FLOPPY_THEN_HARD_DISK = 0x21;
 const USER_DEFINED_DISK = { C: 0xf0, D: 0x0f };
 const FLOPPY_COUNT_SHIFT = 6;
-const PORT = { dmaAddress2: 0x04, dmaCount2: 0x05, dmaCommand: 0x08, dmaRequest: 0x09, data: 0x3f5, input: 0x3f7 };
-/** The only command that the BIOS itself still sends, after a reset. */
-const SENSE_INTERRUPT = 0x08;
-const DMA = { memoryToMemory: 0x01, setRequest: 0x04 };
 const IDE = { count: 0x1f2, device: 0x1f6, command: 0x1f7, control: 0x3f6 };
 const ATA = { byLba: 0xe0, slave: 0x10, interruptsOn: 0x08, ready: 0x50 };
 /** Reading and writing sectors, with 28 and 48 bits of address, and the two kinds of IDENTIFY. */
 const KNOWN_ATA_COMMANDS = [0x20, 0x24, 0x30, 0x34, 0xa1, 0xec];
 /** The word of a configuration space that has the class, an IDE controller's class, and a bit of its interface. */
 const PCI = { class: 2, ide: 0x0101, busMaster: 0x8000 };
-const FLOPPY_NAMES = ["A", "B"] as const;
 
 /** A disk as v86's controllers expect one, answering at once. */
 export function asV86Buffer(device: BlockDevice): object {
@@ -43,10 +32,10 @@ export function asV86Buffer(device: BlockDevice): object {
   return Object.defineProperty(buffer, "byteLength", { get: () => device.size });
 }
 
-/** Connects the drives to v86's IDE and floppy controllers, for the BIOS's probing and for guests that use the ports. */
+/** Connects the drives to the CMOS and to v86's IDE controller, for the BIOS's probing and for guests that use the ports. */
 export class DiskControllers {
-  /** What the controllers read and write. None is part of a snapshot. */
-  readonly buffers: Record<FloppyName | "C" | "D", object>;
+  /** What the controller reads and writes. None is part of a snapshot. */
+  readonly buffers: Record<HardDiskName, object>;
   readonly #emulator: Emulator;
   readonly #drives: Drives;
 
@@ -54,10 +43,8 @@ export class DiskControllers {
   constructor(emulator: Emulator, drives: Drives, firstHardDisk: object) {
     this.#emulator = emulator;
     this.#drives = drives;
-    const [A, B] = [asV86Buffer(this.#floppyDevice("A")), asV86Buffer(this.#floppyDevice("B"))];
-    this.buffers = { A, B, C: firstHardDisk, D: asV86Buffer(drives.guestDevice("D")) };
-    drives.floppies.onChange = () => this.#showFloppies();
-    this.#watchPorts();
+    this.buffers = { C: firstHardDisk, D: asV86Buffer(drives.guestDevice("D")) };
+    this.#watchCommands();
   }
 
   /** Before power-on: sets the CMOS and the IDE controller up for the machine's description. */
@@ -115,80 +102,13 @@ export class DiskControllers {
     return this.#emulator.cpu.devices as unknown as Controllers;
   }
 
-  #showFloppies(): void {
-    const { floppies } = this.#drives;
-    FLOPPY_NAMES.forEach((name, index) => {
-      const disk = floppies.diskIn(name);
-      const { cylinders = 0, heads = 0, sectors = 0 } = disk?.geometry ?? {};
-      Object.assign(this.#controllers.fdc.drives[index]!, {
-        buffer: disk ? this.buffers[name] : null,
-        max_track: cylinders,
-        max_head: heads,
-        max_sect: sectors,
-        read_only: disk?.medium.readOnly ?? false,
-        media_changed: floppies.isChanged(name),
-      });
-    });
-  }
-
-  #floppyDevice(name: FloppyName): BlockDevice {
-    const drives = this.#drives;
-    return {
-      get size() {
-        return drives.diskIn(name)?.size ?? 0;
-      },
-      read(offset, length) {
-        drives.report(name, "read", offset, length);
-        return drives.diskIn(name)?.read(offset, length) ?? new Uint8Array(length);
-      },
-      write(offset, bytes) {
-        drives.diskIn(name)?.write(offset, bytes);
-        drives.report(name, "write", offset, bytes.length);
-      },
-    };
-  }
-
-  /** Notices the guest's own use of the floppy, IDE and DMA controllers, which v86 emulates only in part. */
-  #watchPorts(): void {
-    const { floppies, noteGap } = this.#drives;
-    this.#beforeWrite(PORT.data, (value) => {
-      if (value === SENSE_INTERRUPT) return;
-      floppies.noteUse();
-      noteGap("floppy-controller");
-    });
-    this.#beforeWrite(IDE.command, (value) => KNOWN_ATA_COMMANDS.includes(value) || noteGap("ide-command"));
-    this.#beforeRead(PORT.input, () => floppies.noteUse());
-    this.#beforeWrite(PORT.dmaCommand, (value) => value & DMA.memoryToMemory && noteGap("dma"));
-    this.#beforeWrite(PORT.dmaRequest, (value) => value & DMA.setRequest && noteGap("dma"));
-    // INT 13h moves the bytes without channel 2, so its registers do not show the last transfer.
-    for (const port of [PORT.dmaAddress2, PORT.dmaCount2]) {
-      this.#beforeRead(port, () => floppies.isUsed && noteGap("dma"));
-    }
-  }
-
-  #beforeWrite(number: number, notice: (value: number) => void): void {
-    const port = this.#ownEntry(number);
+  /** Notices the commands that v86 emulates only in part. */
+  #watchCommands(): void {
+    const port = this.#emulator.cpu.io.ports[IDE.command]!;
     const { write8 } = port;
-    port.write8 = function (value) {
-      notice(value);
-      write8.call(this, value);
+    port.write8 = (value) => {
+      if (!KNOWN_ATA_COMMANDS.includes(value)) this.#drives.noteGap("ide-command");
+      write8.call(port.device, value);
     };
-  }
-
-  #beforeRead(number: number, notice: () => void): void {
-    const port = this.#ownEntry(number);
-    const { read8 } = port;
-    port.read8 = function () {
-      notice();
-      return read8.call(this);
-    };
-  }
-
-  /** Ports that no device has claimed share one entry. */
-  #ownEntry(number: number): Port {
-    const { ports } = this.#emulator.cpu.io;
-    const value = { ...ports[number] } as Port;
-    Object.defineProperty(ports, number, { value, writable: true, enumerable: true, configurable: true });
-    return value;
   }
 }

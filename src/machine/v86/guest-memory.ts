@@ -100,6 +100,16 @@ export class GuestMemory {
     this.onWrite?.(address, bytes.length);
   }
 
+  /** As the DMA controller does, which knows neither pages nor the A20 gate. */
+  readPhysical(address: number): number {
+    return isVideo(address) ? this.#emulator.cpu.mmap_read8(address) : (this.#ram[address] ?? OPEN_BUS);
+  }
+
+  writePhysical(address: number, value: number): void {
+    this.#storePhysical(address, value);
+    this.onWrite?.(address, 1);
+  }
+
   /** For bytes that were put straight into the video card: does to the page tables what a write of them would have. */
   noteWrite(address: number, length: number): void {
     if (this.#paging.isOn) eachPage(address, length, (done) => this.#paging.use(address + done, "write"));
@@ -152,7 +162,10 @@ export class GuestMemory {
   }
 
   #store(address: number, value: number): void {
-    const physical = this.#paging.use(address, "write");
+    this.#storePhysical(this.#paging.use(address, "write"), value);
+  }
+
+  #storePhysical(physical: number, value: number): void {
     if (this.#prepareWrite(physical, 1)) this.#ram[physical] = value;
     else if (isVideo(physical)) this.#emulator.cpu.mmap_write8(physical, value & 0xff);
   }
