@@ -25,7 +25,54 @@ export const SETS = {
   pcdos33: { title: "PC DOS 3.3", kernel: "IBMDOS.COM", isDr: false, date: /^1987-03/ },
 } as const satisfies Record<string, Wanted>;
 
-export type SetName = keyof typeof SETS;
+/** Other software is told by the size of its disks, and by one file on each disk that the tests need, with its date. */
+export const PRODUCTS = {
+  "drdos6-update": {
+    title: "DR DOS 6.0's update of April 1992",
+    size: 360 * KB,
+    date: /^1992-04/,
+    files: ["UPDATE.1", "UPDATE.2"],
+  },
+  c5: {
+    title: "Microsoft C 5.1",
+    size: 360 * KB,
+    date: /^1988-03-07/,
+    files: ["CL.EXE", "C2.EXE", "C3.EXE", "SLIBCR.LIB", "SLIBFP.LIB"],
+  },
+  masm6: { title: "MASM 6.11", size: 1440 * KB, date: /^1993/, files: ["BIN\\DOSXNT.EX$"] },
+  pascal6: { title: "Turbo Pascal 6.0", size: 360 * KB, date: /^1990-10-23/, files: ["TURBO.ZIP"] },
+  wordstar4: { title: "WordStar 4.0", size: 360 * KB, date: /^1987/, files: ["WS.EXE"] },
+  lotus1a: {
+    title: "Lotus 1-2-3 1A, in a copy that needs no key disk",
+    size: 320 * KB,
+    date: /^1983/,
+    files: ["123.HLP"],
+  },
+  qemm4: { title: "QEMM 4.23", size: 360 * KB, date: /^1988-11-22/, files: ["QEMM.SYS"] },
+  windows30: {
+    title: "Windows 3.0 on 1.2 MB disks",
+    size: 1200 * KB,
+    date: /^1990-05-01/,
+    files: ["KERNEL.EXE", "NOTEPAD.EXE", "DOSX.EXE", "8514.GR3", "EPSON9.DRV"],
+  },
+  windows31: {
+    title: "Windows 3.1 on 1.2 MB disks",
+    size: 1200 * KB,
+    date: /^1992-03-10/,
+    files: ["DISK1", "DISK2", "DISK3", "DISK4", "DISK5", "DISK6", "DISK7"],
+  },
+} satisfies Record<string, Product>;
+
+export type SetName = keyof typeof SETS | keyof typeof PRODUCTS;
+
+export const titleOf = (name: SetName): string => ({ ...SETS, ...PRODUCTS })[name].title;
+
+interface Product {
+  title: string;
+  size: number;
+  date: RegExp;
+  files: string[];
+}
 
 interface Wanted {
   title: string;
@@ -37,13 +84,23 @@ interface Wanted {
 
 /** The host files of each set below `folder`; none for a set that is missing. Disks in archives go to `scratch`. */
 export async function findSets(folder: string, scratch: string): Promise<Record<SetName, string[]>> {
-  const systems = (await readFloppies(folder, scratch)).map(identifySystem);
+  const floppies = await readFloppies(folder, scratch);
+  const systems = floppies.map(identifySystem);
   const sets = Object.entries(SETS).map(([name, wanted]) => {
     const candidates = systems.filter((system) => isWanted(system, wanted)).map((system) => setOf(system, systems));
     const fullest = candidates.sort((a, b) => fileCount(b) - fileCount(a))[0] ?? [];
     return [name, fullest.map(({ origin }) => origin)];
   });
-  return Object.fromEntries(sets) as Record<SetName, string[]>;
+  const products = Object.entries(PRODUCTS).map(([name, product]) => [name, disksOf(product, floppies)]);
+  return Object.fromEntries([...sets, ...products]) as Record<SetName, string[]>;
+}
+
+/** None unless all are there. */
+function disksOf({ size, date, files }: Product, floppies: Floppy[]): string[] {
+  const disks = files.flatMap(
+    (path) => floppies.find((disk) => disk.size === size && date.test(findFile(disk, path)?.modified ?? "")) ?? [],
+  );
+  return disks.length === files.length ? disks.map(({ origin }) => origin) : [];
 }
 
 function isWanted(

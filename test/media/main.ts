@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
-import { findSets, SETS, type SetName } from "./find.js";
+import { findSets, titleOf, type SetName } from "./find.js";
 
 const [argument, ...vitestArguments] = process.argv.slice(2);
 const scratch = mkdtempSync(join(tmpdir(), "dos-oracle-media-"));
@@ -22,11 +22,7 @@ async function run(): Promise<number> {
   console.error(`Looking for disks in ${folder}`);
   const sets = await findSets(folder, scratch);
   for (const [name, files] of Object.entries(sets)) {
-    console.error(`${SETS[name as SetName].title}: ${files.map((file) => `\n  ${file}`).join("") || "MISSING"}`);
-  }
-  if (Object.values(sets).some((files) => files.length === 0)) {
-    console.error("Add the install disks of what is missing, in any format that image import reads.");
-    return 1;
+    console.error(`${titleOf(name as SetName)}: ${files.map((file) => `\n  ${file}`).join("") || "MISSING"}`);
   }
   const { exitCode } = await execa("vitest", ["run", "--config", "test/media/vitest.config.ts", ...vitestArguments], {
     env: { DOS_ORACLE_MEDIA: JSON.stringify(sets) },

@@ -1,0 +1,74 @@
+import { describe, expect, test } from "vitest";
+import type { Request } from "../../src/contract/request.js";
+import { makesAnswerWrong } from "../../src/contract/caveats.js";
+import { filesOnDisks, softwareOracle, textOf, withXms, type Files, type Image } from "./jobs.js";
+
+const { run, job } = await softwareOracle();
+const SLOW = { timeout: 600_000 };
+
+const alt = (key: string): { key: string } => ({ key: `Alt+${key}` });
+/** The answers for the batch mode of Windows 3.1's Setup. */
+const ANSWERS = `[sysinfo]
+showsysinfo=no
+[configuration]
+machine=ibm_compatible
+display=vga
+mouse=ps2mouse
+network=nonet
+keyboard=t4s0enha
+language=enu
+kblayout=nodll
+[windir]
+c:\\windows
+[userinfo]
+"Test"
+[dontinstall]
+readmes
+games
+screensavers
+bitmaps
+[endinstall]
+configfiles=save
+endopt=exit
+`;
+const SETUPS = {
+  // No printers, applications or documents; then the changes to CONFIG.SYS, and back to DOS.
+  windows30: { line: "SETUP", input: ["\n\n\n", alt("P"), alt("A"), alt("D"), "\n\n\n", alt("D")] },
+  windows31: { line: "SETUP /H:ANSWERS.SHH", input: [] },
+};
+type Version = keyof typeof SETUPS;
+
+const installed: Partial<Record<Version, Promise<Files>>> = {};
+
+/** The folder WINDOWS, as its own Setup leaves it on MS-DOS. */
+async function install(version: Version): Promise<Files> {
+  const { line, input } = SETUPS[version];
+  const files = { ...(await filesOnDisks(version, "DISKS\\")), "DISKS\\ANSWERS.SHH": ANSWERS };
+  const request = { configSys: withXms("msdos622"), files, commands: ["CD DISKS", line], input };
+  return (await job("msdos622", { ...request, collect: ["WINDOWS\\**"] })).files;
+}
+
+async function start(version: Version, image: Image, line: string): Promise<Request> {
+  const files = await (installed[version] ??= install(version));
+  return { configSys: withXms(image), files, commands: ["CD WINDOWS", line] };
+}
+
+describe.each([
+  ["3.0", "windows30", "msdos622", ["/R", "/S", "/3"]],
+  ["3.0", "windows30", "drdos6", ["/R", "/S", "/3"]],
+  ["3.1", "windows31", "msdos622", ["/S", "/3"]],
+  ["3.1", "windows31", "drdos6-1992", ["/S", "/3"]],
+] as const)("Windows %s (%s) on %s", (_, version, image, modes) => {
+  test.each(modes)("Notepad saves a file under WIN %s", SLOW, async (mode) => {
+    const input = ["Typed", alt("F"), "sC:\\OUT.TXT\n", alt("F4"), alt("F4"), "\n"];
+    const request = await start(version, image, `WIN ${mode} NOTEPAD`);
+    expect(textOf(await job(image, { ...request, input, collect: ["OUT.TXT"] }), "OUT.TXT")).toBe("Typed");
+  });
+});
+
+test("Windows 3.1 shows its own error in standard mode on DR DOS 6.0 of 1991", SLOW, async () => {
+  const request = await start("windows31", "drdos6", "WIN /S");
+  const { outcome, screen, caveats } = await run("drdos6", { ...request, screen: true, timeLimitMs: 20_000 });
+  expect(screen?.lines.join("\n")).toContain("Fault in MS-DOS Extender");
+  expect([outcome, caveats.filter(makesAnswerWrong)]).toEqual(["completed", []]);
+});
