@@ -1,4 +1,5 @@
 import { FLAG, REGISTER, SEGMENT, V86 } from "../src/machine/v86/layout.js";
+import { deferringPageFault } from "./checks/state.js";
 import { registerAt } from "./decoder/decode.js";
 import {
   add,
@@ -56,7 +57,7 @@ function wrapper(name: string, operation: string, bytes: number, condition: stri
     hasDestination ? stayInside(SEGMENT.es, REGISTER.di, !condition) : "",
     set("$held", sub(left, "$rounds")),
     put(ECX, sub("$before", "$held")),
-    call(`$old.${name}`, "$wide", ...(hasSource ? ["$segment"] : [])),
+    deferringPageFault(call(`$old.${name}`, "$wide", ...(hasSource ? ["$segment"] : []))),
     set("$rounds", left),
     put(ECX, add(get(ECX), "$held")),
     put(V86.COUNTER, add(get(V86.COUNTER), sub("$before", get(ECX)))),

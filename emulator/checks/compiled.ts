@@ -11,7 +11,7 @@ import { isPlainEnter } from "./instructions.js";
 import { sizeAddress, windowOf } from "./limits.js";
 import { limitOf } from "./state.js";
 
-const OPCODE = { ud2: 0x0b, popf: 0x9d };
+const OPCODE = { ud2: 0x0b, pop: 0x8f, popf: 0x9d };
 /** What a module was compiled for. v86 runs it only in that same state. The first two are v86's, and the others ours. */
 const STATE = {
   is32: 0x01,
@@ -125,12 +125,15 @@ function compile(): string {
 }
 
 function isDeclined(): string {
+  const isOnStack = and(isMemoryForm, eq(ofAccess(DECODED.ACCESSES, "BASE"), REGISTER.sp));
   const isFlat = and(call("$is_unlimited", state, DECODED.ACCESSES), eq(ofAccess(DECODED.ACCESSES, "MASK"), -1));
   return func(
     "is_declined",
     { params: "cpu", returns: true },
     call("$decode", code, ...sizes),
     when(or(isLockRefused, isTooLong), leave(1)),
+    // v86 does not wrap SP in the address of a POP.
+    when(and(eq(opcode, OPCODE.pop), isOnStack, not(has(state, STATE.isStack32))), leave(1)),
     // The address of a bit string depends on a register's value, so only a flat segment needs no check.
     when(eq(field("HANDLER"), HANDLER.bitString), leave(and(isMemoryForm, not(isFlat)))),
     and(not(below(field("HANDLER"), HANDLER.enter)), not(isPlainEnter)),

@@ -24,6 +24,7 @@ import {
   get,
   has,
   increase,
+  isAny,
   jumpIf,
   leave,
   load,
@@ -31,9 +32,10 @@ import {
   not,
 } from "../wat.js";
 import { or, put, repeatWhile, set, shl, shr, store, sub, when, xor, type Value } from "../wat.js";
-import { fault, faultIf, limitOf, noteGap } from "./state.js";
+import { fault, faultIf, limitOf, noteGap, trapsSensitive } from "./state.js";
 import { MARK_SHIFT, currentCount, marks } from "./undefined-flags.js";
 
+const OPCODE = { pop: 0x8f, pushf: 0x9c, popf: 0x9d };
 const PAGE_BYTES = 0x1000;
 /** The check of undefined flags decodes up to seven instructions in a row. */
 const LOOKAHEAD_BYTES = 128;
@@ -104,6 +106,9 @@ function executeChecked(): string {
     faultIf(or(isTooLong, isBeyondCode(start), isBeyondCode(lastByte)), VECTOR.protection),
     when(and(xor(start, lastByte), -PAGE_BYTES), when(call("$read_guest", lastByte, 1), leave())),
     faultIf(isLockRefused, VECTOR.invalidOpcode),
+    faultIf(and(isAny(get(DECODED.OPCODE), OPCODE.pushf, OPCODE.popf), trapsSensitive), VECTOR.protection),
+    // v86 finds that the target of a POP is in a null segment only after it has moved the stack pointer.
+    when(eq(get(DECODED.OPCODE), OPCODE.pop), set("$entry", 0)),
     // The address of a bit string depends on a register's value, and XLAT's on part of one.
     when(eq(field("HANDLER"), HANDLER.bitString), call("$locate_bit"), set("$entry", 0)),
     when(and(ne("$entry", 0), ne(field("HANDLER"), HANDLER.translate)), call("$remember_decoded", "$entry", "$code")),

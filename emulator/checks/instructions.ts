@@ -30,7 +30,7 @@ import {
   ne,
   not,
 } from "../wat.js";
-import { or, put, repeatWhile, sar, set, shl, shr, store, sub, when, xor, type Value } from "../wat.js";
+import { mul, or, put, repeatWhile, sar, set, shl, shr, store, sub, when, xor, type Value } from "../wat.js";
 import { baseOf, faultIf, isNull, noteGap } from "./state.js";
 
 const [ESP, EBP] = [registerAt(REGISTER.sp), registerAt(REGISTER.bp)];
@@ -49,6 +49,12 @@ const stepOver = put(V86.IP, add(get(V86.PREVIOUS_IP), get(DECODED.LENGTH)));
 /** Puts the linear address of the ModR/M operand in `DECODED`. */
 const locateOperand = when(call("$locate_operand"), leave(DONE));
 
+/** Of the eight slots of PUSHA or POPA. */
+const wrapsAround = below(
+  ofAccess(DECODED.ACCESSES, "MASK"),
+  add(call("$offset_of", DECODED.ACCESSES), shl(operandBytes, 3), -1),
+);
+
 /** ENTER with no nesting level is right in v86. */
 export const isPlainEnter = and(eq(field("HANDLER"), HANDLER.enter), not(and(load(8, get(DECODED.IMMEDIATE), 2), 31)));
 
@@ -56,6 +62,7 @@ export const isPlainEnter = and(eq(field("HANDLER"), HANDLER.enter), not(and(loa
 export function ownInstructions(): string {
   const handlers: Partial<Record<keyof typeof HANDLER, string[]>> = {
     enter: [when(isPlainEnter, leave(NOT_DONE)), stepOver, call("$enter")],
+    allRegisters: [when(not(wrapsAround), leave(NOT_DONE)), stepOver, call("$move_all_registers")],
     bound: [faultIf(not(isMemoryForm), VECTOR.invalidOpcode, DONE), locateOperand, stepOver, call("$bound")],
     bitString: [when(not(isMemoryForm), leave(NOT_DONE)), locateOperand, stepOver, call("$bit_string")],
     coprocessor: [
@@ -107,6 +114,7 @@ export function ownInstructions(): string {
     func("execute_own", { returns: true }, execute, leave(NOT_DONE)),
     locate(),
     enter(),
+    moveAllRegisters(),
     bound(),
     ...bitString(),
   ].join("\n");
@@ -159,6 +167,34 @@ function enter(): string {
     faultIf(not(call("$is_within", SEGMENT.ss, and(sub("$top", "$size"), "$mask"), operandBytes, 1)), VECTOR.stack),
     put(EBP, merged(get(EBP), "$frame", choose(isWide, -1, 0xffff))),
     put(ESP, merged(get(ESP), sub("$top", "$size"), "$mask")),
+  );
+}
+
+/** On a 16-bit stack. POPA reads all its slots once, for their page faults, before it changes a register. */
+function moveAllRegisters(): string {
+  const slot = add(baseOf(SEGMENT.ss), and(add("$lowest", mul(sub(7, "$index"), operandBytes)), 0xffff));
+  const own = registerAt("$index");
+  const each = (...body: string[]): string =>
+    `${set("$index", 0)} ${repeatWhile(below("$index", 8), ...body, increase("$index", 1))}`;
+  const read = when(call("$read_guest", slot, operandBytes), leave());
+  const popped = merged(get(own), get(TRANSIENT.OPERAND), choose(isWide, -1, 0xffff));
+  return func(
+    "move_all_registers",
+    { locals: "lowest index" },
+    set("$lowest", get(ESP)),
+    ifElse(
+      and(get(DECODED.OPCODE), 1),
+      [
+        each(read),
+        each(read, when(ne("$index", REGISTER.sp), put(own, popped))),
+        increase("$lowest", shl(operandBytes, 3)),
+      ],
+      [
+        increase("$lowest", mul(operandBytes, -8)),
+        each(put(TRANSIENT.OPERAND, get(own)), when(call("$write_guest", slot, operandBytes), leave())),
+      ],
+    ),
+    put(ESP, merged(get(ESP), "$lowest", 0xffff)),
   );
 }
 

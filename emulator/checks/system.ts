@@ -1,9 +1,19 @@
-import { FLAG, HOOK, HOST_CALL, REGISTER, SEGMENT, SYSTEM_CALL } from "../../src/machine/v86/layout.js";
+import { HOOK, HOST_CALL, REGISTER, SEGMENT, SYSTEM_CALL } from "../../src/machine/v86/layout.js";
 import { TRANSIENT, V86, VECTOR } from "../../src/machine/v86/layout.js";
 import { registerAt } from "../decoder/decode.js";
 import { and, below, call, choose, drop, eq, func, get, has, ifElse, isAny, leave, load, ne, not, or } from "../wat.js";
-import { put, set, shl, shr, store, sub, when, type Value } from "../wat.js";
-import { accessByteOf, faultIf, isRealMode, isVirtual86, noteGap, usesDescriptors } from "./state.js";
+import { put, set, shl, store, sub, when, type Value } from "../wat.js";
+import {
+  accessByteOf,
+  ioLevel,
+  trapsSensitive,
+  deferringPageFault,
+  faultIf,
+  isRealMode,
+  isVirtual86,
+  noteGap,
+  usesDescriptors,
+} from "./state.js";
 
 const OPCODE = { int3: 0xcc, into: 0xce };
 const VECTORS_LIMIT = 0x3ff;
@@ -13,7 +23,6 @@ const CR0 = { protection: 1, notWriteThrough: 1 << 29, cacheDisabled: 1 << 30, p
 /** In CR4: the virtual interrupt flag, in virtual 8086 mode and in protected mode. */
 const VIRTUAL_INTERRUPTS = 0x3;
 
-const ioLevel = shr(and(get(V86.FLAGS), FLAG.ioPrivilege), 12);
 /** Gives the operation's result, which is 0 after a fault. */
 const system = (operation: keyof typeof SYSTEM_CALL, ...args: Value[]): string =>
   call("$call_system", SYSTEM_CALL[operation], ...[0, 1, 2, 3].map((index) => args[index] ?? 0));
@@ -52,7 +61,7 @@ function deliver(): string {
   return func(
     "deliver",
     { params: "vector software has_code code" },
-    when(and(ne("$software", 0), isVirtual86, ne(ioLevel, 3)), faultIf(not(isExempt), VECTOR.protection)),
+    when(and(ne("$software", 0), trapsSensitive), faultIf(not(isExempt), VECTOR.protection)),
     ifElse(
       and(hasPlainVectors, call("$is_plain_transfer", 0)),
       [call("$old.call_interrupt_vector", ...args)],
@@ -84,9 +93,8 @@ function segmentInstructions(): string[] {
     func(
       `new.${name}`,
       { params: "selector original", locals: "result", returns: true },
-      put(HOOK.VECTORED, 0),
-      set("$result", system(operation, "$selector", "$original")),
-      choose(get(HOOK.VECTORED), "$original", "$result"),
+      deferringPageFault(set("$result", system(operation, "$selector", "$original"))),
+      choose(get(HOOK.DEFERRED_PAGE_FAULT), "$original", "$result"),
     );
   return [
     func(

@@ -38,20 +38,22 @@ export const HANDLER = {
   leave: 4,
   /** MMX and SSE, whose operand is taken to have 16 bytes. */
   vector: 5,
-  bitString: 6,
-  enter: 7,
-  bound: 8,
-  coprocessor: 9,
-  wait: 10,
-  debugTrap: 11,
-  invalidateCache: 12,
-  noOperation: 13,
-  debugRegister: 14,
-  modelRegister: 15,
-  fastSystemCall: 16,
-  unimplemented: 17,
+  /** PUSHA and POPA, for which v86 looks at the wrong pages if SP wraps. */
+  allRegisters: 6,
+  bitString: 7,
+  enter: 8,
+  bound: 9,
+  coprocessor: 10,
+  wait: 11,
+  debugTrap: 12,
+  invalidateCache: 13,
+  noOperation: 14,
+  debugRegister: 15,
+  modelRegister: 16,
+  fastSystemCall: 17,
+  unimplemented: 18,
   /** LOOPE and LOOPNE, which v86 compiles as if each were the opposite of the other, and so runs past CX = 0. */
-  conditionalLoop: 18,
+  conditionalLoop: 19,
 } as const;
 
 /** The arithmetic flags in one byte: the overflow flag takes the place of reserved bit 1. */
@@ -180,8 +182,8 @@ function defineStackAndJumps(define: Define): void {
   const defineNear = (opcode: number, form: Form): void => define(opcode, { ...form, traits: TRAIT.near });
   for (const opcode of [0x06, 0x0e, 0x16, 0x1e, ...range(0x50, 8)]) define(opcode, { stack: -1 });
   for (const opcode of [0x07, 0x17, 0x1f, ...range(0x58, 8)]) define(opcode, { stack: 1 });
-  define(0x60, { stack: -8 });
-  define(0x61, { stack: 8 });
+  define(0x60, { stack: -8, handler: HANDLER.allRegisters });
+  define(0x61, { stack: 8, handler: HANDLER.allRegisters });
   define(0x68, { stack: -1, immediate: WORD });
   define(0x6a, { stack: -1, immediate: 1 });
   define(0x8f, [{ traits: WRITE, operand: WORD, stack: 1 }]);

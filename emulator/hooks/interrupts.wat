@@ -35,6 +35,12 @@
 ;; Notes processor exceptions, and stops at a fault that cannot be delivered, on which v86 would recurse without end.
 (func $new.call_interrupt_vector (param $vector i32) (param $software i32) (param $has_code i32) (param $code i32)
   (local $depth i32) (local $real i32) (local $outer i32) (local $is_fault i32)
+  (if (i32.and (i32.load (i32.const @DEFERS_PAGE_FAULT)) (i32.eq (local.get $vector) (i32.const @VECTOR_PAGE)))
+    (then
+      (i32.store (i32.const @DEFERRED_PAGE_FAULT) (i32.add (local.get $code) (i32.const 1)))
+      (i32.store (i32.const @VECTORED) (i32.const 1))
+      (i32.store8 (i32.const @BOUNDARY) (i32.const 1))
+      (return)))
   (local.set $is_fault (i32.eqz (i32.or (local.get $software)
     (i32.and (i32.load (i32.const @DELIVERING)) (i32.eqz (i32.load (i32.const @FAULT_DEPTH)))))))
   ;; Compiled code has met an instruction that it leaves to the interpreter, and has counted it already.
@@ -80,6 +86,12 @@
   (call $deliver (local.get $vector) (local.get $software) (local.get $has_code) (local.get $code))
   (i32.store (i32.const @DELIVERED_FAULT) (local.get $outer))
   (i32.store (i32.const @FAULT_DEPTH) (local.get $depth)))
+
+(func $raise_deferred
+  (local $code i32)
+  (local.set $code (i32.sub (i32.load (i32.const @DEFERRED_PAGE_FAULT)) (i32.const 1)))
+  (i32.store (i32.const @DEFERRED_PAGE_FAULT) (i32.const 0))
+  (call $raise (i32.const @VECTOR_PAGE) (local.get $code)))
 
 ;; Exceptions 10 to 13 during the delivery of 0 or of 10 to 14, and a page fault during that of a page fault.
 (func $is_double_fault (param $outer i32) (param $inner i32) (result i32)

@@ -36,6 +36,7 @@
       (if (i32.and (i32.ne (local.get $speed) (i32.const @SPEED_PLAIN)) (call $is_common_mode))
         (then (local.set $shadowed (call $interpret_common (local.get $until))) (br $executed)))
       (local.set $shadowed (call $interpret (local.get $until) (i32.const 0))))
+    (if (i32.load (i32.const @DEFERRED_PAGE_FAULT)) (then (call $raise_deferred)))
     (if (i32.load (i32.const @STOP)) (then (return (i32.load (i32.const @STOP)))))
     (if (i32.load8_u (i32.const @HALTED)) (then (return (i32.const @STOP_HALTED))))
     (if (call $at_breakpoint) (then (return (i32.const @STOP_BREAKPOINT))))

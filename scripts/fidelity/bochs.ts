@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
@@ -7,6 +7,11 @@ import { ReportReader, type QemuResult } from "../../bench/qemu/protocol.js";
 import type { BootDisk, Geometry } from "../../src/contract/block.js";
 import { packagePath } from "../../src/support/paths.js";
 
+const ROM = { bytes: 0x10000, reset: 0xfff0 };
+const RAM_BLOCK_BYTES = 0x20000;
+/** Bochs has no RAM here. */
+const UPPER = { start: 0xa0000, end: 0x100000 };
+const FAR_JUMP = 0xea;
 const TIME_LIMIT_MS = 300_000;
 /** Debian's Bochs has no display that shows nothing. This one draws on a terminal of its own, which nobody opens. */
 const COMMON_SETTINGS = [
@@ -50,6 +55,33 @@ function bochsFailure(what: string, { stderr, shortMessage }: Awaited<ReturnType
     .slice(-4)
     .join("\n");
   return new Error(`${what} Are Debian's bochs, bochs-term and bochsbios installed?\n${lastWords || shortMessage}`);
+}
+
+/**
+ * Runs code with no BIOS, from `start` in segment 0 up to an `XCHG BX, BX`, and gives a range of the memory then.
+ * `memory` is what the RAM holds at first.
+ */
+export async function runBareInBochs(
+  memory: Buffer,
+  start: number,
+  range: { address: number; length: number },
+): Promise<Buffer> {
+  const folder = mkdtempSync(join(tmpdir(), "dos-oracle-bochs-"));
+  try {
+    const rom = Buffer.alloc(ROM.bytes);
+    rom.set([FAR_JUMP, start & 0xff, start >> 8], ROM.reset);
+    writeFileSync(join(folder, "rom"), rom);
+    // Bochs reads the file into one piece of its own memory, but hands that out in blocks as they are first touched.
+    writeFileSync(join(folder, "ram"), Buffer.concat([memory.subarray(0, UPPER.start), memory.subarray(UPPER.end)]));
+    const blocks = Math.ceil(memory.length / RAM_BLOCK_BYTES);
+    const touches = Array.from({ length: blocks }, (_, block) => `xp /1 ${block * RAM_BLOCK_BYTES}`);
+    const commands = [...touches, "continue", `writemem "result" ${range.address} ${range.length}`];
+    const ended = await startBochs(folder, ["romimage: file=rom", "optramimage1: file=ram, address=0"], commands);
+    if (!existsSync(join(folder, "result"))) throw bochsFailure("Bochs did not finish the sweep.", ended);
+    return readFileSync(join(folder, "result"));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 /** Boots a copy of the disk in Bochs, under Bochs's own BIOS, and runs a program there after any `commands`. */

@@ -6,17 +6,19 @@ import { compareProbes } from "./catalogue.js";
 import { compareDevices } from "./devices/main.js";
 import type { Part } from "./part.js";
 import { compareProcessor } from "./processor/main.js";
+import { compareProtection } from "./protection/main.js";
 
 const PARTS: Record<string, Part> = {
   probes: compareProbes,
   devices: compareDevices,
   processor: compareProcessor,
+  protection: compareProtection,
 };
 const EXIT = { different: 1, error: 2 };
 
 process.chdir(process.env.INIT_CWD ?? ".");
 await new Command("npm run fidelity --")
-  .description("Puts the same questions to the oracle and to QEMU, and compares the answers.")
+  .description("Puts the same questions to the oracle and to QEMU and Bochs, and compares the answers.")
   .argument("[suite]", "a suite of probes, to compare in place of all the parts")
   .option("--image <name>", "the DOS to ask", DEFAULTS.image)
   .addOption(new Option("--only <part>", "run one part").choices(Object.keys(PARTS)))

@@ -5,5 +5,5 @@ export interface PartOptions {
   suite: string;
 }
 
-/** One comparison with QEMU. It prints what it finds, and gives whether the two agree. */
+/** One comparison with QEMU or Bochs. It prints what it finds, and gives whether the two agree. */
 export type Part = (options: PartOptions) => Promise<boolean>;

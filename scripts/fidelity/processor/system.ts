@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { createAssembler } from "../../../src/assembler/index.js";
+import { assembleWithLayout } from "../assemble.js";
 import * as layout from "./layout.js";
 import { AT, FREE_PORTS, PAGE_BYTES, SELECTOR, SOFTWARE_VECTORS, STUB, VECTORS, baseOf, bitsOf } from "./layout.js";
 import type { Mode } from "./layout.js";
@@ -19,22 +18,13 @@ let monitor: Promise<Uint8Array> | undefined;
 /** The memory below the cases, with the monitor and its tables, and with no stubs yet. */
 export async function systemMemory(mode: Mode): Promise<Buffer> {
   const memory = Buffer.alloc(AT.PAGE_DIRECTORY + (1 + PAGE_TABLES) * PAGE_BYTES);
-  memory.set(await (monitor ??= assembleMonitor()), AT.MONITOR);
+  memory.set(await (monitor ??= assembleWithLayout(layout, new URL("monitor.asm", import.meta.url))), AT.MONITOR);
   memory[INNER_LANDING] = BREAKPOINT.opcode;
   writeDescriptors(memory, mode);
   writeVectors(memory);
   writeTask(memory.subarray(AT.TSS, AT.TSS + TSS.bytes));
   writePageTables(memory);
   return memory;
-}
-
-async function assembleMonitor(): Promise<Uint8Array> {
-  const macros = Object.entries(layout).flatMap(([name, value]) =>
-    typeof value === "number" ? [[name, value]] : Object.entries(value).map(([key, item]) => [`${name}_${key}`, item]),
-  );
-  const lines = macros.filter(([, value]) => typeof value === "number").map((macro) => `%define ${macro.join(" ")}\n`);
-  const source = readFileSync(new URL("monitor.asm", import.meta.url), "utf8");
-  return (await createAssembler().assemble(lines.join("") + source)).bytes;
 }
 
 function writeDescriptors(memory: Buffer, mode: Mode): void {

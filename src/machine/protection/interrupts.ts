@@ -78,15 +78,13 @@ function passGate(cpu: SystemState, gate: Descriptor, errorCode: number | undefi
   if (isVirtual86 && level !== 0) throw faultOn(VECTOR.protection, gate.gateSelector);
   const bytes = gate.is386 ? 4 : 2;
   const stack = level < cpu.cpl ? innerStack(cpu, level, bytes) : new Stack(cpu, bytes);
-  if (isVirtual86) for (const register of PUSHED_SEGMENTS) stack.push(cpu.selector(register));
-  if (level < cpu.cpl) {
-    stack.push(cpu.selector(SEGMENT.ss));
-    stack.push(cpu.register(REGISTER.sp));
-  }
-  stack.push(flags);
-  stack.push(cpu.selector(SEGMENT.cs));
-  stack.push(cpu.eip);
-  if (errorCode !== undefined) stack.push(errorCode);
+  const frame = isVirtual86 ? PUSHED_SEGMENTS.map((register) => cpu.selector(register)) : [];
+  if (level < cpu.cpl) frame.push(cpu.selector(SEGMENT.ss), cpu.register(REGISTER.sp));
+  frame.push(flags, cpu.selector(SEGMENT.cs), cpu.eip);
+  if (errorCode !== undefined) frame.push(errorCode);
+  stack.checkRoom(frame.length);
+  checkEip(gate.gateOffset, code.limit);
+  for (const value of frame) stack.push(value);
   arrive(cpu, stack, gate.gateSelector, code, gate.gateOffset, level);
   if (isVirtual86) for (const register of DATA_SEGMENTS) cpu.loadNull(register, 0);
   cpu.flags = flags & ~CLEARED_BY_GATE & ~(gate.type === TYPE.interruptGate ? FLAG.interrupt : 0);

@@ -34,11 +34,16 @@ export class Stack {
 
   push(value: number): void {
     this.skip(-this.#slotBytes);
-    this.#cpu.write(this.#top(), this.#slotBytes, value, this.#isUser);
+    this.#cpu.write(this.#addressOf(this.#pointer), this.#slotBytes, value, this.#isUser);
+  }
+
+  /** Faults as so many pushes would for want of room, and writes nothing. */
+  checkRoom(slots: number): void {
+    for (let slot = 1; slot <= slots; slot++) this.#addressOf(this.#wrap(this.#pointer - slot * this.#slotBytes));
   }
 
   pop(): number {
-    const value = this.#cpu.read(this.#top(), this.#slotBytes, this.#isUser);
+    const value = this.#cpu.read(this.#addressOf(this.#pointer), this.#slotBytes, this.#isUser);
     this.skip(this.#slotBytes);
     return value;
   }
@@ -62,15 +67,15 @@ export class Stack {
     return this.#segment.isBig ? offset >>> 0 : offset & 0xffff;
   }
 
-  #top(): number {
+  #addressOf(offset: number): number {
     const { base, limit, access, isBig } = this.#segment;
-    const last = this.#pointer + this.#slotBytes - 1;
+    const last = offset + this.#slotBytes - 1;
     const isInside =
       access & ACCESS.conformsOrExpands
-        ? this.#pointer > limit && last <= (isBig ? 0xffffffff : 0xffff)
-        : last >>> 0 <= limit && this.#pointer <= limit;
+        ? offset > limit && last <= (isBig ? 0xffffffff : 0xffff)
+        : offset <= limit && last >>> 0 <= limit;
     if (!isInside) throw faultOn(VECTOR.stack, this.#new?.selector ?? 0);
-    return (base + this.#pointer) | 0;
+    return (base + offset) | 0;
   }
 }
 

@@ -143,6 +143,9 @@ function resume(cpu: SystemState, { eip, flags, registers, selectors, ldt }: Tas
     return;
   }
   const level = rplOf(selectors[cs]!);
+  const stack = descriptorOf(cpu, selectors[ss]!, invalidTask);
+  // Here its presence counts before its privilege.
+  if (stack.isWritable) mustBePresent(stack, selectors[ss]!, VECTOR.stack);
   commit(cpu, ss, selectors[ss]!, stackDescriptorOf(cpu, selectors[ss]!, level, invalidTask));
   cpu.cpl = level;
   for (const register of [ds, es, fs, gs]) loadSegment(cpu, register, selectors[register]!, invalidTask);

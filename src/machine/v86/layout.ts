@@ -104,6 +104,9 @@ export const HOOK = {
   /** A bit for each segment register: some offset below 64 KB cannot be written; every offset can be used. */
   RESTRICTED_SEGMENTS: 2116,
   UNLIMITED_SEGMENTS: 2120,
+  /** While the first is set, a page fault waits for the end of its instruction. The second is its error code, plus one. */
+  DEFERS_PAGE_FAULT: 2124,
+  DEFERRED_PAGE_FAULT: 2128,
   /** The processor's INTR pin: 1 while the interrupt controller has a request. */
   INTR: 2300,
   /** A byte for each 4 KB page of the first megabyte: not zero where writes are ignored. */
