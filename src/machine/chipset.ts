@@ -15,6 +15,7 @@ import { Uart } from "./devices/uart.js";
 import type { Bus, GuestMemory, Ports, Width } from "./v86/index.js";
 
 const IRQ = { timer: 0, keyboard: 1, serial: 4, floppy: 6, parallel: 7, rtc: 8, mouse: 12 };
+const COPROCESSOR_PORT = 0xf0;
 const POWER_ON_DATE = new Date(Date.UTC(1992, 0, 1));
 
 export interface ChipsetEvents {
@@ -24,6 +25,8 @@ export interface ChipsetEvents {
   /** The time of the next interrupt may have changed. */
   onTimerChange(): void;
   onRasterRead(): void;
+  /** A handler of IRQ 13 has written to the coprocessor's port. */
+  onCoprocessorCleared(): void;
   onCaveat(caveat: Caveat): void;
 }
 
@@ -90,6 +93,7 @@ export class Chipset implements Ports {
       this.parallel,
       this.raster,
       this.#systemPort,
+      { ports: [COPROCESSOR_PORT], state: {}, read: () => OPEN_BUS, write: events.onCoprocessorCleared },
     ]);
     bus.connect({ setIrq: (number, isHigh) => this.setIrq(number, isHigh), reset });
   }

@@ -124,6 +124,7 @@ export class Processor {
       onRasterRead: () => {
         if (skipIdling && this.#retraceWaits.noteRead(this.clock.instructions)) this.#core.endSlice();
       },
+      onCoprocessorCleared: () => coprocessor.ignoreError(),
       onCaveat: (caveat) => this.noteCaveat(caveat),
     });
     this.clock = new Clock(bus, this.chipset);

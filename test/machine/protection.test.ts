@@ -13,7 +13,7 @@ import { PRINT_AX, com, testOracle } from "../support/guests.js";
 const oracle = await testOracle();
 const probeFile = (name: string) => readFileSync(new URL(`protection/${name}`, import.meta.url), "utf8");
 
-// The answers are those of Bochs 2.7.
+// The answers are those of Bochs 2.7, which cannot run code in video memory.
 test.each([
   ["task-286.asm", "switch: al_from_tss=5A exception=FF\n"],
   ["iret-nt.asm", "exception: BX=000A\n"],
@@ -94,7 +94,7 @@ left    equ 500h`);
 test("with interrupts off, an unmasked x87 exception stops the processor for good", async () => {
   const divide = "fninit / fldcw [control] / fld1 / fldz / fdivp / fwait";
   const source = com(`cli / ${divide} / sti / mov ax,1 / ${PRINT_AX} / control: dw 37Bh`);
-  expect(await oracle.run({ source })).toMatchObject({ outcome: "crashed", output: "", caveats: [] });
+  expect(await oracle.run({ source })).toMatchObject({ outcome: "halted", output: "", caveats: [] });
 });
 
 test("after a write to port F0h, the processor goes on though the x87's error is still pending", async () => {

@@ -29,7 +29,6 @@ export interface Io {
   ports: Record<number, Port>;
   create_empty_entry(): Port;
   register_read(port: number, device: object, read8: () => number): void;
-  register_write(port: number, device: object, write8: () => void): void;
   mmap_register(start: number, size: number, read: (address: number) => number, write: () => void): void;
   port_write8(port: number, value: number): void;
 }

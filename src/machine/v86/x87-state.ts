@@ -1,5 +1,5 @@
 import { readExtended, writeExtended, type Extended } from "../x87/numbers.js";
-import { ARITHMETIC_FLAGS, CR0, DECODED, FLAG, HOOK, TRANSIENT, V86, X87_ERROR } from "./layout.js";
+import { ARITHMETIC_FLAGS, CR0, DECODED, FLAG, HOOK, TRANSIENT, V86 } from "./layout.js";
 import type { Emulator, Exports } from "./types.js";
 
 /** Where the last instruction and its operand were. */
@@ -18,7 +18,6 @@ const POINTERS: Record<keyof Pointers, number> = {
   dataOffset: V86.X87_DATA_OFFSET,
   dataSelector: V86.X87_DATA_SELECTOR,
 };
-const ACKNOWLEDGE_PORT = 0xf0;
 const REGISTER_BYTES = 16;
 const OPERAND_BYTES = 108;
 
@@ -30,14 +29,11 @@ export class X87State {
   readonly #bytes: Buffer;
   readonly #words: Int32Array;
 
-  constructor({ cpu, exports }: Emulator) {
+  constructor({ exports }: Emulator) {
     this.#exports = exports;
     this.#bytes = Buffer.from(exports.memory.buffer);
     this.#words = new Int32Array(exports.memory.buffer);
     this.operand = this.#bytes.subarray(TRANSIENT.OPERAND, TRANSIENT.OPERAND + OPERAND_BYTES);
-    cpu.io.register_write(ACKNOWLEDGE_PORT, this, () => {
-      if (this.error === X87_ERROR.signaled) this.error = X87_ERROR.ignored;
-    });
   }
 
   get control(): number {

@@ -55,6 +55,11 @@ export class Coprocessor {
     this.#wiring = wiring;
   }
 
+  /** A write to port F0h: the processor goes on past the error that has been signaled. */
+  ignoreError(): void {
+    if (this.#state.error === X87_ERROR.signaled) this.#state.error = X87_ERROR.ignored;
+  }
+
   /** Runs the decoded instruction. The instruction pointer is past it already. */
   execute(): void {
     const state = this.#state;
