@@ -150,6 +150,8 @@ export class Chipset implements Ports {
 
   /** The interrupt acknowledge cycle, which gives the vector. */
   acknowledgeInterrupt(): number {
+    // A guest that only reads the fast counter misses nothing.
+    if (this.pit.isTooFast && !this.#pic.isMasked(IRQ.timer)) this.noteCaveat("fast-timer");
     return this.#pic.acknowledge();
   }
 

@@ -1,11 +1,9 @@
 import type { Chipset } from "./chipset.js";
 import { INSTRUCTIONS_PER_MS } from "./devices/device.js";
+import { SHORTEST_PERIOD } from "./devices/pit.js";
 import type { Bus } from "./v86/index.js";
 
 export { INSTRUCTIONS_PER_MS };
-
-/** In instructions. This caps a timer at 100,000 interrupts a second. */
-const SHORTEST_PERIOD = 100;
 
 /** Time is the count of instructions, and the timers follow it. Nothing here reads the host's clock. */
 export class Clock {
@@ -41,9 +39,7 @@ export class Clock {
 
   /** Raises the interrupts that are due, and gives the instruction count at which to ask again. */
   runTimers(): number {
-    const isTooFast = this.fastestPeriod * INSTRUCTIONS_PER_MS < SHORTEST_PERIOD;
-    if (isTooFast) this.#chipset.noteCaveat("fast-timer");
-    return Math.max(this.#chipset.update(), this.instructions + (isTooFast ? SHORTEST_PERIOD : 1));
+    return Math.max(this.#chipset.update(), this.instructions + (this.#chipset.pit.isTooFast ? SHORTEST_PERIOD : 1));
   }
 
   /** Sets the real-time clock, in milliseconds since 1970. */

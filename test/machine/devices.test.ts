@@ -89,6 +89,11 @@ describe("as in the data sheets", () => {
     expect(await wordsOf(`${load("0B1h")} / idle 9000 / ${high} / put 61h,1 / idle 1200 / ${high}`)).toBe("0010 0008");
   });
 
+  test("a timer that is too fast to be delivered gives no caveat while its interrupt is masked", async () => {
+    const fast = "put 21h,1 / put 43h,34h / put 40h,2,0 / idle 999 / get 20h,1";
+    expect(await wordsOf(`${fast} / put 43h,34h / put 40h,0,0 / put 21h,0`)).toBe("0001");
+  });
+
   test("a rate generator takes a new count at the end of its period", async () => {
     const high = "put 43h,80h / in al,42h / get 42h,0F0h";
     const change = `put 61h,1 / idle 1000 / put 42h,0,80h / ${high} / ${status} / idle 40000 / ${high} / ${status}`;
@@ -137,6 +142,7 @@ test.each([
   ],
   ["keyboard-command", "put 64h,0ACh"],
   ["keyboard-command", "put 60h,0F0h,3"],
+  ["fast-timer", "put 43h,34h / put 40h,2,0 / idle 999 / put 43h,34h / put 40h,0,0"],
   ["dma", "put 8,1"],
   ["floppy-controller", "put 3F5h,42h"],
   ["ide-command", "put 1F7h,0EFh"],

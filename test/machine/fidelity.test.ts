@@ -170,11 +170,3 @@ test("a long REP ends at its match, with the right count left", async () => {
         ${PRINT_AX}`);
   expect(await outputOf(source)).toBe("0000 0001 ");
 });
-
-test("a timer that is too fast gets a caveat", async () => {
-  const source = com(
-    "mov al,34h / out 43h,al / cli / mov al,2 / out 40h,al / mov al,0 / out 40h,al / mov cx,999 / loop $ / hlt",
-  );
-  const { caveats } = await oracle.run({ source, timeLimitMs: 100 });
-  expect(caveats).toContainEqual({ code: "fast-timer", message: expect.stringMatching(/^[A-Z].+\.$/) });
-});

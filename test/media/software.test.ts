@@ -1,11 +1,17 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { com } from "../support/guests.js";
 import { filesOnDisks, softwareOracle, textOf, withEms, withXms } from "./jobs.js";
 
 const { job } = await softwareOracle();
 const collect = ["OUT.TXT"];
 
 describe.each(["drdos6", "msdos622"] as const)("on %s", (image) => {
+  test("addresses wrap at 1 MB, so CP/M's CALL 5 reaches DOS", async () => {
+    const source = com(`mov cl,9 / mov dx,text / call 5 / int 20h / text: db "wrapped$"`);
+    expect((await job(image, { source })).output).toBe("wrapped");
+  });
+
   test("Microsoft C spawns its passes, and its linker makes a program that runs", async () => {
     const source = 'main() { return write(creat("OUT.TXT", 0200), "compiled", 8) - 8; }\n';
     const files = { ...(await filesOnDisks("c5")), "JOB.C": source };

@@ -34,6 +34,10 @@ export class Pic implements PortDevice {
     this.#update();
   }
 
+  isMasked(irq: number): boolean {
+    return (this.#chipOf(irq).imr & (1 << (irq & 7))) !== 0;
+  }
+
   isInService(irq: number): boolean {
     return (this.#chipOf(irq).isr & (1 << (irq & 7))) !== 0;
   }

@@ -10,6 +10,9 @@ const SYSTEM_CONTROL = { gate2: 0x01, writable: 0x0f, refresh: 0x10, out2: 0x20 
 /** What an AT's BIOS gives counter 1, which asks for a memory refresh every 15 microseconds. */
 const REFRESH = { control: 0x14, count: 18 };
 
+/** In instructions. This caps the timer at 100,000 interrupts a second. */
+export const SHORTEST_PERIOD = 100;
+
 export interface PitWiring {
   /** In instructions. */
   now(): number;
@@ -37,6 +40,10 @@ export class Pit implements PortDevice {
   /** The time between interrupts, in milliseconds. */
   get period(): number {
     return this.#counters[0].period / CLOCKS_PER_MS;
+  }
+
+  get isTooFast(): boolean {
+    return this.period * INSTRUCTIONS_PER_MS < SHORTEST_PERIOD;
   }
 
   /** Raises the interrupt if it is due, and gives the time of the next. */

@@ -22,7 +22,7 @@ export interface PageFault {
  * would fault. Of the reads only `load` acts so. The others only look, at RAM and ROM, and the guest cannot tell.
  */
 export class GuestMemory {
-  /** Told of each write from outside, after it and whatever its value. No snapshot holds it. */
+  /** Told of each write from outside, after it and whatever its value. DMA gives physical addresses. No snapshot holds it. */
   onWrite: ((address: number, length: number) => void) | undefined;
   readonly #emulator: Emulator;
   readonly #view: DataView;
