@@ -8,6 +8,7 @@ import {
   SEGMENT,
   TRANSIENT,
   V86,
+  VECTOR,
 } from "../../src/machine/v86/layout.js";
 import { ACCESS, field, isMemoryForm, ofAccess, operandBytes, registerAt } from "../decoder/decode.js";
 import { HANDLER, TWO_BYTE } from "../decoder/forms.js";
@@ -21,7 +22,6 @@ import {
   eq,
   func,
   get,
-  has,
   ifElse,
   increase,
   isAny,
@@ -30,15 +30,10 @@ import {
   ne,
   not,
 } from "../wat.js";
-import { or, put, repeatWhile, sar, set, shl, shr, store, sub, when, xor, type Value } from "../wat.js";
-import { VECTOR, baseOf, faultIf, isNull, noteGap } from "./state.js";
+import { mul, or, put, repeatWhile, sar, set, shl, shr, store, sub, when, xor, type Value } from "../wat.js";
+import { baseOf, faultIf, isNull, noteGap } from "./state.js";
 
 const [ESP, EBP] = [registerAt(REGISTER.sp), registerAt(REGISTER.bp)];
-/** `armed`: the enable bits of the four breakpoints, and general detect. */
-const DR7 = { armed: 0x20ff, alwaysSet: 0x400 };
-const DR6_ALWAYS_SET = 0xffff0ff0;
-/** In CR4. Without it, DR4 and DR5 are DR6 and DR7. */
-const DEBUG_EXTENSIONS = 0x8;
 /** The time-stamp counter, and those of SYSENTER. */
 const EMULATED_MODEL_REGISTERS = [0x10, 0x174, 0x175, 0x176];
 
@@ -47,13 +42,18 @@ const isWide = get(DECODED.IS_WIDE);
 const modrm = get(DECODED.MODRM);
 const middleBits = and(shr(modrm, 3), 7);
 const register = get(registerAt(middleBits));
-const rmRegister = get(registerAt(and(modrm, 7)));
 const signed = (operand: Value): string => choose(isWide, operand, sar(shl(operand, 16), 16));
 const merged = (old: Value, fresh: Value, mask: Value): string => or(and(old, xor(mask, -1)), and(fresh, mask));
 const lessThan = (left: string, right: string): string => `(i32.lt_s ${left} ${right})`;
 const stepOver = put(V86.IP, add(get(V86.PREVIOUS_IP), get(DECODED.LENGTH)));
 /** Puts the linear address of the ModR/M operand in `DECODED`. */
 const locateOperand = when(call("$locate_operand"), leave(DONE));
+
+/** Of the eight slots of PUSHA or POPA. */
+const wrapsAround = below(
+  ofAccess(DECODED.ACCESSES, "MASK"),
+  add(call("$offset_of", DECODED.ACCESSES), shl(operandBytes, 3), -1),
+);
 
 /** ENTER with no nesting level is right in v86. */
 export const isPlainEnter = and(eq(field("HANDLER"), HANDLER.enter), not(and(load(8, get(DECODED.IMMEDIATE), 2), 31)));
@@ -62,6 +62,7 @@ export const isPlainEnter = and(eq(field("HANDLER"), HANDLER.enter), not(and(loa
 export function ownInstructions(): string {
   const handlers: Partial<Record<keyof typeof HANDLER, string[]>> = {
     enter: [when(isPlainEnter, leave(NOT_DONE)), stepOver, call("$enter")],
+    allRegisters: [when(not(wrapsAround), leave(NOT_DONE)), stepOver, call("$move_all_registers")],
     bound: [faultIf(not(isMemoryForm), VECTOR.invalidOpcode, DONE), locateOperand, stepOver, call("$bound")],
     bitString: [when(not(isMemoryForm), leave(NOT_DONE)), locateOperand, stepOver, call("$bit_string")],
     coprocessor: [
@@ -83,17 +84,12 @@ export function ownInstructions(): string {
     debugTrap: [stepOver, put(V86.PREVIOUS_IP, get(V86.IP)), call("$raise_unrecorded", VECTOR.debug)],
     invalidateCache: [faultIf(load(8, V86.CPL), VECTOR.protection, DONE), stepOver],
     noOperation: [stepOver],
-    debugRegister: [
-      when(
-        or(load(8, V86.CPL), below(middleBits, 4), and(below(middleBits, 6), has(get(V86.CR4), DEBUG_EXTENSIONS))),
-        leave(NOT_DONE),
-      ),
+    debugRegister: [stepOver, call("$move_debug_register")],
+    fastSystemCall: [
       stepOver,
-      ifElse(
-        and(middleBits, 1),
-        [put(V86.DR7, or(rmRegister, DR7.alwaysSet)), when(and(rmRegister, DR7.armed), noteGap("debug-registers"))],
-        [put(V86.DR6, or(rmRegister, DR6_ALWAYS_SET))],
-      ),
+      ifElse(and(get(DECODED.OPCODE), 1), [call("$v86.instr_0F35")], [call("$v86.instr_0F34")]),
+      store(8, V86.BOUNDARY, 1),
+      when(not(get(HOOK.VECTORED)), call("$set_window", SEGMENT.cs, 1), call("$set_window", SEGMENT.ss, 1)),
     ],
     modelRegister: [
       when(
@@ -118,6 +114,7 @@ export function ownInstructions(): string {
     func("execute_own", { returns: true }, execute, leave(NOT_DONE)),
     locate(),
     enter(),
+    moveAllRegisters(),
     bound(),
     ...bitString(),
   ].join("\n");
@@ -140,7 +137,13 @@ function locate(): string {
 /** No register changes until all that can fault is over. */
 function enter(): string {
   const onStack = (offset: Value): string => add(baseOf(SEGMENT.ss), and(offset, "$mask"));
-  const pushOperand = `${set("$top", sub("$top", operandBytes))} ${when(call("$write_guest", onStack("$top"), operandBytes), leave())}`;
+  const check = (offset: Value, writes: number): string =>
+    when(call("$check_access", SEGMENT.ss, and(offset, "$mask"), operandBytes, writes, operandBytes), leave());
+  const pushOperand = [
+    set("$top", sub("$top", operandBytes)),
+    check("$top", 1),
+    when(call("$write_guest", onStack("$top"), operandBytes), leave()),
+  ].join(" ");
   const push = (operand: Value): string => `${put(TRANSIENT.OPERAND, operand)} ${pushOperand}`;
   return func(
     "enter",
@@ -155,13 +158,43 @@ function enter(): string {
     repeatWhile(
       below(1, "$level"),
       set("$outer", sub("$outer", operandBytes)),
+      check("$outer", 0),
       when(call("$read_guest", onStack("$outer"), operandBytes), leave()),
       pushOperand,
       increase("$level", -1),
     ),
     push("$frame"),
+    faultIf(not(call("$is_within", SEGMENT.ss, and(sub("$top", "$size"), "$mask"), operandBytes, 1)), VECTOR.stack),
     put(EBP, merged(get(EBP), "$frame", choose(isWide, -1, 0xffff))),
     put(ESP, merged(get(ESP), sub("$top", "$size"), "$mask")),
+  );
+}
+
+/** On a 16-bit stack. POPA reads all its slots once, for their page faults, before it changes a register. */
+function moveAllRegisters(): string {
+  const slot = add(baseOf(SEGMENT.ss), and(add("$lowest", mul(sub(7, "$index"), operandBytes)), 0xffff));
+  const own = registerAt("$index");
+  const each = (...body: string[]): string =>
+    `${set("$index", 0)} ${repeatWhile(below("$index", 8), ...body, increase("$index", 1))}`;
+  const read = when(call("$read_guest", slot, operandBytes), leave());
+  const popped = merged(get(own), get(TRANSIENT.OPERAND), choose(isWide, -1, 0xffff));
+  return func(
+    "move_all_registers",
+    { locals: "lowest index" },
+    set("$lowest", get(ESP)),
+    ifElse(
+      and(get(DECODED.OPCODE), 1),
+      [
+        each(read),
+        each(read, when(ne("$index", REGISTER.sp), put(own, popped))),
+        increase("$lowest", shl(operandBytes, 3)),
+      ],
+      [
+        increase("$lowest", mul(operandBytes, -8)),
+        each(put(TRANSIENT.OPERAND, get(own)), when(call("$write_guest", slot, operandBytes), leave())),
+      ],
+    ),
+    put(ESP, merged(get(ESP), "$lowest", 0xffff)),
   );
 }
 

@@ -3,7 +3,7 @@ import type { FieldDifference, Pair } from "../calls/compare.js";
 import { hasFailed, isQuery } from "../calls/conventions.js";
 import { textToPrint } from "../calls/printing.js";
 import { bytesOf, functionOf } from "../calls/record.js";
-import { FLAG, partsOf, wordOf } from "../calls/registers.js";
+import { partsOf, wordOf } from "../calls/registers.js";
 import type { Substitute, TracedCall } from "../contract/call.js";
 import { compareRuns, type CallDifference } from "./calls.js";
 import { agree, firstDifferentByte, type DetailedAnswer, type Difference, type StepEnd } from "./differences.js";
@@ -130,7 +130,7 @@ function substituteFor(call: CallDifference): Substitute | undefined {
   };
   const take = (name = "", from = after): void => {
     const key = FLAGS.includes(name) ? "flags" : wordOf(name.replace(/^E(?=..$)/, ""));
-    substitute.registers[key] = key === "flags" ? (from.flags ?? 0) & ~FLAG.trap : (from[key] ?? 0);
+    substitute.registers[key] = from[key] ?? 0;
   };
   for (const { field, candidate: value } of fields) {
     if (field.group === "outcome") ["AX", "CF"].forEach((name) => take(name));

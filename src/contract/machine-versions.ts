@@ -38,6 +38,32 @@ const CORRECTIONS: string[][] = [
     "A guest that polls COM1 until the time limit is waiting for input. After CTTY COM1, commands are typed there.",
     "After INT 13h, the IDE controller's registers show the transfer.",
   ],
+  // Version 3
+  [
+    "The PC boots with A20 off, so addresses wrap at 1 MB, as CALL 5 and programs packed by EXEPACK need.",
+    "What a BIOS service reads or writes sets its page's accessed and dirty bits, or raises a page fault, as Windows' enhanced mode needs.",
+    "A reset with the shutdown code 05h, 09h, 0Ah, 0Bh or 0Ch in the CMOS goes back to the program, whether by the 8042, port 92h or a triple fault.",
+    "The VGA's retrace bits follow the clock, at the rate that the mode's registers give, and its CRTC heeds the bit that protects them.",
+    "The 8237s have their status, request and command registers, and channel 2 shows the transfers of INT 13h.",
+    "Driven through its ports, the floppy controller formats, needs its motor and the disk's data rate, and reports an 82077AA's status.",
+    "INT 5 prints the screen.",
+    "COM1 starts with eight bits to a byte, cuts each byte to its word length, and receives its own break in loopback mode.",
+    "The keyboard controller answers command E0h, and a keyboard that is asked for scan code set 3 reports the set that it stays in.",
+    "Port 92h and INT 15h AX=2402h show the A20 gate as the keyboard controller left it.",
+    'A guest gets the keys of "input" and "bootInput" however it waits, as in protected mode, at the time limit at the latest.',
+    "A guest that polls the keyboard inside a DOS call, as an INT 24h handler or Turbo Pascal does, is waiting for a key.",
+    "Ctrl+Break comes after a second for a guest that does not read the keyboard, also if it has taken INT 1Bh or 23h.",
+    "An access beyond a segment's limit, or against its rights, raises exception 0Ch or 0Dh, in real mode too.",
+    "Execution past the end of the code segment, and a jump beyond it, raise exception 0Dh.",
+    "Protected mode has 286 tasks, IRET with NT, a JMP through a call gate, and every fault of descriptors, gates and tasks.",
+    "A fault in protected mode pushes the resume flag, and the error code of one in the delivery of another has its low bit set.",
+    "LIDT moves and limits the vector table of real mode, where a load of SS keeps a stack of 32 bits.",
+    "The trap flag takes effect at once in a long computation too.",
+    "The debug registers set breakpoints, and the alignment check raises exception 11h.",
+    "Addresses wrap at 1 MB while A20 is off and paging is on.",
+    "Code in video memory is fetched from there.",
+    "An unmasked coprocessor exception stops the processor until port F0h is written.",
+  ],
 ];
 
 export const MACHINE_VERSION = CORRECTIONS.length;

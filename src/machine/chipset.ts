@@ -1,20 +1,22 @@
 import type { Caveat } from "../contract/transcript.js";
 import { DEVICE_CAVEATS, type DeviceCaveat } from "./devices/caveats.js";
 import { OPEN_BUS, type Wire, type PortDevice } from "./devices/device.js";
-import { DmaExtras } from "./devices/dma-extras.js";
+import { Dma } from "./devices/dma.js";
+import type { FloppyCable } from "./devices/floppy-cable.js";
+import { FloppyController } from "./devices/floppy-controller.js";
 import { KeyboardController } from "./devices/keyboard-controller.js";
 import { ParallelPort } from "./devices/parallel-port.js";
 import { Pic } from "./devices/pic.js";
 import { Pit } from "./devices/pit.js";
+import { Raster } from "./devices/raster.js";
 import { Rtc } from "./devices/rtc.js";
 import { SystemPort } from "./devices/system-port.js";
 import { Uart } from "./devices/uart.js";
-import type { Bus, Ports, Width } from "./v86/index.js";
+import type { Bus, GuestMemory, Ports, Width } from "./v86/index.js";
 
-const IRQ = { timer: 0, keyboard: 1, serial: 4, parallel: 7, rtc: 8, mouse: 12 };
+const IRQ = { timer: 0, keyboard: 1, serial: 4, floppy: 6, parallel: 7, rtc: 8, mouse: 12 };
+const COPROCESSOR_PORT = 0xf0;
 const POWER_ON_DATE = new Date(Date.UTC(1992, 0, 1));
-/** The shutdown codes with which the BIOS goes back to the program after a reset. */
-const RESUME_CODES = [0x05, 0x09, 0x0a, 0x0b, 0x0c];
 
 export interface ChipsetEvents {
   /** In instructions. */
@@ -22,6 +24,9 @@ export interface ChipsetEvents {
   onReset(): void;
   /** The time of the next interrupt may have changed. */
   onTimerChange(): void;
+  onRasterRead(): void;
+  /** A handler of IRQ 13 has written to the coprocessor's port. */
+  onCoprocessorCleared(): void;
   onCaveat(caveat: Caveat): void;
 }
 
@@ -32,25 +37,23 @@ export class Chipset implements Ports {
   readonly keyboard: KeyboardController;
   readonly serial: Uart;
   readonly parallel: ParallelPort;
+  readonly raster: Raster;
   /** That of every device. */
-  readonly state: object[];
+  readonly state: object[] = [];
   readonly #pic: Pic;
+  readonly #systemPort: SystemPort;
   readonly #bus: Bus;
   readonly #events: ChipsetEvents;
   readonly #byPort = new Map<number, PortDevice>();
+  #floppyController: FloppyController | undefined;
 
   constructor(bus: Bus, events: ChipsetEvents) {
     this.#bus = bus;
     this.#events = events;
-    const { now, onTimerChange: reschedule } = events;
+    const { now, onTimerChange: reschedule, onReset: reset } = events;
     const irq = (number: number): Wire => this.setIrq.bind(this, number);
     const caveat = (code: DeviceCaveat) => () => this.noteCaveat(code);
-    const reset = (): void => this.#reset();
-    // Port 92h and the keyboard controller drive one line, and the last to be written wins.
-    const a20: Wire = (isOpen) => {
-      this.keyboard.noteA20(isOpen);
-      bus.setA20(isOpen);
-    };
+    const a20: Wire = (isOpen) => this.setA20(isOpen);
 
     this.#pic = new Pic({ intr: (isHigh) => bus.setIntr(isHigh), onUnsupportedMode: caveat("pic-mode") });
     this.pit = new Pit({ now, reschedule, interrupt: () => [true, false].forEach(irq(IRQ.timer)) });
@@ -70,18 +73,48 @@ export class Chipset implements Ports {
       isKeyboardIrqInService: () => this.#pic.isInService(IRQ.keyboard),
       onUnsupportedCommand: caveat("keyboard-command"),
     });
-    this.serial = new Uart({ irq: irq(IRQ.serial), onUnsupportedMode: caveat("serial-mode") });
+    this.serial = new Uart({ irq: irq(IRQ.serial) });
     this.parallel = new ParallelPort(irq(IRQ.parallel));
-    const dma = new DmaExtras({
-      write: (port, value) => bus.write(port, 1, value),
-      onUnsupportedRegister: caveat("dma-register"),
+    this.raster = new Raster({
+      now,
+      registers: () => bus.rasterRegisters,
+      onRead: () => {
+        bus.resetAttributeFlipFlop();
+        events.onRasterRead();
+      },
     });
+    this.#systemPort = new SystemPort(a20, reset);
+    this.#attach([
+      this.#pic,
+      this.pit,
+      this.rtc,
+      this.keyboard,
+      this.serial,
+      this.parallel,
+      this.raster,
+      this.#systemPort,
+      { ports: [COPROCESSOR_PORT], state: {}, read: () => OPEN_BUS, write: events.onCoprocessorCleared },
+    ]);
+    bus.connect({ setIrq: (number, isHigh) => this.setIrq(number, isHigh), reset });
+  }
 
-    const systemPort = new SystemPort(a20, reset);
-    const devices = [this.#pic, this.pit, this.rtc, this.keyboard, this.serial, this.parallel, dma, systemPort];
-    for (const device of devices) for (const port of device.ports) this.#byPort.set(port, device);
-    this.state = devices.map(({ state }) => state);
-    bus.takeOver(this.#byPort.keys(), { setIrq: (number, isHigh) => this.setIrq(number, isHigh), reset });
+  /** Adds the devices that reach the memory and the drives, before the first snapshot. */
+  addFloppyPath(cable: FloppyCable, memory: GuestMemory): { dma: Dma; floppyController: FloppyController } {
+    const dma = new Dma({
+      readPhysical: (address) => memory.readPhysical(address),
+      writePhysical: (address, value) => memory.writePhysical(address, value),
+      onMemoryToMemory: () => this.noteCaveat("dma"),
+    });
+    const floppyController = (this.#floppyController = new FloppyController({
+      dma,
+      cable,
+      now: this.#events.now,
+      reschedule: this.#events.onTimerChange,
+      irq: (isHigh) => this.setIrq(IRQ.floppy, isHigh),
+      onUnsupportedCommand: () => this.noteCaveat("floppy-controller"),
+    }));
+    this.#attach([dma, floppyController]);
+    return { dma, floppyController };
   }
 
   /** Whether the processor would take an interrupt now, if its flag allowed it. */
@@ -99,18 +132,33 @@ export class Chipset implements Ports {
     this.#bus.admitInterrupt();
   }
 
+  /** Port 92h and the keyboard controller drive this one line. The last to be written wins, and both show it. */
+  setA20(isOpen: boolean): void {
+    this.keyboard.noteA20(isOpen);
+    this.#systemPort.noteA20(isOpen);
+    this.#bus.setA20(isOpen);
+  }
+
+  /** After the processor has stopped for a reset: carries it out. The rest of the board keeps its state. */
+  resetProcessor(): void {
+    this.#bus.resetProcessor();
+  }
+
   setIrq(irq: number, isHigh: boolean): void {
     this.#pic.setIrq(irq, isHigh);
   }
 
   /** The interrupt acknowledge cycle, which gives the vector. */
   acknowledgeInterrupt(): number {
+    // A guest that only reads the fast counter misses nothing.
+    if (this.pit.isTooFast && !this.#pic.isMasked(IRQ.timer)) this.noteCaveat("fast-timer");
     return this.#pic.acknowledge();
   }
 
   /** Raises the interrupts that are due, and gives the time of the next, in instructions. */
   update(): number {
-    return Math.min(this.pit.update(), this.rtc.update(), this.keyboard.update());
+    const floppy = this.#floppyController?.update() ?? Infinity;
+    return Math.min(this.pit.update(), this.rtc.update(), this.keyboard.update(), floppy);
   }
 
   noteCaveat(code: DeviceCaveat): void {
@@ -134,8 +182,11 @@ export class Chipset implements Ports {
     this.write(port + half, half, value >>> (8 * half));
   }
 
-  #reset(): void {
-    if (RESUME_CODES.includes(this.rtc.shutdownStatus)) this.noteCaveat("reset-resume");
-    this.#events.onReset();
+  #attach(devices: PortDevice[]): void {
+    for (const device of devices) {
+      for (const port of device.ports) this.#byPort.set(port, device);
+      this.#bus.takeOver(device.ports);
+      this.state.push(device.state);
+    }
   }
 }

@@ -1,22 +1,27 @@
 import type { BlockDevice } from "../contract/block.js";
 import { KEYBOARD_IRQ_ENTRY, enterAltKeypad } from "./bios/alt-keypad.js";
 import { BIOS } from "./bios/data-area.js";
-import { holdsInterruptBack, type Served } from "./bios/call.js";
+import { holdsInterruptBack, type Faulted, type Served } from "./bios/call.js";
 import { writeParameterTables } from "./bios/floppy-tables.js";
 import { floppyService } from "./bios/floppy.js";
 import { hardDiskFault } from "./bios/hard-disk.js";
 import { KeyBuffer } from "./bios/key-buffer.js";
+import { addPrintScreen } from "./bios/print-screen.js";
 import { takeShortcut } from "./bios/shortcuts.js";
+import { resumeAfterReset } from "./bios/shutdown.js";
 import type { Chipset } from "./chipset.js";
 import type { Clock } from "./clock.js";
 import { isFloppyDrive, powerOnKey, type MachineDescription } from "./description.js";
+import type { Dma } from "./devices/dma.js";
+import { FloppyCable } from "./devices/floppy-cable.js";
+import type { FloppyController } from "./devices/floppy-controller.js";
 import { Display } from "./display.js";
 import { Drives } from "./drives/drives.js";
 import { GuestMemory } from "./memory.js";
 import { Processor, type ProcessorOptions, type StopReason } from "./processor.js";
 import { Registers, linear } from "./registers.js";
 import type { MachineSnapshot, SnapshotStore } from "./snapshot.js";
-import { Board, DiskControllers, Dma, VideoCard, asV86Buffer } from "./v86/index.js";
+import { Board, DiskControllers, VideoCard, asV86Buffer } from "./v86/index.js";
 
 export { compileScript } from "./v86/index.js";
 export type { MachineSnapshot };
@@ -39,13 +44,9 @@ const POST_LIMIT_MS = 30_000;
 const IRET_IN_ROM = { segment: 0xf000, offset: 0xff53 };
 /** Where every PC's BIOS has INT 13h, and the floppy service of INT 40h. */
 const DISK_ENTRIES = [linear(0xf000, 0xe3fe), linear(0xf000, 0xec59)];
-const PRINT_SCREEN_ENTRY = linear(0xf000, 0xff54);
 const RESET_ENTRIES = [linear(0xffff, 0), linear(0xf000, 0xe05b)];
 /** The BIOS keeps its own variables in the RAM between the last two. */
 const UPPER = { videoRom: 0xc0000, empty: 0xca000, biosData: 0xe4000, biosRom: 0xf0000, end: 0x100000 };
-/** Where CALL 5 lands: at 0000:00C0 by wrapping, or at a copy of that jump in a DOS that is loaded high. */
-const CALL_5_UNWRAPPED = 0x1000c0;
-const FAR_JUMP = 0xea;
 
 /** A deterministic PC, whose drives are those of the description that it was last given. */
 export class Machine {
@@ -58,10 +59,16 @@ export class Machine {
   readonly keys: KeyBuffer;
   readonly drives = new Drives((gap) => this.processor.noteGap(gap));
   readonly dma: Dma;
+  readonly floppyController: FloppyController;
   readonly diskControllers: DiskControllers;
   observer: MachineObserver | undefined;
-  /** The address and the vector of each of the BIOS's own services. */
-  readonly #state = { entries: [] as number[], vectors: [] as number[] };
+  readonly #state = {
+    /** The address and the vector of each of the BIOS's own services. */
+    entries: [] as number[],
+    vectors: [] as number[],
+    /** The stack pointer of a call that met a page fault. It will arrive again, and the observer knows of it. */
+    faultedCall: undefined as number | undefined,
+  };
   readonly #useShortcuts: boolean;
   readonly #board: Board;
   readonly #poweredOff: MachineSnapshot;
@@ -78,7 +85,9 @@ export class Machine {
     this.memory = new GuestMemory(emulator);
     this.display = new Display(new VideoCard(emulator), this.memory);
     this.keys = new KeyBuffer(this.memory);
-    this.dma = new Dma(emulator, this.memory);
+    const { dma, floppyController } = chipset.addFloppyPath(new FloppyCable(this.drives), this.memory);
+    this.dma = dma;
+    this.floppyController = floppyController;
     this.diskControllers = new DiskControllers(emulator, this.drives, buffer);
     this.#useShortcuts = shortcuts;
     const state = [clock.state, chipset.state, this.processor.state, this.#state];
@@ -126,11 +135,11 @@ export class Machine {
         this.chipset.admitInterrupt();
       } else if (isArriving && this.registers.isRealMode) {
         this.processor.jit.events++;
+        if (RESET_ENTRIES.includes(address) && resumeAfterReset(this)) continue;
         if (vector === BIOS.bootstrap) return "reset";
         if (vector === BIOS.noBoot) return "no-boot";
-        if (address === CALL_5_UNWRAPPED && this.memory.byte(address) !== FAR_JUMP) this.processor.noteGap("a20-open");
-        if (address === PRINT_SCREEN_ENTRY) this.chipset.noteCaveat("print-screen");
         if (vector === undefined) this.observer?.onArrival(address);
+        else if (this.#state.faultedCall === this.registers.linearSp) this.#state.faultedCall = undefined;
         else this.observer?.onBios(vector);
         if (this.#isPaused) return "paused";
         const isUntouched = this.registers.linearIp === address;
@@ -139,7 +148,8 @@ export class Machine {
       }
       const stop = this.processor.run(untilMs);
       this.processor.stepper?.beforeHost();
-      if (stop !== "breakpoint") return stop;
+      if ((stop === "reset" || stop === "triple-fault") && resumeAfterReset(this)) this.processor.endReset();
+      else if (stop !== "breakpoint") return stop;
       if (this.#isPaused) return "paused";
     }
   }
@@ -188,13 +198,17 @@ export class Machine {
   #serve(vector: number): void {
     const served = this.#diskService(vector) ?? (this.#useShortcuts ? takeShortcut(this, vector) : undefined);
     if (!served) return;
+    if ("fault" in served) {
+      this.#state.faultedCall = this.registers.linearSp;
+      return this.memory.raise(served.fault);
+    }
     if (served.hasEffect) this.noteEffect();
     this.clock.advance(served.instructions);
     this.returnFromInterrupt();
   }
 
   /** The parts of INT 13h that the BIOS lacks. They are no shortcut: the BIOS would answer otherwise. */
-  #diskService(vector: number): Served | undefined {
+  #diskService(vector: number): Served | Faulted | undefined {
     return vector === BIOS.disk ? (floppyService(this) ?? hardDiskFault(this)) : undefined;
   }
 
@@ -212,17 +226,19 @@ export class Machine {
     for (const vector of Object.values(BIOS)) services.set(memory.pointer(4 * vector), vector);
     for (const address of RESET_ENTRIES) services.set(address, BIOS.bootstrap);
     Object.assign(this.#state, { entries: [...services.keys()], vectors: [...services.values()] });
+    addPrintScreen(memory);
     memory.write(UPPER.empty, Buffer.alloc(UPPER.biosData - UPPER.empty, 0xff));
     memory.protect(UPPER.videoRom, UPPER.biosData);
     memory.protect(UPPER.biosRom, UPPER.end);
+    // SeaBIOS leaves the gate open. An AT's BIOS closes it, so that addresses wrap as on an 8086.
+    this.chipset.setA20(false);
     return true;
   }
 
   #settle(): void {
     this.processor.settle();
     for (const address of this.#state.entries) this.processor.addBreakpoint(address);
-    for (const address of [CALL_5_UNWRAPPED, KEYBOARD_IRQ_ENTRY, PRINT_SCREEN_ENTRY])
-      this.processor.addBreakpoint(address);
+    this.processor.addBreakpoint(KEYBOARD_IRQ_ENTRY);
     this.observer = undefined;
     this.#isPaused = true;
   }

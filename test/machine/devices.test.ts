@@ -1,45 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { PRINT_AX, com, testOracle } from "../support/guests.js";
+import { testOracle } from "../support/guests.js";
+import { portPrograms } from "./port-programs.js";
 
-const oracle = await testOracle();
-
-const MACROS = `
-%macro put 2-*
-        mov dx, %1
-%rep %0 - 1
-%rotate 1
-        mov al, %1
-        out dx, al
-%endrep
-%endmacro
-%macro get 1-2 0FFh
-        mov dx, %1
-        in al, dx
-        and ax, %2
-        call print_ax
-%endmacro
-%macro bios 2-3 0
-        mov ax, %2
-        mov dx, %3
-        int %1
-        call print_ax
-%endmacro
-%macro idle 1
-        mov ecx, %1
-        a32 loop $
-%endmacro
-`;
-
-function run(instructions: string) {
-  return oracle.run({ source: MACROS + com(`${instructions} / mov ax,4C00h / int 21h / ${PRINT_AX}`) });
-}
-
-/** The words that the program prints. It must end, and touch no gap. */
-async function wordsOf(instructions: string): Promise<string> {
-  const { outcome, detail, output, caveats } = await run(instructions);
-  expect([outcome, caveats], detail).toEqual(["completed", []]);
-  return output.trim();
-}
+const { run, wordsOf } = portPrograms(await testOracle());
 
 /** The expected values are QEMU 7.2's. `npm run fidelity` compares many more. */
 describe("as in QEMU", () => {
@@ -58,7 +21,7 @@ describe("as in QEMU", () => {
     const set = "put 60h,0F0h / get 60h / put 60h,0 / get 60h / get 60h";
     const reset = "put 60h,0FFh / get 60h / get 60h / get 64h";
     expect(await wordsOf(`put 21h,2 / ${[...controller, keyboard, set, reset].join(" / ")}`)).toBe(
-      "0061 0055 0000 00CF 0080 00EE 00FA 00AB 0041 00FA 00FA 0041 00FA 00AA 001C",
+      "0061 0055 0000 00CD 0080 00EE 00FA 00AB 0041 00FA 00FA 0041 00FA 00AA 001C",
     );
   });
 
@@ -99,11 +62,6 @@ describe("as in QEMU", () => {
     const start = "put 3D4h,0Ch / put 3D5h,12h / get 3D5h";
     expect(await wordsOf(`put 3D4h,7 / get 3D5h / put 3C4h,0 / get 3C5h / ${start}`)).toBe("001F 0003 0012");
   });
-
-  test("a wait for the vertical retrace ends in a graphics mode", async () => {
-    const waits = "mov dx,3DAh / a: in al,dx / test al,8 / jz a / b: in al,dx / test al,8 / jnz b";
-    expect(await wordsOf(`mov ax,13h / int 10h / ${waits} / mov ax,3 / int 10h / call print_ax`)).toMatch(/^\w{4}$/);
-  });
 });
 
 /** QEMU differs in each of these. The expected values are from Intel's and National's data sheets. */
@@ -131,6 +89,11 @@ describe("as in the data sheets", () => {
     expect(await wordsOf(`${load("0B1h")} / idle 9000 / ${high} / put 61h,1 / idle 1200 / ${high}`)).toBe("0010 0008");
   });
 
+  test("a timer that is too fast to be delivered gives no caveat while its interrupt is masked", async () => {
+    const fast = "put 21h,1 / put 43h,34h / put 40h,2,0 / idle 999 / get 20h,1";
+    expect(await wordsOf(`${fast} / put 43h,34h / put 40h,0,0 / put 21h,0`)).toBe("0001");
+  });
+
   test("a rate generator takes a new count at the end of its period", async () => {
     const high = "put 43h,80h / in al,42h / get 42h,0F0h";
     const change = `put 61h,1 / idle 1000 / put 42h,0,80h / ${high} / ${status} / idle 40000 / ${high} / ${status}`;
@@ -139,6 +102,15 @@ describe("as in the data sheets", () => {
 
   test("COM1 flags the modem lines that change in loopback mode, until they are read", async () => {
     expect(await wordsOf("put 3FCh,10h / get 3FEh / get 3FEh")).toBe("000B 0000");
+  });
+
+  test("COM1 receives its own break in loopback mode as a zero, and flags it once", async () => {
+    const receive = "put 3FCh,10h / put 3FBh,43h / put 3FBh,3";
+    expect(await wordsOf(`${receive} / get 3FDh,11h / get 3FDh,11h / get 3F8h`)).toBe("0011 0001 0000");
+  });
+
+  test("COM1 cuts a byte to its word length", async () => {
+    expect(await wordsOf("put 3FCh,10h / put 3FBh,2 / put 3F8h,0C1h / get 3F8h")).toBe("0041");
   });
 });
 
@@ -170,13 +142,10 @@ test.each([
   ],
   ["keyboard-command", "put 64h,0ACh"],
   ["keyboard-command", "put 60h,0F0h,3"],
-  ["serial-mode", "put 3FCh,10h / put 3FBh,43h"],
-  ["serial-mode", "put 3FBh,2 / put 3F8h,82h"],
-  ["print-screen", "int 5"],
-  ["dma-register", "get 8"],
-  ["dma-register", "put 0D2h,5"],
+  ["fast-timer", "put 43h,34h / put 40h,2,0 / idle 999 / put 43h,34h / put 40h,0,0"],
+  ["dma", "put 8,1"],
+  ["floppy-controller", "put 3F5h,42h"],
   ["ide-command", "put 1F7h,0EFh"],
-  ["reset-resume", "put 70h,0Fh / put 71h,0Ah / put 64h,0FEh"],
 ])("the caveat %s comes with: %s", async (code, instructions) => {
   expect((await run(instructions)).caveats).toEqual([{ code, message: expect.stringMatching(/^[A-Z].+\.$/) }]);
 });

@@ -10,6 +10,8 @@ export const BDA = {
   cursors: 0x450,
   activePage: 0x462,
   crtcPort: 0x463,
+  /** Where a program is to go on after a reset. */
+  resume: 0x467,
   ticks: 0x46c,
   diskStatus: 0x474,
   keyBufferStart: 0x480,
@@ -21,6 +23,7 @@ export const BDA = {
 } as const;
 
 export const BDA_START = 0x400;
+export const BDA_BYTES = 0x100;
 
 export const SHIFT_FLAG = { alt: 0x08, numLock: 0x20, capsLock: 0x40 } as const;
 

@@ -14,12 +14,18 @@ export class SystemPort implements PortDevice {
     this.#reset = reset;
   }
 
+  /** The keyboard controller drives the same line. The BIOS reads it here, to put it back after a block move. */
+  noteA20(isOpen: boolean): void {
+    this.state.value = (this.state.value & ~BIT.a20) | (isOpen ? BIT.a20 : 0);
+  }
+
   read(): number {
     return this.state.value;
   }
 
   write(_: number, value: number): void {
-    this.state.value = value;
+    // The bit that resets is left clear, as by the BIOS, so that the next change of A20 resets nothing.
+    this.state.value = value & ~BIT.reset;
     this.#a20((value & BIT.a20) !== 0);
     if (value & BIT.reset) this.#reset();
   }

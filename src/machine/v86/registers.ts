@@ -51,8 +51,10 @@ export class Registers {
     return this.#exports.get_eflags();
   }
 
+  /** In real mode only. */
   set flags(flags: number) {
-    this.#exports.update_eflags(flags);
+    this.#view.setUint32(V86.FLAGS, flags, true);
+    this.#view.setUint32(V86.FLAGS_PENDING, 0, true);
   }
 
   /** Real mode itself, or virtual 8086 mode under a memory manager. */

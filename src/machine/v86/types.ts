@@ -43,7 +43,14 @@ export interface Exports {
   run_slice(limit: number, speed: number): number;
   at_breakpoint(): number;
   reset_stack(): void;
-  raise_fault(vector: number): void;
+  raise(vector: number, errorCode: number): void;
+  set_window(segment: number, isBig: number): void;
+  match_data_breakpoints(address: number, bytes: number, writes: number): void;
+  /** Gives 0 after a page fault. */
+  tlb_entry(address: number, writes: number, isUser: number): number;
+  read8(physical: number): number;
+  write8(physical: number, value: number): void;
+  clear_tlb(): void;
   read_guest(address: number, bytes: number): number;
   write_guest(address: number, bytes: number): number;
   remember_x87_instruction(): void;
@@ -51,7 +58,6 @@ export interface Exports {
   full_clear_tlb(): void;
   update_state_flags(): void;
   get_eflags(): number;
-  update_eflags(flags: number): void;
   jit_clear_cache_js(): void;
   jit_dirty_cache(start: number, end: number): void;
   codegen_finalize_finished(slot: number, start: number, flags: number): void;
@@ -84,7 +90,7 @@ export interface Vga {
   vga256_palette: Int32Array;
   dac_map: Uint8Array;
   dac_mask: number;
-  port_3DA_value: number;
+  miscellaneous_output_register: number;
   attribute_controller_index: number;
   sequencer_index: number;
   index_crtc: number;

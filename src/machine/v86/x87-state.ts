@@ -80,13 +80,13 @@ export class X87State {
       this.#words[address >> 2] = pointers[name as keyof Pointers];
   }
 
-  /** Whether the pending error has been sent to IRQ 13. */
-  get isErrorSignaled(): boolean {
-    return this.#word(HOOK.X87_SIGNALED) !== 0;
+  /** One of `X87_ERROR`. */
+  get error(): number {
+    return this.#word(HOOK.X87_ERROR);
   }
 
-  set isErrorSignaled(isSignaled: boolean) {
-    this.#words[HOOK.X87_SIGNALED >> 2] = Number(isSignaled);
+  set error(stage: number) {
+    this.#words[HOOK.X87_ERROR >> 2] = stage;
   }
 
   get opcode(): number {
@@ -147,12 +147,13 @@ export class X87State {
   }
 
   fault(vector: number): void {
-    this.#exports.raise_fault(vector);
+    this.#exports.raise(vector, 0);
   }
 
-  /** The instruction runs again, after any interrupt that is waiting. */
-  restart(): void {
+  /** The processor stops until an interrupt comes, and then tries the instruction again. */
+  freeze(): void {
     this.#words[V86.IP >> 2] = this.#word(V86.PREVIOUS_IP);
+    this.#bytes[V86.HALTED] = this.#bytes[V86.BOUNDARY] = 1;
   }
 
   #word(address: number): number {

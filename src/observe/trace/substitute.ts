@@ -1,4 +1,5 @@
 import { DATA_SUMS, bytesOf, functionOf } from "../../calls/record.js";
+import { FLAG } from "../../calls/registers.js";
 import type { Place } from "../../calls/table/types.js";
 import type { Substitute } from "../../contract/call.js";
 import type { Machine } from "../../machine/machine.js";
@@ -6,6 +7,7 @@ import { addressOfResult } from "./buffers.js";
 import type { Tracer } from "./tracer.js";
 
 const NULL_FUNCTION = 0x1800;
+const SET_BY_DOS = FLAG.carry | FLAG.zero | FLAG.direction | FLAG.interrupt;
 
 /**
  * As each of these calls returns, puts its registers and buffers in the place of what DOS has given. That is an
@@ -24,7 +26,7 @@ export function substituteResults(tracer: Tracer, { registers, memory }: Machine
       if (!substitute) return;
       const { flags, ...others } = substitute.registers;
       registers.set(others);
-      if (flags !== undefined) registers.flags = (registers.flags & ~0xffff) | flags;
+      if (flags !== undefined) registers.flags = (registers.flags & ~SET_BY_DOS) | (flags & SET_BY_DOS);
       const transferArea = tracer.transferArea.of(call.before.cs ?? 0);
       for (const [place, bytes] of Object.entries(substitute.buffers)) {
         const address = addressOfResult(functionOf(call).spec, call, place as Place, transferArea);
