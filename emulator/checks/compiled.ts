@@ -25,8 +25,6 @@ const STATE = {
 };
 const FLAT_SEGMENTS = (1 << SEGMENT.cs) | (1 << SEGMENT.ss) | (1 << SEGMENT.ds);
 const PAGE_OFFSET = 0xfff;
-/** What a shift by CL is taken to shift by. */
-const UNKNOWN_COUNT = 2;
 
 const cpu = load(32, "$context", COMPILER.CONTEXT_CPU);
 const setUp = `${set("$cpu", cpu)} ${set("$builder", load(32, "$context", COMPILER.CONTEXT_BUILDER))}`;
@@ -46,7 +44,7 @@ const emitIsBeyondCode = `${emitLoad(V86.SEGMENT_LIMITS + 4 * SEGMENT.cs)} ${emi
 /**
  * Holds v86's compiler to the checks of execute.ts. An instruction that needs the interpreter is compiled as UD2, and
  * `$new.call_interrupt_vector` hands any invalid opcode in compiled code back to the interpreter. Each other one gets
- * code that does the same where it would go beyond a segment, and that notes the use of an undefined flag.
+ * code that does the same where it would go beyond a segment.
  */
 export function checkedCompiler(): string {
   const checks = [emitLimitCheck(), emitBlockCheck(), emitJumpCheck(), compileIndirect(), emitFlagsCheck()];
@@ -78,7 +76,6 @@ function analyze(): string {
     { params: "opcode cpu analysis" },
     when(get(TRANSIENT.IS_ANALYZING), run, leave()),
     put(TRANSIENT.COMPILED_LENGTH, 0),
-    put(TRANSIENT.COMPILED_UP_TO, 0),
     when(call("$is_declined", "$cpu"), call("$v86.analyzer0f8analyzer", OPCODE.ud2, "$cpu", "$analysis"), leave()),
     put(TRANSIENT.IS_ANALYZING, 1),
     run,
@@ -88,15 +85,11 @@ function analyze(): string {
 
 function compile(): string {
   const run = call("$old.gen3jit3jit", "$opcode", "$context", "$flags");
-  const inRange = (first: number, last: number): string => below(sub(opcode, first), last - first + 1);
-  const isIndirect = and(eq(opcode, 0xff), below(sub(and(shr(get(DECODED.MODRM), 3), 7), 2), 4));
-  const isTransfer = or(eq(opcode, 0x9a), inRange(0xc2, 0xc3), inRange(0xca, 0xcf), inRange(0xe8, 0xeb), isIndirect);
   const staysInside = and(has(state, STATE.isCodeInside), not(below(has(state, STATE.is32), get(DECODED.IS_WIDE))));
   const mayLeave = and(has(field("TRAITS"), TRAIT.near), not(staysInside));
-  const emitNoteGap = emitStore(HOOK.GAPS, emitLoad(HOOK.GAPS), emitWith(GAP["undefined-flags"], OP.or));
   return func(
     "new.gen3jit3jit",
-    { params: "opcode context flags", locals: "cpu builder access marks end" },
+    { params: "opcode context flags", locals: "cpu builder access end" },
     setUp,
     when(ne(start, load(32, "$context", COMPILER.CONTEXT_INSTRUCTION)), run, leave()),
     when(call("$is_declined", "$cpu"), call("$v86.jit0f3jit", OPCODE.ud2, "$context", "$flags"), leave()),
@@ -108,11 +101,6 @@ function compile(): string {
       call("$emit_limit_check", "$context", "$access"),
       increase("$access", ACCESS_BYTES),
     ),
-    when(eq(start, get(TRANSIENT.COMPILED_UP_TO)), set("$marks", get(TRANSIENT.COMPILED_MARKS))),
-    when("$marks", when(and("$marks", call("$flags_read", code, ...sizes)), emitNoteGap)),
-    // What follows a jump, a call or an interrupt does not run next.
-    put(TRANSIENT.COMPILED_MARKS, choose(isTransfer, 0, call("$marks_after", "$marks", UNKNOWN_COUNT))),
-    put(TRANSIENT.COMPILED_UP_TO, "$end"),
     when(
       mayLeave,
       when(isAny(opcode, 0xc2, 0xc3, 0xff), call("$compile_indirect", "$opcode", "$context", "$flags"), leave()),
@@ -132,6 +120,7 @@ function isDeclined(): string {
     { params: "cpu", returns: true },
     call("$decode", code, ...sizes),
     when(or(isLockRefused, isTooLong), leave(1)),
+    when(not(and(get(HOOK.GAPS), GAP["undefined-flags"])), when(call("$leads_to_use", code, ...sizes), leave(1))),
     // v86 does not wrap SP in the address of a POP.
     when(and(eq(opcode, OPCODE.pop), isOnStack, not(has(state, STATE.isStack32))), leave(1)),
     // The address of a bit string depends on a register's value, so only a flat segment needs no check.

@@ -33,7 +33,7 @@ import {
 } from "../wat.js";
 import { or, put, repeatWhile, set, shl, shr, store, sub, when, xor, type Value } from "../wat.js";
 import { fault, faultIf, limitOf, noteGap, trapsSensitive } from "./state.js";
-import { MARK_SHIFT, currentCount, marks } from "./undefined-flags.js";
+import { MARK_SHIFT, currentCount, marks, multiplying } from "./undefined-flags.js";
 
 const OPCODE = { pop: 0x8f, pushf: 0x9c, popf: 0x9d };
 const PAGE_BYTES = 0x1000;
@@ -121,10 +121,11 @@ function executeChecked(): string {
 function executeDecoded(): string {
   return func(
     "execute_decoded",
-    { params: "opcode", locals: "marks" },
+    { params: "opcode", locals: "marks before" },
     when(and(field("TRAITS"), TRAIT.near), call("$run_near", "$opcode", get(DECODED.LENGTH)), leave()),
     when(not(or(field("FLAGS_WRITTEN"), field("HANDLER"))), runV86, leave()),
     set("$marks", call("$marks_after", marks, currentCount)),
+    when(eq(field("HANDLER"), HANDLER.signedMultiply), keepingMarks(multiplying(runV86)), leave()),
     keepingMarks(when(not(call("$execute_own")), runV86)),
   );
 }

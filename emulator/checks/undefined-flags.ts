@@ -1,6 +1,6 @@
-import { DECODED, REGISTER, V86 } from "../../src/machine/v86/layout.js";
+import { DECODED, FLAG, REGISTER, V86 } from "../../src/machine/v86/layout.js";
 import { field, registerAt } from "../decoder/decode.js";
-import { AF, ALL_FLAGS, CF, FORM, HANDLER, OF, TWO_BYTE } from "../decoder/forms.js";
+import { AF, ALL_FLAGS, CF, FORM, HANDLER, OF, SF, TRAIT, TWO_BYTE } from "../decoder/forms.js";
 import {
   add,
   and,
@@ -18,7 +18,7 @@ import {
   ne,
   not,
 } from "../wat.js";
-import { or, put, set, shl, shr, sub, when, xor } from "../wat.js";
+import { has, increase, or, put, repeatWhile, set, shl, shr, sub, when, xor } from "../wat.js";
 
 /**
  * Which flags Intel leaves undefined just now is kept in spare bits of v86's FLAGS_PENDING, as a byte in the form of
@@ -32,10 +32,28 @@ const OPCODE = { lahf: 0x9f, pop: 0x58, popf: 0x9d };
 /** A POPF within so many instructions shows that a copy of the flags was only taken to change them. */
 const POPF_DISTANCE = 4;
 const AH = 4;
+/** How far ahead the compiler looks for the use of a flag, and what it takes a shift by CL to shift by. */
+const LOOKAHEAD = { instructions: 16, count: 2 };
+
+/**
+ * Around IMUL, whose marks are in `$marks`. A processor either leaves the sign flag alone or takes it from the product.
+ * Where both give the same, as in Windows' `SUB / IMUL / JL`, the flag is not in doubt. Changes `$before`.
+ */
+export function multiplying(run: string): string {
+  const flags = call("$v86.get_eflags");
+  const isInDoubt = or(and(xor(flags, and("$before", SF)), SF | FLAG.overflow), shr("$before", 8));
+  return [
+    set("$before", or(and(flags, SF), shl(and(marks, SF), 8))),
+    run,
+    when(not(isInDoubt), set("$marks", and("$marks", ~SF))),
+  ].join(" ");
+}
 
 export function undefinedFlags(): string {
   const forget = put(V86.FLAGS_PENDING, and(get(V86.FLAGS_PENDING), ~(ALL_FLAGS << MARK_SHIFT)));
-  return [func("forget_undefined_flags", {}, forget), marksAfter(), flagsRead(), immediateMask()].join("\n");
+  return [func("forget_undefined_flags", {}, forget), marksAfter(), flagsRead(), immediateMask(), leadsToUse()].join(
+    "\n",
+  );
 }
 
 /** The undefined flags after the decoded instruction, given those before it and the count in CL. */
@@ -90,6 +108,41 @@ function flagsRead(): string {
     ].join(" ")})`,
     decode("$code"),
     leave("$read"),
+  );
+}
+
+/**
+ * For the compiler: whether the code that follows the decoded instruction, in a straight line, may use a flag that
+ * it leaves undefined. Only the interpreter can then tell. Leaves the instruction at `$code` decoded.
+ */
+function leadsToUse(): string {
+  const decode = (code: string): string => call("$decode", code, "$is_32", "$is_stack_32");
+  const opcode = get(DECODED.OPCODE);
+  const isConditional = and(has(field("TRAITS"), TRAIT.near), ne(field("FLAGS_READ"), 0));
+  const isFar = or(
+    isAny(opcode, 0x9a, 0xca, 0xcb, 0xcc, 0xcd, 0xea),
+    and(eq(opcode, 0xff), isAny(and(get(DECODED.MODRM), 0x38), 0x18, 0x28)),
+  );
+  const isTransfer = or(
+    isFar,
+    and(has(field("TRAITS"), TRAIT.near), not(isConditional), not(isAny(opcode, 0xe2, 0xe3))),
+  );
+  return func(
+    "leads_to_use",
+    { params: "code is_32 is_stack_32", locals: "next marks count is_used", returns: true },
+    set("$marks", call("$marks_after", 0, LOOKAHEAD.count)),
+    when(not("$marks"), leave(0)),
+    set("$next", "$code"),
+    repeatWhile(
+      and(ne("$marks", 0), not("$is_used"), below("$count", LOOKAHEAD.instructions)),
+      increase("$next", get(DECODED.LENGTH)),
+      decode("$next"),
+      set("$is_used", has("$marks", call("$flags_read", "$next", "$is_32", "$is_stack_32"))),
+      set("$marks", choose(isTransfer, 0, and("$marks", xor(field("FLAGS_WRITTEN"), -1)))),
+      increase("$count", 1),
+    ),
+    decode("$code"),
+    leave("$is_used"),
   );
 }
 

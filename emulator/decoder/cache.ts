@@ -98,7 +98,7 @@ export function decoderCache(): string {
     not(field("IMMEDIATE_BYTES")),
     ne(and(get(DECODED.OPCODE), ~1), 0xd0),
   );
-  const isLeftToV86 = or(below(handler, HANDLER.bitString), eq(handler, HANDLER.conditionalLoop));
+  const isLeftToV86 = or(below(handler, HANDLER.signedMultiply), eq(handler, HANDLER.conditionalLoop));
   return func(
     "remember_decoded",
     { params: "entry code" },

@@ -40,20 +40,21 @@ export const HANDLER = {
   vector: 5,
   /** PUSHA and POPA, for which v86 looks at the wrong pages if SP wraps. */
   allRegisters: 6,
-  bitString: 7,
-  enter: 8,
-  bound: 9,
-  coprocessor: 10,
-  wait: 11,
-  debugTrap: 12,
-  invalidateCache: 13,
-  noOperation: 14,
-  debugRegister: 15,
-  modelRegister: 16,
-  fastSystemCall: 17,
-  unimplemented: 18,
+  signedMultiply: 7,
+  bitString: 8,
+  enter: 9,
+  bound: 10,
+  coprocessor: 11,
+  wait: 12,
+  debugTrap: 13,
+  invalidateCache: 14,
+  noOperation: 15,
+  debugRegister: 16,
+  modelRegister: 17,
+  fastSystemCall: 18,
+  unimplemented: 19,
   /** LOOPE and LOOPNE, which v86 compiles as if each were the opposite of the other, and so runs past CX = 0. */
-  conditionalLoop: 19,
+  conditionalLoop: 20,
 } as const;
 
 /** The arithmetic flags in one byte: the overflow flag takes the place of reserved bit 1. */
@@ -169,8 +170,9 @@ function defineSized(defineOpcode: Define, lowBit: number, operand: Size): void 
 
   const test = { ...arithmetic(CMP), immediate: operand };
   const multiply = { ...arithmetic(CMP), undefines: SF | ZF | AF | PF };
+  const signed = { ...multiply, handler: HANDLER.signedMultiply };
   const divide = { ...arithmetic(CMP), undefines: ALL_FLAGS };
-  define(0xf6, [test, test, { traits: UPDATE, operand }, arithmetic(0), multiply, multiply, divide, divide]);
+  define(0xf6, [test, test, { traits: UPDATE, operand }, arithmetic(0), multiply, signed, divide, divide]);
   define(0xfe, [arithmetic(0), arithmetic(0)]);
   define(0xe4, { immediate: 1 });
   define(0xe6, { immediate: 1 });
@@ -222,7 +224,13 @@ function defineOthers(define: Define): void {
   for (const opcode of [0xd4, 0xd5]) define(opcode, { immediate: 1, defines: ALL_FLAGS, undefines: OF | AF | CF });
   for (const opcode of range(0x40, 16)) define(opcode, { defines: ALL_FLAGS });
   for (const opcode of range(0xb0, 16)) define(opcode, { immediate: opcode < 0xb8 ? 1 : WORD });
-  const multiply = { traits: READ, operand: WORD, defines: ALL_FLAGS, undefines: SF | ZF | AF | PF };
+  const multiply = {
+    traits: READ,
+    operand: WORD,
+    handler: HANDLER.signedMultiply,
+    defines: ALL_FLAGS,
+    undefines: SF | ZF | AF | PF,
+  };
   define(0x69, { ...multiply, immediate: WORD });
   define(0x6b, { ...multiply, immediate: 1 });
   define(TWO_BYTE + 0xaf, multiply);

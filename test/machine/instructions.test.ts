@@ -56,15 +56,21 @@ test("a compiled LOOPNE stops when CX reaches 0", async () => {
   expect(await runCompiled(source)).toMatchObject({ stop: "halted", bx: 200_000 & 0xffff });
 });
 
-test("compiled code gives the caveat undefined-flags too", async () => {
-  const source = "mov ecx,200000 / again: cmp ecx,1 / jne plain / mul bx / setz al / plain: a32 loop again / hlt";
+test.each([
+  ["mul bx / setz al", ["undefined-flags"]],
+  ["mov ax,1 / sub ax,2 / imul ax,5 / setl al", []],
+  ["mov cl,1 / shl ax,cl / seto al", []],
+])("in compiled code, %s gives the caveats %j", async (last, expected) => {
+  const source = `mov edi,200000 / again: cmp edi,1 / jne plain / ${last} / plain: dec edi / jnz again / hlt`;
   const { caveats, machine } = await runCompiled(source);
-  expect([caveats, machine.processor.jit.compiledBytes > 0]).toEqual([["undefined-flags"], true]);
+  expect([caveats, machine.processor.jit.compiledBytes > 0]).toEqual([expected, true]);
 });
 
 test.each([
   ["undefined-flags", "xor dx,dx / mov bx,3 / div bx / jz $+2"],
   ["undefined-flags", "mul bx / pushf / pop ax"],
+  ["undefined-flags", "mov ax,2 / sub ax,1 / imul ax,-5 / jl $+2"],
+  ["undefined-flags", "mov ax,4001h / sub ax,1 / imul ax,4 / js $+2"],
   ["unimplemented", "mov ecx,1Bh / rdmsr"],
   ["x87-precision", "fninit / fld1 / fsin"],
 ])("the caveat %s is given for %s", async (code, instructions) => {
@@ -75,6 +81,7 @@ test.each([
 test.each([
   "mov ax,[0FFFEh] / mov al,[0FFFFh]",
   "mul bx / jc $+2 / jo $+2",
+  "mov ax,1 / sub ax,2 / imul ax,5 / jl $+2",
   "shl ax,4 / jz $+2 / pushf / popf",
   "mul bx / pushf / pop ax / and ax,1",
   "mul bx / pushf / pop ax / or ah,2 / push ax / popf",

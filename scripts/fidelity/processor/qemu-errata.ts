@@ -39,6 +39,8 @@ export function bytesForQemu({ bytes, mnemonic, opcode, field, isLockRefused }: 
 
 export function maskErrata(mask: Mask, outcome: Outcome): void {
   const { form, ours } = outcome;
+  // It pushes no resume flag with a fault.
+  mask.bits(FIELD.EFLAGS + 2, FLAG.resume >> 16);
   // It lacks this one.
   if (form.mnemonic === "int1") mask.all();
   if (ours[FIELD.VECTOR] === PAGE_FAULT.vector) {

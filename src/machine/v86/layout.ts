@@ -138,7 +138,7 @@ export const MARK = { BREAKPOINT: 1, TRACEPOINT: 2 } as const;
 
 /** The decoder's table of opcodes. */
 export const FORMS = BREAKPOINTS - WASM_PAGE_BYTES;
-const CACHE_SIZE = { ENTRIES: 1024, ENTRY_BYTES: 256 } as const;
+const CACHE_SIZE = { ENTRIES: 8192, ENTRY_BYTES: 256 } as const;
 export const DECODER_CACHE = { ...CACHE_SIZE, START: FORMS - CACHE_SIZE.ENTRIES * CACHE_SIZE.ENTRY_BYTES };
 export const HEAP_END = DECODER_CACHE.START - WASM_PAGE_BYTES;
 
@@ -158,9 +158,6 @@ export const TRANSIENT = {
   WAS_INTERPRETED: HEAP_END + 0x110,
   IS_DECLINED: HEAP_END + 0x114,
   IS_ANALYZING: HEAP_END + 0x118,
-  /** The end of the last instruction compiled, and the flags that are undefined there. */
-  COMPILED_UP_TO: HEAP_END + 0x11c,
-  COMPILED_MARKS: HEAP_END + 0x120,
   /** Of a `SYSTEM_CALL`, which has four arguments. */
   RESULT: HEAP_END + 0x124,
   ARGUMENTS: HEAP_END + 0x280,

@@ -14,13 +14,12 @@ export interface Segment {
 
 export type OperandBytes = 1 | 2 | 4;
 
-/** Ends the current instruction with an exception. */
-export class Fault extends Error {
+/** Ends the current instruction with an exception. Monitors take these as routine, so it has no stack trace to make. */
+export class Fault {
   readonly vector: number;
   readonly code: number;
 
   constructor(vector: number, code = 0) {
-    super();
     this.vector = vector;
     this.code = code;
   }
