@@ -31,15 +31,18 @@ export interface CallDifference {
 const ADDRESSES: Kind[] = ["pointer", "buffer", "block", "segment", "paragraphs"];
 const NUMBER_PAIRS: Kind[] = ["position", "distance"];
 
-/** A trace is compared by its records, so a request that has one asks for those too. */
-export function withCallsOfTrace<Question extends Request>(request: Question): Question {
-  return request.trace ? { ...request, debug: { ...request.debug, calls: true } } : request;
+/** The request with what a diff compares beside the answer: the effects, and the records of any trace. */
+export function forDiff<Question extends Request>(request: Question, effects: true | "causes" = true): Question {
+  const { trace, debug } = request;
+  // An empty `debug` asks for the stop at the end, which one of switches alone does not.
+  const kept = debug && Object.keys(debug).length === 0 ? { history: 0 } : debug;
+  return { ...request, debug: { ...kept, effects, ...(trace && { calls: true }) } };
 }
 
 /** The transcript that the request itself asked for. */
-export function withoutCalls(transcript: Transcript, { debug }: Request): Transcript {
-  const { calls, drivesUsed, ...rest } = transcript;
-  return debug?.calls ? transcript : rest;
+export function asAsked(transcript: Transcript, { debug }: Request): Transcript {
+  const { calls, drivesUsed, effects, ...rest } = transcript;
+  return { ...rest, ...(debug?.calls && { calls, drivesUsed }), ...(debug?.effects && { effects }) };
 }
 
 /** What the two sides of one request have in common. */

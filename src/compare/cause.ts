@@ -37,6 +37,9 @@ export async function findCause(
     (each) => each.kind === "step" && each.index < candidate.steps.length - 1 && isNotRun(each.values),
   );
   const unexplained: Cause = { kind: "answer", difference: notRun ?? differences[0]! };
+  // No result of a call explains damage, or a change to a file that the reference left alone.
+  const [first] = differences;
+  if (first?.kind === "damage" || (first?.kind === "file-effect" && !first.reference)) return unexplained;
   if (!reference.calls || !candidate.calls) return unexplained;
   const output = differences.find((each) => each.kind === "output");
   const calls = compareRuns([reference.calls, candidate.calls], setting);

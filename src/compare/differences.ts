@@ -1,14 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Pair } from "../calls/compare.js";
 import type { Answer } from "../contract/answer.js";
+import { BOOT_DISK, type EffectDifference } from "../contract/effects.js";
 import { TABLE_NAMES, type Table, type TableName } from "../contract/inspection.js";
 import type { Screen, Step, Transcript } from "../contract/transcript.js";
+import { compareEffects, newDamage } from "./effects.js";
 
 export type StepEnd = Answer["steps"][number] & Partial<Step>;
 
 /** An answer, with those other parts of a transcript that help to explain a difference. */
 export type DetailedAnswer = Omit<Answer, "steps"> &
-  Partial<Pick<Transcript, "trace" | "calls" | "drivesUsed" | "detail" | "screenshot" | "provenance">> & {
+  Partial<Pick<Transcript, "trace" | "calls" | "effects" | "drivesUsed" | "detail" | "screenshot" | "provenance">> & {
     steps: StepEnd[];
   };
 
@@ -19,7 +21,8 @@ export type Difference =
   | { kind: "step"; index: number; values: Pair<StepEnd | undefined> }
   | { kind: "file"; path: string; values: Pair<Buffer | undefined> }
   | { kind: "screen"; values: Pair<Screen | undefined> }
-  | { kind: "table"; name: TableName; values: Pair<Table | undefined> };
+  | { kind: "table"; name: TableName; values: Pair<Table | undefined> }
+  | EffectDifference;
 
 /** Every way in which two answers differ. There is none exactly if they agree. */
 export function findDifferences(a: DetailedAnswer, b: DetailedAnswer): Difference[] {
@@ -29,7 +32,8 @@ export function findDifferences(a: DetailedAnswer, b: DetailedAnswer): Differenc
     differences.push({ kind: "outcome", values: both(({ outcome, detail }) => ({ outcome, detail })) });
   if (a.outputBase64 !== b.outputBase64)
     differences.push({ kind: "output", values: both(({ outputBase64 }) => Buffer.from(outputBase64, "base64")) });
-  differences.push(...stepDifferences(a.steps, b.steps));
+  const effects = compareEffects(a, b);
+  differences.push(...stepDifferences(a.steps, b.steps), ...effects.filter(({ kind }) => kind === "damage"));
   for (const path of Object.keys({ ...a.files, ...b.files }).sort()) {
     if (a.files[path]?.base64 === b.files[path]?.base64) continue;
     differences.push({
@@ -44,7 +48,27 @@ export function findDifferences(a: DetailedAnswer, b: DetailedAnswer): Differenc
     const values = both(({ inspect }) => inspect?.[name]);
     if (!isDeepStrictEqual(...values)) differences.push({ kind: "table", name, values });
   }
-  return differences;
+  // A file that was collected has been shown already.
+  const collected = new Set(differences.flatMap((each) => (each.kind === "file" ? each.path : [])));
+  const isShown = (each: EffectDifference): boolean => {
+    const file = each.kind === "file-effect" && (each.reference ?? each.candidate);
+    return file ? collected.has(file.disk === BOOT_DISK ? file.path : `${file.disk}\\${file.path}`) : false;
+  };
+  return [...differences, ...effects.filter((each) => each.kind !== "damage" && !isShown(each))];
+}
+
+/** The same where neither side is the judge, so that the damage of the first counts too. */
+export function findMutualDifferences(a: DetailedAnswer, b: DetailedAnswer): Difference[] {
+  const ofFirst = a.effects && b.effects ? newDamage(b.effects, a.effects) : [];
+  return [
+    ...ofFirst.map((damage) => ({ kind: "damage", damage, isReferences: true }) as const),
+    ...findDifferences(a, b),
+  ];
+}
+
+/** Whether a run that audits after each DOS call could name the call that made this difference. */
+export function hasOwnCause(difference: Difference): boolean {
+  return difference.kind === "damage" || (difference.kind === "file-effect" && difference.candidate !== undefined);
 }
 
 export function agree(a: DetailedAnswer, b: DetailedAnswer): boolean {

@@ -39,6 +39,7 @@ export const debugSchema = z.strictObject({
   from: scopeSchema.optional(),
   postMortem: z.boolean().optional(),
   calls: z.boolean().optional(),
+  effects: z.union([z.boolean(), z.literal("causes")]).optional(),
 });
 
 export type Scope = z.infer<typeof scopeSchema>;

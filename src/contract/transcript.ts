@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { tracedCallSchema } from "./call.js";
+import { effectsSchema } from "./effects.js";
 import { inspectionSchema } from "./inspection.js";
 import { registersSchema, stopSchema } from "./stop.js";
 
@@ -82,6 +83,7 @@ export const transcriptSchema = z.object({
     .describe("With debug.calls: the traced calls as data, but those that only print."),
   drivesUsed: z.array(z.string()).optional().describe("With debug.calls: those whose sectors the steps read or wrote."),
   inspect: inspectionSchema.optional(),
+  effects: effectsSchema.optional().describe("With debug.effects: what the steps did beside their output."),
   stops: z.array(stopSchema).optional().describe("Of debug, in the order in which they happened."),
   postMortem: stopSchema.optional().describe("The place where a run first went wrong."),
   screen: screenSchema.optional(),

@@ -38,10 +38,13 @@ export async function loadInstruments(wanted: Wanted): Promise<(machine: Machine
   const { request, modules, substitutes } = wanted;
   const { trace, inspect, debug } = request;
   const inspecting = inspect?.length ? await import("../observe/inspect/inspector.js") : undefined;
+  const recording = debug?.effects ? await import("../observe/effects/recorder.js") : undefined;
   const tracing = trace || debug?.calls || substitutes ? await import("../observe/trace/index.js") : undefined;
   return (machine) => {
     const list: Instrument[] = inspecting && inspect ? [new inspecting.Inspector(machine, inspect)] : [];
-    if (!tracing) return { list };
+    const effects = recording && new recording.EffectsRecorder(request);
+    if (effects) list.push(effects);
+    if (!tracing) return { list, release: () => effects?.release() };
     const selection = selectionOf(request);
     const progress = new tracing.RunProgress(machine, selection?.from ?? "program");
     const symbols = selection && new tracing.Symbols(progress, modules);
@@ -50,6 +53,6 @@ export async function loadInstruments(wanted: Wanted): Promise<(machine: Machine
     if (trace) list.push(tracing.traceList(tracer, symbols));
     if (debug?.calls) list.push(tracing.recordList(tracer, progress));
     if (substitutes) tracing.substituteResults(tracer, machine, substitutes);
-    return { list, release: () => progress.release() };
+    return { list, release: () => [progress, effects].forEach((each) => each?.release()) };
   };
 }

@@ -91,8 +91,9 @@ export async function runWithReplay(runnable: Runnable): Promise<Reply> {
 /** The part of `debug` that asks for stops. An empty one asks for the stop at the end, and one of switches alone for none. */
 function stopsOf({ debug }: CheckedRequest): CheckedRequest["debug"] {
   if (!debug) return undefined;
-  const { postMortem, calls, ...stops } = debug;
-  const isOnlySwitches = Object.keys(stops).length === 0 && (postMortem === false || calls !== undefined);
+  const { postMortem, calls, effects, ...stops } = debug;
+  const isOnlySwitches =
+    Object.keys(stops).length === 0 && (postMortem === false || calls !== undefined || effects !== undefined);
   return isOnlySwitches ? undefined : stops;
 }
 

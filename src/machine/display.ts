@@ -24,6 +24,17 @@ export class Display {
     this.#memory = memory;
   }
 
+  get isGraphical(): boolean {
+    return this.#card.isGraphical;
+  }
+
+  /** In a text mode: the active page as characters and attributes in turn, with its cursor. It is no copy. */
+  page(): { cells: Uint8Array; columns: number; rows: number; row: number; column: number } {
+    const { start, end, columns, rows } = this.#textPage();
+    const cursor = this.#cursor();
+    return { cells: this.#card.memory.subarray(start, end), columns, rows, row: cursor >> 8, column: cursor & 0xff };
+  }
+
   /** A graphics mode has no rows. */
   text(): TextScreen {
     if (!this.#card.isGraphical) return this.#card.text();

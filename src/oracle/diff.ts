@@ -1,4 +1,5 @@
-import { withCallsOfTrace, withoutCalls } from "../compare/calls.js";
+import { asAsked, forDiff } from "../compare/calls.js";
+import { findMutualDifferences, hasOwnCause } from "../compare/differences.js";
 import { DIFF_LINES, describeDifference } from "../report/patch.js";
 import { OracleError } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
@@ -10,26 +11,40 @@ import type { DiffResult, Transcript } from "../contract/transcript.js";
 /** Puts one question to several images, and compares each answer with the first. */
 export async function diffImages(run: Oracle["run"], request: DiffRequest, options?: CallOptions): Promise<DiffResult> {
   const { images, ...question } = parseDiffRequest(request);
+  const compare = async (effects?: "causes") => {
+    const transcripts = await askEach(run, images, forDiff(question, effects), options);
+    const [first, ...others] = transcripts as [Transcript, ...Transcript[]];
+    return { first, others, differences: others.map((other) => findMutualDifferences(first, other)) };
+  };
+  const plain = await compare();
+  const { first, others, differences } = plain.differences.flat().some(hasOwnCause) ? await compare("causes") : plain;
+  const patches = others.map((other, index) => {
+    const labels: [string, string] = [first.provenance.image, other.provenance.image];
+    return describeDifference(first, other, labels, DIFF_LINES.full, question, differences[index]);
+  });
+  return {
+    agree: differences.flat().length === 0,
+    transcripts: [first, ...others].map((each) => asAsked(each, question)),
+    patch: patches.join(""),
+  };
+}
+
+async function askEach(
+  run: Oracle["run"],
+  images: string[],
+  question: Request,
+  options?: CallOptions,
+): Promise<Transcript[]> {
   // One at a time: a diff takes one place in a bounded queue, and a failure leaves no call running.
   const transcripts: Transcript[] = [];
   let room: number = LIMITS.diffBytes;
   for (const image of images) {
-    const transcript = await run({ ...withCallsOfTrace(question), image }, options);
+    const transcript = await run({ ...question, image }, options);
     transcripts.push(transcript);
     room -= JSON.stringify(transcript).length;
     if (room >= 0) continue;
     const message = `The answers together are over the limit of ${LIMITS.diffBytes} bytes. Compare fewer images, or collect less.`;
     throw new OracleError("too-large", message);
   }
-  const [first, ...others] = transcripts as [Transcript, ...Transcript[]];
-  const patch = others.map((other) => patchOf(first, other, question)).join("");
-  return {
-    agree: others.every(({ digest }) => digest === first.digest),
-    transcripts: transcripts.map((each) => withoutCalls(each, question)),
-    patch,
-  };
-}
-
-function patchOf(first: Transcript, other: Transcript, request: Request): string {
-  return describeDifference(first, other, [first.provenance.image, other.provenance.image], DIFF_LINES.full, request);
+  return transcripts;
 }

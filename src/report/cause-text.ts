@@ -7,6 +7,7 @@ import { recordOf, type Cause } from "../compare/cause.js";
 import type { Difference } from "../compare/differences.js";
 import { titleOf } from "./call-diff.js";
 import { describeError } from "./call-text.js";
+import { describeEffectCause } from "./effects-text.js";
 
 const INVALID_FUNCTION = 1;
 
@@ -73,5 +74,7 @@ function describeUnexplained(difference: Difference): string {
       return "the same screen";
     case "table":
       return `the same table "${difference.name}"`;
+    default:
+      return describeEffectCause(difference);
   }
 }

@@ -5,6 +5,7 @@ import type { Request } from "../contract/request.js";
 import type { DiffResult, Screen } from "../contract/transcript.js";
 import { diffBytes, diffFile } from "./byte-diff.js";
 import { traceSections } from "./call-diff.js";
+import { effectLines } from "./effects-text.js";
 import { tableLines } from "./inspection-text.js";
 import { diffLineLists } from "./line-diff.js";
 import { showLine } from "./output-text.js";
@@ -25,9 +26,10 @@ export function describeDifference(
   labels: Pair<string>,
   maxLines = DIFF_LINES.short,
   request: Request = {},
+  differences = findDifferences(a, b),
 ): string {
   const sections = [
-    ...findDifferences(a, b).map(differenceLines),
+    ...differences.map(differenceLines),
     a.screenshot?.base64 === b.screenshot?.base64 ? [] : ["@@ screenshot @@", "\\ The pictures differ"],
     ...traceSections([a, b], settingOf(request, a, b)),
   ];
@@ -76,6 +78,8 @@ export function differenceLines(difference: Difference): Iterable<string> {
       const [a = [], b = []] = difference.values.map((table) => table && tableLines(table).map(showLine));
       return diffLineLists(`inspect ${difference.name}`, a, b);
     }
+    default:
+      return effectLines(difference);
   }
 }
 

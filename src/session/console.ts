@@ -37,11 +37,13 @@ interface HookedByte {
  */
 export class Console {
   readonly #session: ConsoleSession;
+  readonly #onPrint: (byte: number) => void;
   #hooked: HookedByte | undefined;
   #watched: number[] = [];
 
-  constructor(session: ConsoleSession) {
+  constructor(session: ConsoleSession, onPrint: (byte: number) => void) {
     this.#session = session;
+    this.#onPrint = onPrint;
   }
 
   /** Runs at the current handler of INT 29h, and gives whether the call goes ahead. */
@@ -108,6 +110,7 @@ export class Console {
     const call = session.calls.current;
     const isError = call?.service === WRITE && call.registers.bx === STANDARD_ERROR;
     output.push(byte, control.originOf?.(byte, call ?? printing) ?? 0, isError);
+    this.#onPrint(byte);
     if (output.length > LIMITS.outputBytes + PROMPT_ROOM) session.stop("output-limit");
     return true;
   }

@@ -1,3 +1,4 @@
+import type { DosFile } from "../contract/block.js";
 import type { Call } from "./call-stack.js";
 import type { Guest } from "./guest.js";
 import type { Output } from "./output.js";
@@ -19,6 +20,10 @@ export interface SessionView extends Guest {
 export interface Observer extends ProcessObserver {
   /** Runs before the handler of INT 21h does. To see the result, add to `call.onReturn`. */
   onCall?(call: Call): void;
+  /** Runs before a byte of output is drawn. */
+  onPrint?(byte: number): void;
+  /** Runs at the entry of the BIOS's own video service, after `onPrint`. */
+  onVideoCall?(): void;
   /** Runs before the line of `steps[index]` is acted on. */
   onStep?(index: number): void;
   /**
@@ -26,6 +31,12 @@ export interface Observer extends ProcessObserver {
    * No call is announced meanwhile. After a trial the machine has been restored, and has lost its breakpoints.
    */
   onOracleWork?(isWorking: boolean, isTrial?: boolean): void;
+}
+
+export interface FlushedRun {
+  isCompleted: boolean;
+  /** The files that the request put on the boot disk. */
+  given: DosFile[];
 }
 
 /** What a request has asked to see of a run, such as its trace. It outlives the run's sessions. */
@@ -36,4 +47,6 @@ export interface Instrument {
   attach(session: SessionView): Observer;
   /** Gives its part of the transcript. Caveats are added to the others. */
   report(): Partial<Reply>;
+  /** Gives a further part, after DOS has written what it held in its buffers. It cannot if the run did not complete. */
+  reportFlushed?(run: FlushedRun): Partial<Reply>;
 }

@@ -60,7 +60,9 @@ export class Session implements MachineObserver, SessionView {
     this.processes = new Processes(this, shellExec, (send) => this.emit(send));
     this.waiting = new WaitDetector(machine, this.handles);
     this.idle = new IdleWatch(this, this.waiting);
-    this.#console = new Console(this);
+    this.#console = new Console(this, (byte) => {
+      if (!this.#control.isOracleWork) for (const observer of this.#observers) observer.onPrint?.(byte);
+    });
     this.lastActivity = machine.clock.now;
     this.#observers = instruments.map((instrument) => instrument.attach(this));
   }
@@ -125,7 +127,12 @@ export class Session implements MachineObserver, SessionView {
     this.lastActivity = clock.now;
     if (vector === BIOS.keyboard) this.#onKeyboardCall(registers.ax >> 8);
     else if (vector === BIOS.disk) this.waiting.noteProgress();
-    else this.#console.onVideoBios(this.#control);
+    else this.#onVideoCall();
+  }
+
+  #onVideoCall(): void {
+    this.#console.onVideoBios(this.#control);
+    if (!this.#control.isOracleWork) for (const observer of this.#observers) observer.onVideoCall?.();
   }
 
   #runSampling(untilMs: number, keySource: KeySource): ReturnType<Machine["run"]> {

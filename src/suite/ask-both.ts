@@ -35,7 +35,8 @@ export async function askBoth(
   const request = { ...given, image: suite.config.reference };
   // These may name places in the candidate's kernel, which the reference does not have.
   const { debug, symbols, ...others } = request;
-  const ofReference = { ...others, ...(debug?.calls && { debug: { calls: true } }) };
+  const { calls, effects } = debug ?? {};
+  const ofReference = { ...others, ...((calls || effects) && { debug: { calls, effects: Boolean(effects) } }) };
   return withFixtures(suite, async (overlay) => {
     const call = { overlay, signal };
     const reference = await oracle.run(ofReference, call);

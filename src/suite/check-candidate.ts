@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { DOS } from "../calls/table/index.js";
 import { settingOf } from "../compare/calls.js";
 import { findCause, type Experiment } from "../compare/cause.js";
-import { agree, findDifferences, type DetailedAnswer } from "../compare/differences.js";
+import { agree, findDifferences, hasOwnCause, type DetailedAnswer } from "../compare/differences.js";
 import type { FailureFacts } from "../compare/failure.js";
 import type { TracedCall } from "../contract/call.js";
 import { isLocal, type Oracle } from "../contract/oracle.js";
@@ -18,20 +18,21 @@ export interface Verdict {
 }
 
 /** The request with what a check needs to see of a run, which changes neither its hash nor its answer. */
-export function withObservations(request: Request, postMortem: boolean): Request {
-  return { ...request, debug: { ...request.debug, calls: true, postMortem } };
+export function withObservations(request: Request, postMortem: boolean, effects: true | "causes" = true): Request {
+  return { ...request, debug: { ...request.debug, calls: true, effects, postMortem } };
 }
 
 /** Asks the candidate what the reference has answered, and finds out why its answer differs, if it does. */
 export async function checkCandidate(oracle: Oracle, candidate: Candidate, asked: AnsweredRequest): Promise<Verdict> {
   const { request, call, transcript: reference } = asked;
-  const ask = (more: Request, postMortem: boolean): Promise<CandidateReply> =>
-    candidate.ask({ ...asked, request: withObservations({ ...request, ...more }, postMortem) });
+  const ask = (more: Request, postMortem: boolean, effects?: "causes"): Promise<CandidateReply> =>
+    candidate.ask({ ...asked, request: withObservations({ ...request, ...more }, postMortem, effects) });
   // A case may be about a hang or a crash, and one that passes needs no post-mortem.
   const isHealthy = reference.outcome === "completed" && !reference.steps.some(({ exception }) => exception);
   let reply = await ask({}, isHealthy);
   if (reply.status === "answered" && agree(reference, reply.answer)) return { answer: reply.answer };
-  if (!isHealthy && reply.transcript) reply = await ask({}, true);
+  const hasCauses = reply.status === "answered" && findDifferences(reference, reply.answer).some(hasOwnCause);
+  if ((hasCauses || !isHealthy) && reply.transcript) reply = await ask({}, true, hasCauses ? "causes" : undefined);
   if (reply.status !== "answered") return { failure: withoutAnswer(reply) };
 
   const differences = findDifferences(reference, reply.answer);

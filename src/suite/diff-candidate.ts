@@ -1,5 +1,5 @@
-import { withCallsOfTrace, withoutCalls } from "../compare/calls.js";
-import { agree } from "../compare/differences.js";
+import { asAsked, forDiff } from "../compare/calls.js";
+import { agree, findDifferences, hasOwnCause } from "../compare/differences.js";
 import { describeNoAnswer } from "../report/failure-text.js";
 import { formatFinding } from "../report/finding.js";
 import { DIFF_LINES, describeDifference } from "../report/patch.js";
@@ -22,8 +22,13 @@ export async function diffCandidate(
   request: Request,
   signal?: AbortSignal,
 ): Promise<CandidateDiff> {
-  const { reference, reply, warnings } = await askBoth(oracle, pairing, withCallsOfTrace(request), signal);
-  const transcripts = [reference, reply.transcript ?? []].flat().map((each) => withoutCalls(each, request));
+  const first = await askBoth(oracle, pairing, forDiff(request), signal);
+  const { transcript } = first.reply;
+  const hasCauses = transcript && findDifferences(first.reference, transcript).some(hasOwnCause);
+  const { reference, reply, warnings } = hasCauses
+    ? await askBoth(oracle, pairing, forDiff(request, "causes"), signal)
+    : first;
+  const transcripts = [reference, reply.transcript ?? []].flat().map((each) => asAsked(each, request));
   if (reply.status !== "answered") {
     const failure = describeNoAnswer(withoutAnswer(reply));
     return { agree: false, transcripts, patch: `${formatFinding(`FAIL ${failure.kind}`, failure)}\n`, warnings };

@@ -6,6 +6,7 @@ import { commandTests } from "./commands.js";
 import { debugTests } from "./debug.js";
 import { determinismTests } from "./determinism.js";
 import { driveTests } from "./drives.js";
+import { effectTests } from "./effects.js";
 import { fileTests } from "./files.js";
 import { inputTests } from "./input.js";
 import { inspectTests } from "./inspect.js";
@@ -36,5 +37,6 @@ export function describeCore(oracle: Oracle, image: string): void {
   describe("post-mortem", () => postMortemTests(ask));
   describe("debug", () => debugTests(ask));
   describe("inspect", () => inspectTests(ask, image));
+  describe("effects", () => effectTests(ask, oracle));
   describe("determinism", () => determinismTests(ask, oracle, image));
 }

@@ -31,7 +31,7 @@ test("standard output is the output, with LF for CRLF, and the exit code is the 
   expect(await failures()).toEqual({});
   await enterWith('console.log("verify=1"); console.error("a warning"); process.exitCode = 3');
   expect(formatCheck(await check())).toMatch(
-    /-verify=0\n *\+verify=1\n.*\n *-exit code 0, normal\n *\+exit code 3, normal\n *Its standard error:\n *a warning\n/,
+    /-verify=0\n *\+verify=1\n.*\n *-exit code 0, normal\n *\+exit code 3, normal\n *Its standard error:\n *a warning$/m,
   );
 });
 
@@ -84,6 +84,7 @@ test("a command that hangs on any program does not pass a case that was recorded
   run("sleep 60");
   expect(await firstFailure()).toEqual({
     kind: "candidate-differs",
+    cause: "what this candidate cannot be given",
     message:
       'The candidate cannot be asked. The command ends as "timeout" even with a program that exits at once, ' +
       "so it proves nothing that it does so here. Make it run such a program.",
@@ -132,7 +133,11 @@ test.each([
   await enterWith('console.log("verify=0")');
   write(files);
   await record();
-  expect(await firstFailure()).toEqual({ kind: "candidate-differs", message: expect.stringContaining(reason) });
+  expect(await firstFailure()).toEqual({
+    kind: "candidate-differs",
+    cause: "what this candidate cannot be given",
+    message: expect.stringContaining(reason),
+  });
 });
 
 test("a placeholder is quoted for the quotes that it stands in", () => {
@@ -147,4 +152,21 @@ test("a placeholder is quoted for the quotes that it stands in", () => {
     'run "A&B.COM" "A&B.COM" ',
   );
   expect(() => fillCommand("run {args}", values, true)).toThrow("cannot be given");
+});
+
+test("the command's folder must end as the reference's disk does, with nothing collected", async () => {
+  const run = async (code: string): Promise<string | undefined> => {
+    write({ "emulator.cjs": `const fs = require("fs");\n${code}` });
+    return (await firstFailure())?.diff;
+  };
+  await enterWith("");
+  write({
+    "suite/verify.asm": '%include "probe.inc"\nmake_dir "SUB"\nmake_file "SUB\\NEW", "new"\nmust 41h, dx="OLD"',
+    "suite/verify.case.json": JSON.stringify({ files: { OLD: "old", OTHER: "other" } }),
+  });
+  await record();
+  const right = 'fs.mkdirSync("sub"); fs.writeFileSync("sub/new", "new"); fs.rmSync("OLD");';
+  expect(await run(right)).toBeUndefined();
+  expect(await run(right.replace('"new")', '"wrong")'))).toContain("file \\SUB\\NEW\n-new");
+  expect(await run(`${right} fs.rmSync("OTHER");`)).toContain("@@ file \\OTHER @@\n-left as it was\n+removed");
 });

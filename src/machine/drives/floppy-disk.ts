@@ -64,6 +64,15 @@ export class FloppyDisk implements BlockDevice {
     return { tracks: new Map(this.#tracks), isReformatted: this.#isReformatted };
   }
 
+  /** The parts of the raw image that may differ from an earlier state of this disk. */
+  writtenSince(earlier = NO_CHANGES): { offset: number; bytes: number }[] {
+    const { heads, sectors } = this.geometry;
+    const bytes = sectors * SECTOR_BYTES;
+    return [...this.#tracks]
+      .filter(([key, track]) => track !== earlier.tracks.get(key))
+      .map(([key]) => ({ offset: ((key >> 8) * heads + (key & 0xff)) * bytes, bytes }));
+  }
+
   /** Nothing if the track has no such sector. */
   readSector(address: SectorAddress): Uint8Array | undefined {
     const changed = this.#tracks.get(trackKey(address.cylinder, address.head));

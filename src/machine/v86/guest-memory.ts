@@ -61,6 +61,11 @@ export class GuestMemory {
     return this.#read(address, length, "look");
   }
 
+  /** The same, into a buffer that is used again. Where there is no memory, that stays as it is. */
+  readInto(address: number, bytes: Buffer): Buffer {
+    return this.#read(address, bytes.length, "look", bytes);
+  }
+
   /** Reads as the processor does, video memory included. */
   load(address: number, length: number): Buffer {
     return this.#read(address, length, "read");
@@ -150,8 +155,7 @@ export class GuestMemory {
     this.#emulator.exports.full_clear_tlb();
   }
 
-  #read(address: number, length: number, access: Access): Buffer {
-    const bytes = Buffer.alloc(length, OPEN_BUS);
+  #read(address: number, length: number, access: Access, bytes: Buffer = Buffer.alloc(length, OPEN_BUS)): Buffer {
     eachPage(address, length, (done, count) => {
       const physical = this.#paging.use(address + done, access);
       if (access === "read" && isVideo(physical)) {

@@ -19,7 +19,7 @@ const LAUNCHERS: Record<Launch, Launcher> = { shell: launchAtShell, "as-shell": 
 /** Runs a request in the way that it asks for, and says what happened. */
 export function launch(context: LaunchContext): Launched {
   const run = runLauncher(context);
-  return { reply: replyOf(run, context.request, context.instruments), verdict: run.verdict };
+  return { reply: replyOf(run, context), verdict: run.verdict };
 }
 
 export function runLauncher(context: LaunchContext): Run {

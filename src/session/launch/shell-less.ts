@@ -1,9 +1,10 @@
-import { PSP, PSP_SIGNATURE } from "../../calls/structures/psp.js";
+import { CLOSED_HANDLE, HANDLES_IN_PSP, PSP, PSP_SIGNATURE } from "../../calls/structures/psp.js";
 import type { DosFile } from "../../contract/block.js";
 import { OracleError } from "../../contract/errors.js";
 import type { Machine } from "../../machine/machine.js";
 import { linear } from "../../machine/registers.js";
 import { isExec, pushFrame, type Call } from "../call-stack.js";
+import { fileOfHandle } from "../handles.js";
 import type { KernelFacts } from "../kernel-facts.js";
 import { Input } from "../keyboard/input.js";
 import { DosCalls } from "../setup/dos-calls.js";
@@ -29,7 +30,8 @@ export interface ProgramEntry {
 export const SEGMENT_BYTES = 0x10000;
 
 const CALL = { flush: 0x0d00, close: 0x3e00 };
-const OWN_HANDLES = { first: 5, last: 19 };
+const STANDARD_HANDLES = [0, 1, 2, 3, 4];
+const MAX_HANDLES = 256;
 const FLUSH_LIMIT_MS = 1000;
 
 /** The request's program. The contract refuses these launches without one. */
@@ -71,6 +73,7 @@ export function runProgram(context: LaunchContext, entry: ProgramEntry): Run {
   sendSerialInput(machine, request);
   if (terminateAddress !== undefined) machine.processor.addBreakpoint(terminateAddress);
 
+  const standardFiles = STANDARD_HANDLES.map((handle) => fileOfHandle(machine.memory, psp, handle));
   const session = new Session(machine, { kernel, instruments });
   const limit = new TimeLimit(session, request.timeLimitMs, new Input(session, request.input));
   const steps = runSteps(session, limit, request.lines, () => {
@@ -80,10 +83,19 @@ export function runProgram(context: LaunchContext, entry: ProgramEntry): Run {
   const flush = (): void => {
     const dos = new DosCalls(session, FLUSH_LIMIT_MS);
     // DOS would have closed them, had it ended the program.
-    for (let bx = OWN_HANDLES.first; bx <= OWN_HANDLES.last; bx++) dos.call({ ax: CALL.close, bx });
+    for (const bx of ownHandles(machine, psp, standardFiles)) dos.call({ ax: CALL.close, bx });
     dos.call({ ax: CALL.flush });
   };
   return { ...steps, machine, output: session.output.bytes(), bootOutput: entry.bootOutput, flush };
+}
+
+/** The handles that may stand for a file. A standard one does if the program has redirected it. */
+function ownHandles({ memory }: Machine, psp: number, standardFiles: (number | undefined)[]): number[] {
+  return [...Array(MAX_HANDLES).keys()].filter((handle) => {
+    const file = fileOfHandle(memory, psp, handle);
+    if (handle < standardFiles.length) return file !== standardFiles[handle];
+    return handle < HANDLES_IN_PSP || (file !== undefined && file !== CLOSED_HANDLE);
+  });
 }
 
 function untilExit(session: Session, { psp, terminateAddress }: ProgramEntry): Control {

@@ -1,18 +1,16 @@
-import type { CheckedRequest } from "../../contract/request.js";
 import type { Screen } from "../../contract/transcript.js";
 import type { Machine } from "../../machine/machine.js";
 import { screenshot } from "../../machine/screenshot.js";
 import { asBuffer, decodeOutput } from "../../support/text.js";
 import { detailOf } from "../verdict.js";
-import { collectFiles, type Collected } from "./collect.js";
-import type { Instrument } from "../events.js";
-import type { Run } from "../launch/launcher.js";
+import { collectFiles } from "./collect.js";
+import type { LaunchContext, Run } from "../launch/launcher.js";
 import type { Reply } from "../reply.js";
 import { screenOnlyRows } from "./screen-only.js";
 import { decodeScreenRow } from "./screen-text.js";
 
 /** Says what happened, while the machine still is where the run left it. */
-export function replyOf(run: Run, request: CheckedRequest, instruments: readonly Instrument[]): Reply {
+export function replyOf(run: Run, { request, instruments, files: given }: LaunchContext): Reply {
   const { machine, verdict, steps, bootOutput } = run;
   const bytes = asBuffer(run.output);
   const printed = { output: decodeOutput(bytes), outputBase64: bytes.toString("base64") };
@@ -26,7 +24,12 @@ export function replyOf(run: Run, request: CheckedRequest, instruments: readonly
     ...(request.screenshot && { screenshot: { base64: screenshot(machine.display).toString("base64") } }),
   };
   const caveats = [...machine.processor.caveats(), ...reports.flatMap((report) => report.caveats ?? [])];
-  const { files, caveats: damage } = collect(run, request.collect);
+  const readsDisks = request.collect.length > 0 || instruments.some(({ reportFlushed }) => reportFlushed);
+  // A DOS that the guest has damaged cannot flush. What it had written is still on the disk.
+  if (readsDisks && !verdict) run.flush?.();
+  const { files, caveats: damage } = collectFiles(machine, request.collect);
+  const flushed = { isCompleted: !verdict, given: given.list.concat(request.program ?? []) };
+  for (const instrument of instruments) Object.assign(views, instrument.reportFlushed?.(flushed));
   return {
     outcome: verdict?.outcome ?? "completed",
     ...(verdict && { detail: detailOf(verdict) }),
@@ -43,11 +46,4 @@ export function replyOf(run: Run, request: CheckedRequest, instruments: readonly
 export function screenOf({ display }: Machine): Screen {
   const { rows, cursor } = display.text();
   return { lines: rows.map(decodeScreenRow), cursor };
-}
-
-function collect({ machine, verdict, flush }: Run, patterns: string[]): Collected {
-  if (patterns.length === 0) return { files: {}, caveats: [] };
-  // A DOS that the guest has damaged cannot flush. What it had written is still on the disk.
-  if (!verdict) flush?.();
-  return collectFiles(machine, patterns);
 }

@@ -10,7 +10,8 @@ import type { CommandCandidate } from "../config.js";
 import { SetupError, asCaseError } from "../errors.js";
 import type { AnsweredRequest, Candidate, CandidateReply } from "./candidate.js";
 import { fillCommand } from "./host-command-line.js";
-import { collectFromFolder, fillFolder } from "./host-folder.js";
+import { collectFrom, folderEffects, readFolder } from "./host-results.js";
+import { fillFolder } from "./host-folder.js";
 import { refuseWhatNeedsPc } from "./host-limits.js";
 import { runHostProgram, type HostRun } from "./host-run.js";
 
@@ -32,7 +33,9 @@ export function openHostCandidate(oracle: Oracle, suiteFolder: string, config: C
     const command = fillCommand(config.command, { program, args: request.args ?? "", suite: suiteFolder });
     const { timeLimitMs = DEFAULTS.timeLimitMs } = request;
     const limitMs = config.timeoutSeconds === undefined ? timeLimitMs + START_MS : config.timeoutSeconds * 1000;
+    const before = readFolder(folder);
     const run = await runHostProgram(command, folder, limitMs, call.signal);
+    const after = readFolder(folder);
     const { outcome, detail } = outcomeOf(run, limitMs);
     const exitCode = outcome === "completed" ? (run.end.exitCode ?? null) : null;
     const stderr = shortenOutput(run.stderr.toString());
@@ -43,7 +46,8 @@ export function openHostCandidate(oracle: Oracle, suiteFolder: string, config: C
         ...(detail && { detail }),
         outputBase64: withDosLineEnds(run.stdout, Buffer.from(transcript.outputBase64, "base64")).toString("base64"),
         steps: [{ exitCode, termination: exitCode === null ? null : "normal" }],
-        files: collectFromFolder(folder, request.collect ?? []),
+        files: collectFrom(after, request.collect ?? []),
+        effects: folderEffects(before, after, transcript.effects?.files ?? []),
       },
       ...(stderr && { notes: `Its standard error:\n${stderr}` }),
     };

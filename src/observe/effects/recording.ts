@@ -1,0 +1,176 @@
+import { PSP } from "../../calls/structures/psp.js";
+import type { DosFile } from "../../contract/block.js";
+import { baseName, BOOT_DISK, damageKey, fileKey, type Damage, type Effects } from "../../contract/effects.js";
+import type { DrivesState } from "../../machine/drives/drives.js";
+import { DOS, FAST_CONSOLE, isExec, type Call } from "../../session/call-stack.js";
+import type { SessionView } from "../../session/events.js";
+import type { Exit, Process } from "../../session/processes.js";
+import { withinLimits } from "../../support/effects.js";
+import { readListOfLists } from "../inspect/list-of-lists.js";
+import { inspectOpenFiles } from "../inspect/sft.js";
+import { Causes } from "./causes.js";
+import { auditDisks } from "./disk-audit.js";
+import { diskStates, type DiskStates } from "./disks.js";
+import { fileChanges } from "./file-changes.js";
+import { FileUse } from "./file-use.js";
+import { MemoryWatch } from "./memory-watch.js";
+import { ScreenHistory } from "./screen-history.js";
+import { VectorWatch } from "./vector-watch.js";
+
+export interface RecordingOptions {
+  /** Whether to audit after each DOS call. */
+  findsCauses: boolean;
+  /** The size of the request's program. */
+  programBytes: number;
+}
+
+/** Follows one run from its first step on, and puts together what it did. */
+export class Recording {
+  readonly screen: ScreenHistory;
+
+  readonly #session: SessionView;
+  readonly #programBytes: number;
+  readonly #drives: DrivesState;
+  readonly #use: FileUse;
+  readonly #vectors: VectorWatch;
+  readonly #causes: Causes | undefined;
+  #memory: MemoryWatch | undefined;
+  #memoryDamage: Damage | undefined;
+  #shown: Effects["screen"];
+  #step = 0;
+  /** The programs that have started and not ended. */
+  #programs: Process[] = [];
+  #isDiskWritten = false;
+  readonly #unwatch: (() => void) | undefined;
+
+  constructor(session: SessionView, { findsCauses, programBytes }: RecordingOptions) {
+    const { machine, kernel } = session;
+    this.#session = session;
+    this.#programBytes = programBytes;
+    this.screen = new ScreenHistory(machine);
+    this.#drives = machine.drives.save();
+    this.#use = new FileUse(machine);
+    this.#vectors = new VectorWatch(machine.memory);
+    if (kernel?.firstBlock !== undefined) this.#memory = new MemoryWatch(machine.memory, kernel.firstBlock);
+    if (!findsCauses) return;
+    this.#causes = new Causes(machine);
+    this.#unwatch = machine.drives.watch(({ kind }) => (this.#isDiskWritten ||= kind === "write"));
+  }
+
+  onStep(index: number): void {
+    this.#step = index;
+    this.#use.onStep();
+    if (index > 0) this.screen.onStep(this.#session.output.length);
+  }
+
+  onCall(call: Call): void {
+    const [program] = this.#programs;
+    this.#look();
+    this.#causes?.onCall(call, { step: this.#step, isShells: !program, file: this.#use.nameOf(call) });
+    if (isExec(call)) return;
+    call.onReturn.push(() => {
+      this.#use.onReturn(call, program);
+      if (this.#causes) this.#causes.onReturn(call, () => this.#look(call));
+      else this.#look(call);
+    });
+  }
+
+  onVideoCall(): void {
+    const { calls, output } = this.#session;
+    this.screen.onVideoCall(calls.current !== undefined || calls.open.at(-1)?.vector === FAST_CONSOLE, output.length);
+  }
+
+  onProgramStart(process: Process): void {
+    this.#programs.push(process);
+    this.#use.onProgramStart();
+    const psp = process.exec ? undefined : process.memory[0]?.start;
+    if (psp === undefined) return;
+    // With no shell, the program is loaded already. A kernel that has no AH=52h yet shows its chain from its block on.
+    this.#use.leftovers.markAsSet({ start: psp, end: psp + PSP.bytes + this.#programBytes });
+    this.#memory ??= new MemoryWatch(this.#session.machine.memory, (psp >> 4) - 1);
+  }
+
+  onProgramExit({ termination }: Exit): void {
+    const call = this.#session.calls.open.at(-1);
+    if (call && call.vector !== DOS) this.onCall(call);
+    else if (!call) this.#look();
+    if (termination === "resident") this.#use.onResidentExit();
+    if (this.#programs.length === 1) this.#checkMemory();
+  }
+
+  onProgramEnd(process: Process): void {
+    this.#look();
+    this.#causes?.onIdle();
+    while (this.#programs.includes(process)) {
+      this.#programs.pop();
+      this.#use.onProgramEnd();
+    }
+  }
+
+  /** Runs before the flush, which may print, and which a damaged DOS may not survive. */
+  onEnd(): void {
+    this.#look();
+    this.#causes?.onIdle();
+    this.#checkMemory();
+    this.#shown = this.screen.finish(this.#session.output.bytes());
+  }
+
+  effects(isCompleted: boolean, given: DosFile[]): Effects {
+    const [use, causes] = [this.#use, this.#causes];
+    const disks = this.#disks();
+    const audit = auditDisks(disks);
+    causes?.noteDisks(disks);
+    const foreign = this.#filesOpenSinceBoot();
+    const touched = audit.touched.filter(({ after }) => !after || !foreign.includes(baseName(after.path)));
+    const bootDisk = disks.find(({ name }) => name === BOOT_DISK)?.before;
+    const withCause = <Item>(item: Item, key: string): Item => {
+      const cause = causes?.onDisk(key);
+      return cause ? { ...item, cause } : item;
+    };
+    return withinLimits({
+      files: fileChanges(touched, { given, bootDisk, use }).map((file) => withCause(file, fileKey(file))),
+      openFiles: use.openNames(isCompleted),
+      screen: this.#shown,
+      damage: [
+        ...audit.damage.map((damage) => withCause(damage, damageKey(damage))),
+        ...(this.#memoryDamage ? [this.#memoryDamage] : []),
+        ...this.#vectors.damage.values(),
+      ],
+    });
+  }
+
+  release(): void {
+    this.#unwatch?.();
+  }
+
+  /** Runs as each DOS call begins, and as it returns. */
+  #look(returning?: Call): void {
+    const causes = this.#causes;
+    if (returning) this.#vectors.afterCall(returning, causes?.now);
+    else this.#vectors.afterProgram(this.#programs, causes?.now);
+    if (!causes) return;
+    causes.noteMemory(this.#memory?.damage() !== undefined);
+    if (this.#isDiskWritten) causes.noteDisks(this.#disks());
+    this.#isDiskWritten = false;
+  }
+
+  /** A shell may mend the chain, or die of it, so it is checked as each line's program ends, and at the end. */
+  #checkMemory(): void {
+    const damage = this.#memoryDamage ? undefined : this.#memory?.damage();
+    const cause = this.#causes?.ofMemory;
+    if (damage) this.#memoryDamage = { ...damage, ...(cause && { cause }) };
+  }
+
+  #disks(): DiskStates[] {
+    const { drives } = this.#session.machine;
+    return diskStates(drives.description, this.#drives, drives.save());
+  }
+
+  /** Such a file belongs to the shell or to a resident program, as a swap file does. */
+  #filesOpenSinceBoot(): string[] {
+    const { machine, kernel } = this.#session;
+    if (!this.#use.hasWrittenOldHandle || !kernel?.listOfLists) return [];
+    const { entries } = inspectOpenFiles(machine.memory, readListOfLists(machine.memory, kernel.listOfLists));
+    return entries.map(({ name }) => String(name)).filter((name) => !this.#use.has(name));
+  }
+}
