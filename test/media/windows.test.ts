@@ -50,7 +50,9 @@ async function install(version: Version): Promise<Files> {
 
 async function start(version: Version, image: Image, line: string): Promise<Request> {
   const files = await (installed[version] ??= install(version));
-  return { configSys: withXms(image), files, commands: ["CD WINDOWS", line] };
+  // MS-DOS's own Setup puts this in the root, where Windows 3.0 needs it in enhanced mode.
+  const prepare = image === "msdos622" ? ["COPY DOS\\WINA20.386"] : [];
+  return { configSys: withXms(image), files, commands: [...prepare, "CD WINDOWS", line] };
 }
 
 describe.each([

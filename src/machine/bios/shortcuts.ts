@@ -12,7 +12,8 @@ const SHORTCUTS: Record<number, (call: BiosCall) => Served | undefined> = {
 
 /**
  * Does the work of the three BIOS calls in which short runs spend most of their instructions. Each takes only the
- * plain case, and leaves anything else to the BIOS, such as a page fault or a debug register. A test compares them with the BIOS itself.
+ * plain case, and leaves anything else to the BIOS, such as a page fault or a debug register. A test compares them
+ * with the BIOS itself.
  */
 export function takeShortcut(call: BiosCall, vector: number): Served | undefined {
   if (call.memory.isWatchedByGuest || commonFault(call)) return undefined;
