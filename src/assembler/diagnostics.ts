@@ -1,5 +1,4 @@
-import { OracleError } from "../contract/errors.js";
-import type { Diagnostic } from "../contract/errors.js";
+import { OracleError, type Diagnostic } from "../contract/errors.js";
 import { MAIN_FILE } from "../contract/sources.js";
 import { decodeCp437 } from "../support/text.js";
 

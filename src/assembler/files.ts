@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { OracleError } from "../contract/errors.js";
+import { refusal, tooLarge } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
 import type { Content } from "../contract/request.js";
 import { MAIN_FILE } from "../contract/sources.js";
@@ -21,7 +21,7 @@ export function sourceReader(encoding?: string): ReadSource {
       return sourceText(typeof text === "string" ? text : decodeText(text, file, encoding));
     }
     const message = `${file} has ${text.length} bytes, over the limit of 1 MiB of source. Move its data to a file for incbin.`;
-    throw new OracleError("too-large", message);
+    throw tooLarge(message);
   };
 }
 
@@ -90,16 +90,16 @@ export function withIncludePaths(
 function keyed(source: Content, includes: Record<string, Content>): Map<string, Content> {
   const entries = Object.entries(includes);
   if (entries.length > LIMITS.files) {
-    throw new OracleError("too-large", `${entries.length} includes are over the limit of ${LIMITS.files}. Send fewer.`);
+    throw tooLarge(`${entries.length} includes are over the limit of ${LIMITS.files}. Send fewer.`);
   }
   const given = new Map([[MAIN_FILE, source]]);
   for (const [name, content] of entries) {
     const key = fileKey(name);
     if (key === MAIN_FILE) {
-      throw new OracleError("invalid-request", `The include "${name}" has the main source's own name. Rename it.`);
+      throw refusal(`The include "${name}" has the main source's own name. Rename it.`);
     }
     if (given.has(key) && JSON.stringify(given.get(key)) !== JSON.stringify(content)) {
-      throw new OracleError("invalid-request", `The include "${name}" is given twice, spelled two ways. Remove one.`);
+      throw refusal(`The include "${name}" is given twice, spelled two ways. Remove one.`);
     }
     given.set(key, content);
   }

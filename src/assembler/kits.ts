@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import { KIT_FILE } from "../contract/sources.js";
 import { sha256 } from "../support/hash.js";
 import { packagePath } from "../support/paths.js";
@@ -34,7 +34,7 @@ export function kitNamed(name: string): Kit {
   if (version !== undefined && FOLDERS.has(version)) return load(version);
   const known = [...FOLDERS.keys()].join(" or ");
   const message = `There is no kit ${JSON.stringify(name.slice(0, 40))}. Give ${known}, or upgrade dos-oracle if a newer release named it.`;
-  throw new OracleError("invalid-request", message);
+  throw refusal(message);
 }
 
 /** The built-in kit that a source's own file is an unchanged copy of, if any. */

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
-import { OracleError, type Diagnostic } from "../contract/errors.js";
+import { OracleError, refusal, type Diagnostic } from "../contract/errors.js";
 import type { Content } from "../contract/request.js";
 import { MAIN_FILE } from "../contract/sources.js";
 import { sourceFromHost } from "../host/content.js";
@@ -25,7 +25,7 @@ export interface BuildFlags {
 export async function build(file: string, flags: BuildFlags): Promise<void> {
   const { includePath: folders = [], kit, server } = flags;
   const missing = folders.find((folder) => !statSync(folder, { throwIfNoEntry: false })?.isDirectory());
-  if (missing !== undefined) throw invalid(`"${missing}" is not a folder. Check the path after -I.`);
+  if (missing !== undefined) throw refusal(`"${missing}" is not a folder. Check the path after -I.`);
   const defines = flags.define && Object.fromEntries(flags.define.map(parseDefine));
   const { keys, paths } = readSourceTree(file, {
     folders,
@@ -72,12 +72,12 @@ function checkOutputs({ output, listing, map }: BuildFlags, source: string, incl
   const written = new Map<string, string>();
   for (const [flag, path] of Object.entries({ "-o": output, "-l": listing, "--map": map })) {
     if (path === undefined) continue;
-    if (isSameFile(source, path)) throw invalid(`"${path}" is the source itself. Give ${flag} another file.`);
+    if (isSameFile(source, path)) throw refusal(`"${path}" is the source itself. Give ${flag} another file.`);
     if (includes.some((include) => isSameFile(include, path))) {
-      throw invalid(`"${path}" is a file that the source includes. Give ${flag} another file.`);
+      throw refusal(`"${path}" is a file that the source includes. Give ${flag} another file.`);
     }
     const other = written.get(resolve(path));
-    if (other) throw invalid(`${other} and ${flag} both name "${path}". Give each its own file.`);
+    if (other) throw refusal(`${other} and ${flag} both name "${path}". Give each its own file.`);
     written.set(resolve(path), flag);
   }
 }
@@ -96,8 +96,4 @@ function isSameFile(a: string, b: string): boolean {
   } catch {
     return false;
   }
-}
-
-function invalid(message: string): OracleError {
-  return new OracleError("invalid-request", message);
 }

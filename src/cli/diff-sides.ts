@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import type { Request } from "../contract/request.js";
 import { splitFileFlag } from "../host/file-flags.js";
 import type { Pairing } from "../suite/ask-both.js";
@@ -21,18 +21,14 @@ export async function pairingOf(flags: SideFlags, file?: string): Promise<{ pair
   if (flags.suite === undefined) {
     const [reference, image = reference, third] = images;
     if (reference === undefined || image === undefined || third !== undefined) {
-      throw invalid("--candidate-file needs one --image for both sides, or two: the reference, then the candidate's.");
+      throw refusal("--candidate-file needs one --image for both sides, or two: the reference, then the candidate's.");
     }
     const files = candidateFile.map((value) => splitFileFlag("--candidate-file", value));
     const bootFiles = Object.fromEntries(files.map(({ path, host }) => [path, host]));
     return { pairing: { folder: resolve(), config: { reference, candidate: { image, bootFiles }, fixtures: [] } } };
   }
-  if (images.length > 1) throw invalid("With --suite, give at most one --image: it takes the place of the reference.");
-  if (flags.overlay !== undefined) throw invalid("With --suite, its fixtures are the overlay. Add files with --file.");
+  if (images.length > 1) throw refusal("With --suite, give at most one --image: it takes the place of the reference.");
+  if (flags.overlay !== undefined) throw refusal("With --suite, its fixtures are the overlay. Add files with --file.");
   const suite = loadSuite(flags.suite, { reference: images[0] });
   return { pairing: suite, ofCase: file === undefined ? undefined : await requestOfFile(suite, file, flags.encoding) };
-}
-
-function invalid(message: string): OracleError {
-  return new OracleError("invalid-request", message);
 }

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import type { HostFiles } from "../contract/keys/flags.js";
 import { KEY_LIST } from "../contract/keys/index.js";
 import type { Request } from "../contract/request.js";
@@ -24,7 +24,7 @@ const HOST_FILES: Omit<HostFiles, "text"> = {
 /** The keys of a request that the flags give. Each is there only if a flag of it is, as in a request written by hand. */
 export async function requestFromFlags(flags: AskingFlags & { image?: string }): Promise<Request> {
   if (flags.out !== undefined && !flags.collect) {
-    throw new OracleError("invalid-request", "--out has nothing to write. Name the files, as in: --collect '*.TXT'");
+    throw refusal("--out has nothing to write. Name the files, as in: --collect '*.TXT'");
   }
   const given: Record<string, unknown> = { ...flags };
   const host: HostFiles = { ...HOST_FILES, text: (path) => textFromHost(path, flags.encoding) };

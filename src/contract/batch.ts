@@ -1,4 +1,4 @@
-import { OracleError } from "./errors.js";
+import { refusal, tooLarge } from "./errors.js";
 import type { Request } from "./request.js";
 
 /**
@@ -19,12 +19,10 @@ const LIMITS = { programs: 1000, programBytes: 0xff00, offset: 0xfffe };
 export function checkBatch({ program }: Request, { programs, result }: Batch): Batch {
   const isOffset = (offset: number): boolean => Number.isInteger(offset) && offset >= 0 && offset <= LIMITS.offset;
   if (!program || !isOffset(result.start) || !isOffset(result.endPointer)) {
-    const message = `A batch needs a request with "program", and offsets in "result" from 0 to ${LIMITS.offset}.`;
-    throw new OracleError("invalid-request", message);
+    throw refusal(`A batch needs a request with "program", and offsets in "result" from 0 to ${LIMITS.offset}.`);
   }
   if (programs.length > LIMITS.programs || programs.some(({ length }) => length > LIMITS.programBytes)) {
-    const message = `A batch may have ${LIMITS.programs} programs of ${LIMITS.programBytes} bytes each. Send less.`;
-    throw new OracleError("too-large", message);
+    throw tooLarge(`A batch may have ${LIMITS.programs} programs of ${LIMITS.programBytes} bytes each. Send less.`);
   }
   return { programs, result };
 }

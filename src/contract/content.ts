@@ -38,6 +38,11 @@ export function isSourceFile(content: FileContent): content is SourceFile {
   return typeof content === "object" && "source" in content;
 }
 
+/** Counts the bytes, or the characters of a text before its line ends become CRLF. */
+export function contentLength(content: Content): number {
+  return typeof content === "string" ? content.length : Buffer.byteLength(content.base64, "base64");
+}
+
 /** The decoder passes over what is not base64, so its count tells. That is ten times as fast as a pattern. */
 function isBase64(text: string): boolean {
   if (text === lastImage) return true;

@@ -1,4 +1,4 @@
-import { OracleError } from "./errors.js";
+import { tooLarge, type OracleError } from "./errors.js";
 import { LIMITS } from "./limits.js";
 
 const MAX_NAME_SHOWN = 80;
@@ -29,11 +29,10 @@ export function refuseLargeObject(name: string, keys: number): void {
 
 export function refuseDeep(depth: number): void {
   if (depth <= LIMITS.depth) return;
-  const message = `The request nests lists and objects over the limit of ${LIMITS.depth} deep. No key takes that.`;
-  throw new OracleError("too-large", message);
+  throw tooLarge(`The request nests lists and objects over the limit of ${LIMITS.depth} deep. No key takes that.`);
 }
 
 function tooMany(name: string, count: string, limit: number): OracleError {
   const what = name ? `"${name.slice(0, MAX_NAME_SHOWN)}"` : "The request";
-  return new OracleError("too-large", `${what} has ${count}, over the limit of ${limit}. Send fewer.`);
+  return tooLarge(`${what} has ${count}, over the limit of ${limit}. Send fewer.`);
 }

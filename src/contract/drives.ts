@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { base64Schema, fileContentsSchema } from "./content.js";
-import { OracleError } from "./errors.js";
+import { checkLimit, refusal, tooLarge } from "./errors.js";
 
 export type FloppyDriveType = "360K" | "720K" | "1.2M" | "1.44M" | "2.88M";
 
@@ -62,12 +62,12 @@ export function isFloppySize(size: string): size is (typeof FLOPPY_SIZES)[number
 export function checkDrives(drives: DriveOptions): void {
   for (const [name, drive] of Object.entries(drives)) {
     if (!["A", "B", "D"].includes(name)) {
-      throw invalid(`"drives" has the key ${JSON.stringify(name.slice(0, 20))}. Use A, B or D; "files" go on C:.`);
+      throw refusal(`"drives" has the key ${JSON.stringify(name.slice(0, 20))}. Use A, B or D; "files" go on C:.`);
     }
     if (drive) checkDrive(`"drives.${name}"`, name, drive);
     else if (drive === null && name !== "B") {
       const effect = name === "A" ? "an empty drive" : "a PC with one hard disk";
-      throw invalid(`"drives.${name}" is null, but only B can be taken out. For ${effect}, leave ${name} out.`);
+      throw refusal(`"drives.${name}" is null, but only B can be taken out. For ${effect}, leave ${name} out.`);
     }
   }
 }
@@ -77,44 +77,37 @@ export function checkDiskChanges(changes: DiskChange[], drives: DriveOptions = {
   for (const change of changes) {
     const name = change.drive;
     if (drives[name] === null) {
-      throw invalid(`"input" changes the disk in ${name}:, and this PC has only drive A. Use "A", also for DOS's B:.`);
+      throw refusal(`"input" changes the disk in ${name}:, and this PC has only drive A. Use "A", also for DOS's B:.`);
     }
     if (change.kind === "eject") continue;
     const { disk, newDisk } = change;
     if (newDisk) checkDrive(`Disk ${++inserted} of "input"`, name, newDisk);
     if (typeof disk === "number" && disk > inserted) {
-      throw invalid(`"input" puts disk ${disk} back, but has brought only ${inserted} by then. Insert it first.`);
+      throw refusal(`"input" puts disk ${disk} back, but has brought only ${inserted} by then. Insert it first.`);
     }
     if (inserted > DRIVE_LIMITS.insertedDisks) {
       const message = `"input" brings over ${DRIVE_LIMITS.insertedDisks} disks, the limit. To insert one again, give its number as "disk".`;
-      throw new OracleError("too-large", message);
+      throw tooLarge(message);
     }
   }
 }
 
 function checkDrive(where: string, name: string, { base64, size, files, badSectors = [] }: Drive): void {
   if ((base64 === undefined) === (size === undefined)) {
-    throw invalid(`${where} needs exactly one of "base64" (a disk image) and "size" (a newly formatted disk).`);
+    throw refusal(`${where} needs exactly one of "base64" (a disk image) and "size" (a newly formatted disk).`);
   }
   if (files && size === undefined) {
-    throw invalid(`${where} has "files" and an image. Files go on a newly formatted disk: give "size" instead.`);
+    throw refusal(`${where} has "files" and an image. Files go on a newly formatted disk: give "size" instead.`);
   }
   if (size !== undefined) checkSize(where, name, size);
-  if (badSectors.length > DRIVE_LIMITS.badSectors) {
-    const message = `${where} has ${badSectors.length} bad sectors, over the limit of ${DRIVE_LIMITS.badSectors}. Give fewer.`;
-    throw new OracleError("too-large", message);
-  }
+  checkLimit(where, badSectors.length, "bad sectors", DRIVE_LIMITS.badSectors, "Give fewer.");
 }
 
 function checkSize(where: string, name: string, size: string): void {
   const given = `${where} has the size ${JSON.stringify(size.slice(0, 20))}`;
   if (name !== "D") {
-    if (!isFloppySize(size)) throw invalid(`${given}, which is no floppy's. Use 360K, 720K, 1.2M or 1.44M.`);
+    if (!isFloppySize(size)) throw refusal(`${given}, which is no floppy's. Use 360K, 720K, 1.2M or 1.44M.`);
   } else if ((hardDiskMegabytes(size) ?? Infinity) > DRIVE_LIMITS.hardDiskMegabytes) {
-    throw invalid(`${given}, and is a hard disk. Give whole megabytes from 1M to ${DRIVE_LIMITS.hardDiskMegabytes}M.`);
+    throw refusal(`${given}, and is a hard disk. Give whole megabytes from 1M to ${DRIVE_LIMITS.hardDiskMegabytes}M.`);
   }
-}
-
-function invalid(message: string): OracleError {
-  return new OracleError("invalid-request", message);
 }

@@ -66,6 +66,24 @@ export class OracleError extends Error {
   }
 }
 
+/** The error for a request, a flag or a file of the user's that cannot be used as it is. */
+export function refusal(message: string): OracleError {
+  return new OracleError("invalid-request", message);
+}
+
+export function invalidImage(message: string): OracleError {
+  return new OracleError("invalid-image", message);
+}
+
+export function tooLarge(message: string): OracleError {
+  return new OracleError("too-large", message);
+}
+
+/** Refuses a count that is over its limit, in the words: `what` has so many `units`, over the limit. Then `advice`. */
+export function checkLimit(what: string, count: number, units: string, limit: number, advice: string): void {
+  if (count > limit) throw tooLarge(`${what} has ${count} ${units}, over the limit of ${limit}. ${advice}`);
+}
+
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }

@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { refuseOversized } from "./counts.js";
-import { OracleError } from "./errors.js";
+import { refusal } from "./errors.js";
 import { KEY_LIST } from "./keys/index.js";
 import { assembleRequestSchema, diffRequestSchema, requestSchema } from "./request.js";
 import type { AssembleRequest, DiffRequest, Request } from "./request.js";
@@ -26,28 +26,24 @@ export function parseWith<Schema extends z.ZodObject>(schema: Schema, value: unk
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   const where = issue?.path.length ? `${file ? `${file}: ` : ""}"${issue.path.join(".")}"` : (file ?? "The request");
-  if (issue?.code !== "unrecognized_keys") throw invalid(`${where}: ${issue?.message}.`);
+  if (issue?.code !== "unrecognized_keys") throw refusal(`${where}: ${issue?.message}.`);
   const known = issue.path.length ? "" : ` The keys are: ${Object.keys(schema.shape).join(", ")}.`;
-  throw invalid(`${where} has the unknown key "${issue.keys[0]?.slice(0, MAX_KEY_SHOWN)}". Remove it.${known}`);
+  throw refusal(`${where} has the unknown key "${issue.keys[0]?.slice(0, MAX_KEY_SHOWN)}". Remove it.${known}`);
 }
 
 function checkKeys<Parsed extends Omit<Request, "image">>(request: Parsed): Parsed {
   const given = (["commands", "program", "source"] as const).filter((key) => request[key] !== undefined);
   if (given.length === 0 || (given.includes("program") && given.includes("source"))) {
     const fault = `Give exactly one of "commands", "program" and "source"; this has ${given.join(" and ") || "none"}.`;
-    throw invalid(given.length === 0 ? fault : `${fault} Only "commands" may go with another, and then run first.`);
+    throw refusal(given.length === 0 ? fault : `${fault} Only "commands" may go with another, and then run first.`);
   }
   const values: Record<string, unknown> = request;
   for (const [name, { onlyWith, check }] of KEY_LIST) {
     if (values[name] === undefined) continue;
     if (onlyWith && !onlyWith.keys.some((key) => given.includes(key))) {
-      throw invalid(`"${name}" goes with ${onlyWith.keys.map((key) => `"${key}"`).join(" or ")}. ${onlyWith.advice}`);
+      throw refusal(`"${name}" goes with ${onlyWith.keys.map((key) => `"${key}"`).join(" or ")}. ${onlyWith.advice}`);
     }
     check?.(values[name], values);
   }
   return request;
-}
-
-function invalid(message: string): OracleError {
-  return new OracleError("invalid-request", message);
 }

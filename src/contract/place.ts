@@ -1,4 +1,4 @@
-import { OracleError } from "./errors.js";
+import { checkLimit, refusal } from "./errors.js";
 import { DEBUG_DEFAULTS, DEBUG_LIMITS, type DebugOptions } from "./debug-options.js";
 
 /** A place of `debug`, parsed. `text` is as it was given, and `distance` is in bytes from what that names. */
@@ -27,25 +27,20 @@ export function parsePlaces(options: DebugOptions): Record<PlaceUse, Place[]> {
 
 /** Refuses what is no place, and what is over a limit. */
 export function checkPlaces(options: DebugOptions): void {
-  const refuse = (use: PlaceUse, amount: string, limit: number): never => {
-    const message = `"debug.${use}" (--${use}) has ${amount}, over the limit of ${limit}. Ask for the rest in another call.`;
-    throw new OracleError("too-large", message);
-  };
-  for (const use of ["break", "watch", "dump"] as const) {
-    const { length } = options[use] ?? [];
-    if (length > DEBUG_LIMITS.places) refuse(use, `${length} places`, DEBUG_LIMITS.places);
-  }
+  const check = (use: PlaceUse, count: number, units: "places" | "bytes"): void =>
+    checkLimit(`"debug.${use}" (--${use})`, count, units, DEBUG_LIMITS[units], "Ask for the rest in another call.");
+  for (const use of ["break", "watch", "dump"] as const) check(use, options[use]?.length ?? 0, "places");
   const places = parsePlaces(options);
   for (const use of ["watch", "dump"] as const) {
     const bytes = places[use].reduce((sum, { length = DEBUG_DEFAULTS[`${use}Bytes`] }) => sum + length, 0);
-    if (bytes > DEBUG_LIMITS.bytes) refuse(use, `${bytes} bytes`, DEBUG_LIMITS.bytes);
+    check(use, bytes, "bytes");
   }
 }
 
 function parsePlace(text: string, use: PlaceUse): Place {
   const refuse = (problem: string): never => {
     const shown = JSON.stringify(text.slice(0, DEBUG_LIMITS.placeLength));
-    throw new OracleError("invalid-request", `"debug.${use}" (--${use}) has ${shown}, ${problem}.`);
+    throw refusal(`"debug.${use}" (--${use}) has ${shown}, ${problem}.`);
   };
   if (text.length > DEBUG_LIMITS.placeLength)
     refuse(`which is over the limit of ${DEBUG_LIMITS.placeLength} characters`);

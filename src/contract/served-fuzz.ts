@@ -1,4 +1,4 @@
-import { OracleError } from "./errors.js";
+import { tooLarge } from "./errors.js";
 import { FUZZ_LIMITS, fuzzRequestSchema, type FuzzRequest } from "./fuzz.js";
 import { parseWith } from "./parse.js";
 import { passedLimit } from "./size.js";
@@ -15,5 +15,5 @@ export function refuseLargeBootFiles<Body>(body: Body): Body {
   const passed = passedLimit([bootFiles, configSys], BOOT_LIMITS);
   if (!passed) return body;
   const message = `The boot files are over the limit of ${passed}. Send only the kernel or the driver, or import an image.`;
-  throw new OracleError("too-large", message);
+  throw tooLarge(message);
 }

@@ -1,5 +1,5 @@
-import type { Content } from "./content.js";
-import { OracleError } from "./errors.js";
+import { contentLength, type Content } from "./content.js";
+import { checkLimit } from "./errors.js";
 import { DEBUG_LIMITS } from "./debug-options.js";
 
 const SEGMENT = /@(?:0x)?([\da-f]{1,4})h?$/i;
@@ -12,14 +12,7 @@ export function splitSegment(given: string): { name: string; segment?: number } 
 
 export function checkSymbolFiles(files: Record<string, Content>): void {
   const contents = Object.values(files);
-  if (contents.length > DEBUG_LIMITS.symbolFiles) {
-    const message = `"symbols" has ${contents.length} files, over the limit of ${DEBUG_LIMITS.symbolFiles}. Give fewer.`;
-    throw new OracleError("too-large", message);
-  }
-  const sizeOf = (content: Content): number =>
-    typeof content === "string" ? content.length : Buffer.byteLength(content.base64, "base64");
-  const bytes = contents.reduce((sum: number, content) => sum + sizeOf(content), 0);
-  if (bytes <= DEBUG_LIMITS.symbolBytes) return;
-  const message = `"symbols" has ${bytes} bytes, over the limit of ${DEBUG_LIMITS.symbolBytes}. Give maps in place of listings.`;
-  throw new OracleError("too-large", message);
+  checkLimit('"symbols"', contents.length, "files", DEBUG_LIMITS.symbolFiles, "Give fewer.");
+  const bytes = contents.reduce((sum: number, content) => sum + contentLength(content), 0);
+  checkLimit('"symbols"', bytes, "bytes", DEBUG_LIMITS.symbolBytes, "Give maps in place of listings.");
 }

@@ -1,5 +1,5 @@
 import type { BlockDevice, DosFile } from "../contract/block.js";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import { FIRST_CLUSTER } from "./fat/layout.js";
 import { vacateClusters } from "./fat/vacate.js";
 import { mountBootVolume, type Volume } from "./fat/volume.js";
@@ -15,7 +15,7 @@ const SYSTEM_PAIRS = [
 /** Puts files on C: before DOS starts. A kernel among them, of any size, takes the place of the disk's own. */
 export function applyBootFiles(device: BlockDevice, files: DosFile[], configSys?: Uint8Array): void {
   if (!unlessDamaged(() => mountBootVolume(device))) {
-    throw new OracleError("invalid-request", 'The boot disk has no FAT volume to hold "bootFiles" or "configSys".');
+    throw refusal('The boot disk has no FAT volume to hold "bootFiles" or "configSys".');
   }
   const placed = replaceSystemPair(device, files);
   const volume = mountBootVolume(device);

@@ -1,5 +1,5 @@
 import type { BootDisk, Geometry } from "../contract/block.js";
-import { messageOf, OracleError } from "../contract/errors.js";
+import { invalidImage, messageOf } from "../contract/errors.js";
 import { sha256OfJson } from "../support/hash.js";
 import { openFileSource, type FileSource } from "./block.js";
 import { diskBytes } from "./geometry.js";
@@ -17,7 +17,7 @@ export function openDiskFile({ name, path, geometry, remedy = IMPORT_AGAIN }: Bo
   try {
     return openFileSource(path, diskBytes(geometry));
   } catch (error) {
-    throw new OracleError("invalid-image", `The disk of "${name}" cannot be opened: ${messageOf(error)}. ${remedy}`);
+    throw invalidImage(`The disk of "${name}" cannot be opened: ${messageOf(error)}. ${remedy}`);
   }
 }
 
@@ -25,8 +25,7 @@ export function openDiskFile({ name, path, geometry, remedy = IMPORT_AGAIN }: Bo
 export function checkDiskFile(disk: BootDisk, file: FileSource, guard?: () => void): void {
   const { name, path, geometry, diskSha256, remedy = IMPORT_AGAIN } = disk;
   if (diskSha256Of(hashDiskSync(file, file.stat().size, guard), geometry) === diskSha256) return;
-  throw new OracleError(
-    "invalid-image",
+  throw invalidImage(
     `The disk of "${name}" is damaged: ${path} no longer has the SHA-256 that it was stored with. ${remedy}`,
   );
 }

@@ -1,7 +1,7 @@
 import { gunzipSync } from "node:zlib";
 import { SECTOR_BYTES, type BlockSource, type Geometry } from "../contract/block.js";
 import { DRIVE_LIMITS } from "../contract/drives.js";
-import { OracleError } from "../contract/errors.js";
+import { OracleError, invalidImage } from "../contract/errors.js";
 import { asBuffer } from "../support/text.js";
 import { memoryDevice, placeSource, readCopy } from "./block.js";
 import { ContainerError } from "./containers/container.js";
@@ -52,10 +52,7 @@ export async function openHardDiskImage(bytes: Uint8Array, label: string): Promi
   try {
     const disk = adoptDataDisk(source);
     if (source.size < MIN_HARD_DISK_BYTES && !isHardDiskImage(source)) {
-      throw new OracleError(
-        "invalid-image",
-        `It has no FAT volume, and only ${source.size} bytes: it may be cut short.`,
-      );
+      throw invalidImage(`It has no FAT volume, and only ${source.size} bytes: it may be cut short.`);
     }
     return { ...disk, heldBytes: Math.max(bytes.length, Math.min(source.size, DRIVE_LIMITS.driveBytes)) };
   } catch (error) {
@@ -95,5 +92,5 @@ function blankDisk(bytes: Uint8Array): Uint8Array | undefined {
 }
 
 function refused(label: string, fault: string): OracleError {
-  return new OracleError("invalid-image", `"${label}" ${fault}`);
+  return invalidImage(`"${label}" ${fault}`);
 }

@@ -1,5 +1,5 @@
 import { SECTOR_BYTES, type BlockDevice, type BlockSource, type Geometry } from "../contract/block.js";
-import { OracleError } from "../contract/errors.js";
+import { invalidImage } from "../contract/errors.js";
 import { copyOnWrite, placeSource } from "./block.js";
 import { MBR_CODE } from "./boot/assembled.js";
 import { partitionAround, setBootDrive } from "./boot/boot-code.js";
@@ -114,5 +114,5 @@ function fitGeometry({ heads, sectors }: Omit<Geometry, "cylinders">, size: numb
 }
 
 function checkLength({ size }: BlockSource, needed: number): void {
-  if (size < needed) throw new OracleError("invalid-image", `It is cut short: it has ${size} of its ${needed} bytes.`);
+  if (size < needed) throw invalidImage(`It is cut short: it has ${size} of its ${needed} bytes.`);
 }

@@ -1,4 +1,4 @@
-import { OracleError } from "../contract/errors.js";
+import { refusal, type OracleError } from "../contract/errors.js";
 
 // Of the letters above 7Fh, only these capitals of code page 437: DOS rewrites the others by its country table.
 const LETTERS = "A-Z0-9!#$%&'()@^_`{}~ÄÅÆÇÉÑÖÜ\\-";
@@ -108,5 +108,5 @@ function quote(text: string): string {
 }
 
 function invalid(path: string, fault: string): OracleError {
-  return new OracleError("invalid-request", `${quote(path)} ${fault}`);
+  return refusal(`${quote(path)} ${fault}`);
 }

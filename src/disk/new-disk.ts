@@ -1,6 +1,6 @@
 import { SECTOR_BYTES, type BlockDevice, type DosFile, type Geometry } from "../contract/block.js";
 import { hardDiskMegabytes, isFloppySize } from "../contract/drives.js";
-import { OracleError } from "../contract/errors.js";
+import { OracleError, tooLarge } from "../contract/errors.js";
 import { NO_SYSTEM_SECTOR } from "./boot/assembled.js";
 import { createHardDisk, installBootCode } from "./boot/boot-code.js";
 import { BPB, SLOT_BYTES } from "./fat/layout.js";
@@ -37,7 +37,7 @@ export function formatDisk(where: string, plan: NewDisk): { device: BlockDevice;
   const inRoot = new Set(files.map(({ path }) => path.split("\\", 1)[0])).size;
   if (inRoot > layout.rootEntries) {
     const message = `${where} has too many files for a ${size} disk: ${inRoot} names in its root, which holds ${layout.rootEntries}. Put some in a folder.`;
-    throw new OracleError("too-large", message);
+    throw tooLarge(message);
   }
   try {
     for (const { path, bytes } of files) {
@@ -69,8 +69,7 @@ function doesNotFit(where: string, { size, files }: NewDisk, { mount: { layout }
   const { clusterBytes, clusters } = layout;
   const needed = files.reduce((sum, { bytes }) => sum + Math.ceil(bytes.length / clusterBytes) * clusterBytes, 0);
   const folders = needed > clusters * clusterBytes ? "" : ", and their folders more";
-  return new OracleError(
-    "too-large",
+  return tooLarge(
     `The files of ${where} do not fit on a ${size} disk: they take ${needed} bytes in whole clusters${folders}, ` +
       `and it has room for ${clusters * clusterBytes}. Give a larger size, or fewer files.`,
   );

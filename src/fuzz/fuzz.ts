@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { refusal } from "../contract/errors.js";
 import { fuzzImagesShape, fuzzSettingsShape, type FuzzReport, type RunControl } from "../contract/fuzz.js";
 import type { Oracle } from "../contract/oracle.js";
 import { parseWith } from "../contract/parse.js";
 import type { Candidate } from "../suite/candidates/candidate.js";
 import { openCandidate } from "../suite/candidates/open.js";
-import { refusal } from "../suite/errors.js";
 import { withFixtures } from "../suite/fixtures.js";
 import { CONFIG_FILE, displayPath } from "../suite/layout.js";
 import { loadSuite, type Suite } from "../suite/load.js";

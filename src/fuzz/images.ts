@@ -1,5 +1,4 @@
-import { FUZZ_LIMITS, type FuzzReport, type FuzzRequest } from "../contract/fuzz.js";
-import { DEFAULT_FUZZ_SECONDS } from "../contract/fuzz.js";
+import { DEFAULT_FUZZ_SECONDS, FUZZ_LIMITS, type FuzzReport, type FuzzRequest } from "../contract/fuzz.js";
 import type { Oracle } from "../contract/oracle.js";
 import { parseServedFuzzRequest } from "../contract/served-fuzz.js";
 import { bootFilesOf } from "../suite/candidates/boot-files.js";

@@ -1,10 +1,9 @@
 import { randomInt } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
-import { OracleError } from "../contract/errors.js";
+import { OracleError, refusal } from "../contract/errors.js";
 import { DEFAULT_FUZZ_SECONDS, FUZZ_AREAS } from "../contract/fuzz.js";
 import type { FuzzReport, FuzzSettings, RunControl } from "../contract/fuzz.js";
-import { refusal } from "../suite/errors.js";
 import { runCampaign } from "./core/campaign.js";
 import { Triage } from "./core/triage.js";
 import { checkFirstRun } from "./targets/calls/first-run.js";

@@ -1,5 +1,5 @@
 import { SECTOR_BYTES, type BlockSource, type DosFile } from "../contract/block.js";
-import { OracleError } from "../contract/errors.js";
+import { OracleError, invalidImage, refusal } from "../contract/errors.js";
 import { copyOnWrite, memoryDevice, openFileSource, placeSource } from "../disk/block.js";
 import { holdsTar } from "../disk/containers/archive.js";
 import { findDiskBytes, findDisks, type FoundDisks } from "../disk/containers/index.js";
@@ -41,7 +41,7 @@ function filesOfDisks({ disks, unread }: FoundDisks, what: string): DosFile[] | 
     for (const file of disks.flatMap(({ source }) => filesOfDisk(source, what, count))) {
       const earlier = files.get(file.path);
       if (earlier && Buffer.compare(earlier.bytes, file.bytes) !== 0) {
-        throw new OracleError("invalid-request", `${what} has ${file.path} twice, and the two differ. Give one disk.`);
+        throw refusal(`${what} has ${file.path} twice, and the two differ. Give one disk.`);
       }
       files.set(file.path, file);
     }
@@ -66,7 +66,7 @@ function filesOfDisk(source: BlockSource, what: string, count: (bytes: number) =
 }
 
 function mountChecked(source: BlockSource, what: string): Volume {
-  const refuse = (fault: string): OracleError => new OracleError("invalid-image", `${what} ${fault}`);
+  const refuse = (fault: string): OracleError => invalidImage(`${what} ${fault}`);
   const partition = findBootPartition(source);
   const layout =
     (partition && readLayout(source, partition.start * SECTOR_BYTES)) ?? floppyLayout(source) ?? readLayout(source, 0);

@@ -1,4 +1,4 @@
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import { CTRL_Z, decodeText, markedEncoding, splitText } from "../support/text-file.js";
 import { asBuffer, tryCp437 } from "../support/text.js";
 
@@ -52,8 +52,7 @@ function toCp437(text: string, file: string, isComment: (line: string) => boolea
     const bytes = tryCp437(line);
     if (bytes || mayHoldAnything) return bytes ?? Buffer.from(line);
     const lacking = [...new Set(line.normalize())].find((character) => !tryCp437(character));
-    const message = `Line ${index + 1} of ${file} has "${lacking}", which code page 437 lacks. Replace it.`;
-    throw new OracleError("invalid-request", message);
+    throw refusal(`Line ${index + 1} of ${file} has "${lacking}", which code page 437 lacks. Replace it.`);
   };
   return tryCp437(text) ?? Buffer.concat(text.split(/(?<=\n|\r(?!\n))/).map(encode));
 }

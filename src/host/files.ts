@@ -1,5 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
-import { OracleError } from "../contract/errors.js";
+import { OracleError, refusal, tooLarge } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
 import { systemMessage } from "../support/system-error.js";
 
@@ -10,10 +10,10 @@ const CHUNK_BYTES = 64 * 1024;
 export function readHostFile(path: string, limit: number = LIMITS.fileBytes): Buffer {
   return onHost("read", path, () => {
     const stats = statSync(path);
-    if (stats.isDirectory()) throw new OracleError("invalid-request", `"${path}" is a folder. Name a file in it.`);
+    if (stats.isDirectory()) throw refusal(`"${path}" is a folder. Name a file in it.`);
     const bytes = stats.size > limit ? undefined : stats.isFile() ? readFileSync(path) : readPipe(path, limit);
     if (bytes) return bytes;
-    throw new OracleError("too-large", `"${path}" is over the limit of ${mebibytes(limit)}. Use a smaller file.`);
+    throw tooLarge(`"${path}" is over the limit of ${mebibytes(limit)}. Use a smaller file.`);
   });
 }
 
@@ -23,7 +23,7 @@ export function onHost<Result>(verb: "read" | "write", path: string, action: () 
     return action();
   } catch (error) {
     if (error instanceof OracleError) throw error;
-    throw new OracleError("invalid-request", `Cannot ${verb} "${path}": ${systemMessage(error)}. Check the path.`);
+    throw refusal(`Cannot ${verb} "${path}": ${systemMessage(error)}. Check the path.`);
   }
 }
 
@@ -36,7 +36,7 @@ export function createTally(what: string): (bytes: number, added?: number) => vo
     total += bytes;
     if (files <= LIMITS.files && total <= LIMITS.fileBytes) return;
     const limit = files > LIMITS.files ? `${LIMITS.files} files` : `${mebibytes(LIMITS.fileBytes)} of files`;
-    throw new OracleError("too-large", `${what} holds more than the limit of ${limit}. Leave some out.`);
+    throw tooLarge(`${what} holds more than the limit of ${limit}. Leave some out.`);
   };
 }
 

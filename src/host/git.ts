@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import { systemMessage } from "../support/system-error.js";
 
 const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
@@ -22,7 +22,7 @@ export function git(folder: string, ...args: string[]): string {
 export function gitBytes(folder: string, args: string[], { input = "", exitCodes = [0] } = {}): Buffer {
   const { status, stdout, stderr } = spawnGit(folder, args, input);
   if (status !== null && exitCodes.includes(status)) return stdout;
-  throw new OracleError("invalid-request", `Git failed in ${folder}:\n${stderr.toString().trim()}`);
+  throw refusal(`Git failed in ${folder}:\n${stderr.toString().trim()}`);
 }
 
 function spawnGit(folder: string, args: string[], input = "") {
@@ -30,10 +30,7 @@ function spawnGit(folder: string, args: string[], input = "") {
   const result = spawnSync("git", ["-C", folder, ...args], options);
   // A Git that fails may end before it has read its input.
   if (!result.error || result.status) return result;
-  throw new OracleError(
-    "invalid-request",
-    `Git could not be run (${systemMessage(result.error)}). Put it on the PATH.`,
-  );
+  throw refusal(`Git could not be run (${systemMessage(result.error)}). Put it on the PATH.`);
 }
 
 function withoutLineEnd(output: Buffer): string {

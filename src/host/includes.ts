@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { OracleError } from "../contract/errors.js";
+import { refusal, type OracleError } from "../contract/errors.js";
 import type { Content } from "../contract/request.js";
 import { KIT_FILE } from "../contract/sources.js";
 import { exactContent } from "./content.js";
@@ -55,7 +55,7 @@ export function findIncludes(
         if (!file) continue;
         const earlier = found.get(name);
         if (earlier && earlier.file !== file) {
-          throw refusal(path, name, `which is both "${earlier.file}" and "${file}". Write each with its folder.`);
+          throw badInclude(path, name, `which is both "${earlier.file}" and "${file}". Write each with its folder.`);
         }
         if (earlier && !(binary && typeof earlier.content === "string")) continue;
         if (!folders.some((folder) => isInside(folder, file))) checkReach(path, name, file);
@@ -94,10 +94,11 @@ function checkReach(source: string, name: string, file: string): void {
   const project = projectOf(home);
   const fromProject = relative(project, real);
   if (isAbsolute(fromProject) || fromProject.split(sep)[0] === "..") {
-    throw refusal(source, name, `which is outside its project, "${project}". Copy the file beside the source.`);
+    throw badInclude(source, name, `which is outside its project, "${project}". Copy the file beside the source.`);
   }
   if (relative(home, real).split(sep).some(isHidden)) {
-    throw refusal(source, name, "which is a hidden file. Copy it beside the source, under a name with no leading dot.");
+    const fault = "which is a hidden file. Copy it beside the source, under a name with no leading dot.";
+    throw badInclude(source, name, fault);
   }
 }
 
@@ -120,6 +121,6 @@ function isHidden(name: string): boolean {
   return name.startsWith(".") && name !== "..";
 }
 
-function refusal(source: string, name: string, fault: string): OracleError {
-  return new OracleError("invalid-request", `"${source}" includes "${name}", ${fault}`);
+function badInclude(source: string, name: string, fault: string): OracleError {
+  return refusal(`"${source}" includes "${name}", ${fault}`);
 }

@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import type { Transcript } from "../contract/transcript.js";
 import { writeFileAtomic } from "../support/atomic.js";
 import { onHost } from "./files.js";
@@ -19,8 +19,7 @@ export function writeCollected(folder: string, files: Transcript["files"]): stri
     for (const name of hostNames(dosPath)) {
       path = join(path, name);
       if (onHost("write", path, () => lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink()) {
-        const message = `"${path}" is a symbolic link, and a collected file is never written through one. Remove it.`;
-        throw new OracleError("invalid-request", message);
+        throw refusal(`"${path}" is a symbolic link, and a collected file is never written through one. Remove it.`);
       }
     }
     // Replacing the file, not writing into it, also spares whatever a hard link shares with it.

@@ -2,7 +2,7 @@ import { statSync, type Stats } from "node:fs";
 import { resolve, sep } from "node:path";
 import { LRUCache } from "lru-cache";
 import type { DosFile } from "../contract/block.js";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import { checkTree, dosEntry } from "../disk/names.js";
 import { fileStamp, isSettled } from "../support/file-stamp.js";
 import { sha256 } from "../support/hash.js";
@@ -83,7 +83,7 @@ function listFolder(root: string, links: WalkOptions["links"]): [name: string, s
   const listed: [string, Stats][] = [];
   const count = createTally(`The overlay "${root}"`);
   for (const { name, path, kind } of walk(root, { links, skip: isLitter })) {
-    if (kind !== "file" && kind !== "folder") throw new OracleError("invalid-request", `"${path}" ${FAULTS[kind]}`);
+    if (kind !== "file" && kind !== "folder") throw refusal(`"${path}" ${FAULTS[kind]}`);
     const stats = onHost("read", path, () => statSync(path));
     const [last = ""] = listed.at(-1) ?? [];
     // The first entry of a folder takes the folder's place in the list.

@@ -1,5 +1,5 @@
 import { basename, extname } from "node:path";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import type { AssembleRequest, Request } from "../contract/request.js";
 import { dosPath, isShortName } from "../disk/names.js";
 import { exactContent, sourceFromHost } from "./content.js";
@@ -16,7 +16,7 @@ export type SourceKeys = Pick<AssembleRequest, "source" | "includes">;
 export async function questionFromFile(path: string, encoding?: string): Promise<ProgramKeys> {
   if (isSource(path)) return sourceFromFile(path, encoding);
   if (isProgram(path)) return programFromFile(path, encoding);
-  throw new OracleError("invalid-request", `"${path}" is not an .asm, .com, .exe or .bat file. Name one of those.`);
+  throw refusal(`"${path}" is not an .asm, .com, .exe or .bat file. Name one of those.`);
 }
 
 /** NASM source, with the files that it includes. */

@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import type { DosFile } from "../contract/block.js";
-import { OracleError } from "../contract/errors.js";
+import { OracleError, refusal, tooLarge } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
 import { memoryDevice } from "../disk/block.js";
 import { gunzipped, isGzip } from "../disk/containers/gzip.js";
@@ -22,7 +22,7 @@ export async function readTar(bytes: Uint8Array, what: string = "The tar"): Prom
   const folders = new Set<string>();
   const count = createTally(what);
   const unsupported = (feature: string): OracleError =>
-    new OracleError("invalid-request", `${what} has ${feature}, which dos-oracle does not read. ${REPACK}`);
+    refusal(`${what} has ${feature}, which dos-oracle does not read. ${REPACK}`);
   try {
     if (bytes.length === 0) throw new Error("it is empty");
     for await (const { name, type, size, body } of tarEntries(unpack(bytes, what), unsupported)) {
@@ -36,10 +36,7 @@ export async function readTar(bytes: Uint8Array, what: string = "The tar"): Prom
     }
   } catch (error) {
     if (error instanceof OracleError) throw error;
-    throw new OracleError(
-      "invalid-request",
-      `${what} is not a whole tar (${faultOfStream(error)}). Make one with: tar -czf files.tgz .`,
-    );
+    throw refusal(`${what} is not a whole tar (${faultOfStream(error)}). Make one with: tar -czf files.tgz .`);
   }
   // Longest first, so that a folder that holds only an empty one is not listed itself.
   const filled = new Set(files.flatMap(({ path }) => foldersAbove(path)));
@@ -64,7 +61,7 @@ async function* unpack(bytes: Uint8Array, what: string): AsyncGenerator<Uint8Arr
   for await (const chunk of isGzip(bytes) ? gunzipped(stored) : stored) {
     total += chunk.length;
     if (total > TAR_BYTES) {
-      throw new OracleError("too-large", `${what} unpacks to over ${mebibytes(TAR_BYTES)}. Leave some files out.`);
+      throw tooLarge(`${what} unpacks to over ${mebibytes(TAR_BYTES)}. Leave some files out.`);
     }
     yield chunk;
   }
@@ -72,7 +69,7 @@ async function* unpack(bytes: Uint8Array, what: string): AsyncGenerator<Uint8Arr
 
 /** The entry's path on C:, or nothing for an entry that puts no file there. */
 function pathOf(name: string, type: string, what: string): string | undefined {
-  const refuse = (fault: string): OracleError => new OracleError("invalid-request", `${what} has "${name}", ${fault}`);
+  const refuse = (fault: string): OracleError => refusal(`${what} has "${name}", ${fault}`);
   const names = name.split(/[\\/]/);
   if (names.includes("..") || /^([\\/]|[a-z]:)/i.test(name)) {
     throw refuse("which climbs out of it. Make the tar from inside the folder: tar -C <folder> -czf files.tgz .");

@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync, statSync, type Dirent } from "node:fs";
 import { join, sep } from "node:path";
-import { OracleError } from "../contract/errors.js";
+import { tooLarge } from "../contract/errors.js";
 import { onHost } from "./files.js";
 
 /** Links can lead to one folder by twice as many ways at each level. */
@@ -43,7 +43,7 @@ export function* walk(root: string, { links, skip }: WalkOptions): Generator<Fol
   function enter(name: string, path: string, real: string): void {
     const count = (visits.get(real) ?? 0) + 1;
     if (count > MAX_VISITS) {
-      throw new OracleError("too-large", `Links lead to "${path}" in over ${MAX_VISITS} ways. Remove some.`);
+      throw tooLarge(`Links lead to "${path}" in over ${MAX_VISITS} ways. Remove some.`);
     }
     visits.set(real, count);
     const entries = onHost("read", path, () => readdirSync(path, { withFileTypes: true }));

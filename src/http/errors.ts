@@ -1,5 +1,5 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
-import { ERROR_STATUS, OracleError, type ErrorCode } from "../contract/errors.js";
+import { ERROR_STATUS, OracleError, refusal, tooLarge, type ErrorCode } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
 import { ENDPOINTS } from "./endpoints.js";
 
@@ -17,7 +17,7 @@ export function answerError(thrown: FastifyError, request: FastifyRequest, reply
 export function answerUnknownUrl({ method, url }: FastifyRequest, reply: FastifyReply): void {
   const known = Object.values(ENDPOINTS).map((endpoint) => `${endpoint.method} ${endpoint.path}`);
   const message = `There is no ${method} ${url}. The endpoints are: ${known.join(", ")}.`;
-  sendError(reply, new OracleError("invalid-request", message), NOT_FOUND);
+  sendError(reply, refusal(message), NOT_FOUND);
 }
 
 function sendError(reply: FastifyReply, error: OracleError, status: number): void {
@@ -39,15 +39,14 @@ function isStillSending({ raw, headers }: FastifyRequest): boolean {
 
 export function translate(thrown: FastifyError, request: FastifyRequest): OracleError {
   if (thrown.code === "FST_ERR_CTP_BODY_TOO_LARGE") {
-    return new OracleError("too-large", `The body is over the limit of ${LIMITS.bodyBytes} bytes. Send fewer files.`);
+    return tooLarge(`The body is over the limit of ${LIMITS.bodyBytes} bytes. Send fewer files.`);
   }
   if (thrown.code === "FST_ERR_CTP_INVALID_MEDIA_TYPE") {
     const type = request.headers["content-type"] ?? "missing";
-    const message = `The Content-Type is ${type}. Send application/json, or multipart/form-data as curl -F does.`;
-    return new OracleError("invalid-request", message);
+    return refusal(`The Content-Type is ${type}. Send application/json, or multipart/form-data as curl -F does.`);
   }
   if (thrown.statusCode === ERROR_STATUS["invalid-request"]) {
-    return new OracleError("invalid-request", `The request could not be read: ${thrown.message}.`);
+    return refusal(`The request could not be read: ${thrown.message}.`);
   }
   return OracleError.from(thrown);
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { DosFile } from "../contract/block.js";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import type { FormKind } from "../contract/keys/define.js";
 import { KEY_LIST, REQUEST_KEYS } from "../contract/keys/index.js";
 import type { Content, Request } from "../contract/request.js";
@@ -102,7 +102,7 @@ function readUploads(name: string, parts: Part[]): object {
   const files = new Map<string, Content>();
   for (const part of parts) {
     const file = upload(name, part);
-    if (files.has(file.filename)) throw invalid(`The form has two "${name}" named "${file.filename}". Rename one.`);
+    if (files.has(file.filename)) throw refusal(`The form has two "${name}" named "${file.filename}". Rename one.`);
     files.set(file.filename, contentOf(file));
   }
   return Object.fromEntries(files);
@@ -164,15 +164,11 @@ function contentOf({ filename, bytes }: Upload): { base64: string } {
 }
 
 function only(name: string, [part, ...others]: Part[]): Part {
-  if (part === undefined || others.length) throw invalid(`The form has "${name}" more than once. Send it once.`);
+  if (part === undefined || others.length) throw refusal(`The form has "${name}" more than once. Send it once.`);
   return part;
 }
 
 function upload(name: string, part: Part): Upload {
   if (typeof part !== "string") return part;
-  throw invalid(`"${name}" must be an upload: the server reads no path. With curl, write -F ${name}=@FILE.`);
-}
-
-function invalid(message: string): OracleError {
-  return new OracleError("invalid-request", message);
+  throw refusal(`"${name}" must be an upload: the server reads no path. With curl, write -F ${name}=@FILE.`);
 }

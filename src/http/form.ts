@@ -1,6 +1,6 @@
 import type { DosFile } from "../contract/block.js";
 import { refuseOversized } from "../contract/counts.js";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import { parseWith } from "../contract/parse.js";
 import { requestSchema, type Request } from "../contract/request.js";
 import { withOverlayFiles } from "../oracle/overlay-files.js";
@@ -18,8 +18,7 @@ export async function parseFormBody(body: Uint8Array, contentType: string): Prom
     const field = FORM_FIELDS.get(name);
     if (!field) {
       const known = [...FORM_FIELDS.keys()].join(", ");
-      const message = `The form has the unknown field "${name}". Remove it. The fields are: ${known}.`;
-      throw new OracleError("invalid-request", message);
+      throw refusal(`The form has the unknown field "${name}". Remove it. The fields are: ${known}.`);
     }
     values[name] = await field.read(name, parts, encoding);
   }

@@ -1,6 +1,6 @@
 import { timingSafeEqual } from "node:crypto";
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import { OracleError } from "../contract/errors.js";
+import { OracleError, refusal } from "../contract/errors.js";
 import { checkToken } from "../oracle/remote-client.js";
 import { sha256 } from "../support/hash.js";
 import { ENDPOINTS } from "./endpoints.js";
@@ -17,8 +17,7 @@ export interface GuardOptions {
 export function requireTokenOffLoopback(address: string, token: string | undefined): void {
   checkToken(token);
   if (token || LOOPBACK.test(address)) return;
-  throw new OracleError(
-    "invalid-request",
+  throw refusal(
     `Other machines can reach ${address}, so serving there needs a token. Set DOS_ORACLE_TOKEN, or leave out --host.`,
   );
 }
@@ -67,5 +66,5 @@ function foreign(header: string, value: string): OracleError {
 function parseAllowedHost(name: string): string {
   const hostname = name.includes("/") ? undefined : hostnameOf(`http://${name}`);
   if (hostname) return hostname;
-  throw new OracleError("invalid-request", `"${name}" is not a host name. Give --allow-host one like dos.example.org.`);
+  throw refusal(`"${name}" is not a host name. Give --allow-host one like dos.example.org.`);
 }

@@ -1,5 +1,5 @@
 import { refuseDeep, refuseLargeObject, refuseLongList } from "../contract/counts.js";
-import { OracleError, messageOf } from "../contract/errors.js";
+import { checkLimit, messageOf, refusal } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
@@ -18,7 +18,7 @@ export function parseJsonBody(body: Uint8Array): unknown {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(body));
   } catch (error) {
     const hint = "In JSON, the backslash of a DOS path is written twice.";
-    throw new OracleError("invalid-request", `The body is not JSON: ${messageOf(error)}. ${hint}`);
+    throw refusal(`The body is not JSON: ${messageOf(error)}. ${hint}`);
   }
 }
 
@@ -44,8 +44,7 @@ export function countValues(body: Uint8Array): void {
       (byte === CLOSE_LIST ? refuseLongList : refuseLargeObject)(nameOf(body, closed), closed.members);
     }
   }
-  if (values <= LIMITS.values) return;
-  throw new OracleError("too-large", `The body has ${values} values, over the limit of ${LIMITS.values}. Send fewer.`);
+  checkLimit("The body", values, "values", LIMITS.values, "Send fewer.");
 }
 
 function nameOf(body: Uint8Array, { nameStart, nameEnd }: Open): string {

@@ -3,7 +3,7 @@
  * keys among a tool's arguments, which the oracle checks. So only those may be large, and they pass it sealed as bytes.
  */
 import { deserialize, serialize } from "node:v8";
-import { OracleError } from "../contract/errors.js";
+import { tooLarge } from "../contract/errors.js";
 import { requestShape } from "../contract/request.js";
 import { passedLimit } from "../contract/size.js";
 import { parseJsonBody } from "./json-body.js";
@@ -17,7 +17,7 @@ export function readMcpBody(bytes: Uint8Array): unknown {
   const passed = passedLimit(sealed, ENVELOPE_LIMITS);
   if (!passed) return sealed;
   const message = `The message is over the limit of ${passed}, not counting a tool's "files" and other request keys. Send less.`;
-  throw new OracleError("too-large", message);
+  throw tooLarge(message);
 }
 
 /** A tool's arguments as they were sent. */

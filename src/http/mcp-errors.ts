@@ -1,5 +1,5 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
-import { ERROR_STATUS, OracleError } from "../contract/errors.js";
+import { ERROR_STATUS, OracleError, refusal } from "../contract/errors.js";
 import { answerError, sendRefusal, translate } from "./errors.js";
 
 const STATUS = { methodNotAllowed: 405, unsupportedMediaType: 415 };
@@ -9,7 +9,7 @@ const RPC = { parse: -32_700, invalidRequest: -32_600, internal: -32_603, server
 /** The server opens no stream of its own and keeps no session, so GET and DELETE have nothing to do. */
 export async function refuseOtherMethods({ method }: FastifyRequest, reply: FastifyReply): Promise<unknown> {
   if (method === "POST") return undefined;
-  const error = new OracleError("invalid-request", `${method} is not allowed here. Send each message with POST.`);
+  const error = refusal(`${method} is not allowed here. Send each message with POST.`);
   return sendRpcError(reply.header("allow", "POST"), STATUS.methodNotAllowed, RPC.server, error);
 }
 
@@ -32,7 +32,7 @@ export function answerRpcError(thrown: FastifyError, request: FastifyRequest, re
 
 function refuseType({ headers }: FastifyRequest, reply: FastifyReply): FastifyReply {
   const message = `The Content-Type is ${headers["content-type"] ?? "missing"}. Send application/json.`;
-  return sendRpcError(reply, STATUS.unsupportedMediaType, RPC.server, new OracleError("invalid-request", message));
+  return sendRpcError(reply, STATUS.unsupportedMediaType, RPC.server, refusal(message));
 }
 
 function sendRpcError(reply: FastifyReply, status: number, code: number, error: OracleError): FastifyReply {

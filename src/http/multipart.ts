@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { MIMEType } from "node:util";
 import { Busboy } from "@fastify/busboy";
-import { OracleError } from "../contract/errors.js";
+import { OracleError, refusal, tooLarge } from "../contract/errors.js";
 import { asBuffer } from "../support/text.js";
 import type { Part } from "./form-fields.js";
 
@@ -19,8 +19,7 @@ export async function splitForm(body: Uint8Array, contentType: string): Promise<
   } catch (error) {
     if (error instanceof OracleError) throw error;
   }
-  const message = "The body is not a multipart form. Let the client write Content-Type and its boundary itself.";
-  throw new OracleError("invalid-request", message);
+  throw refusal("The body is not a multipart form. Let the client write Content-Type and its boundary itself.");
 }
 
 /**
@@ -40,10 +39,7 @@ function scanParts(body: Buffer, contentType: string): { count: number; unpadded
       return { count, unpadded: kept === 0 ? body : Buffer.concat([...pieces, body.subarray(kept)]) };
     }
     if (++count > MAX_PARTS) {
-      throw new OracleError(
-        "too-large",
-        `The form has over ${MAX_PARTS} parts. Send the files as a tar, in "overlay".`,
-      );
+      throw tooLarge(`The form has over ${MAX_PARTS} parts. Send the files as a tar, in "overlay".`);
     }
     if (!BLANKS.includes(body[at]!)) continue;
     pieces.push(body.subarray(kept, at));
@@ -73,6 +69,6 @@ async function parse(body: Buffer, contentType: string): Promise<[string, Part][
     if (filename !== undefined) return [name, { filename, bytes }];
     if (isUtf8(bytes)) return [name, new TextDecoder().decode(bytes)];
     const message = `The field "${name}" is not UTF-8 text. Send it as an upload (-F ${name}=@FILE), and name its "encoding".`;
-    throw new OracleError("invalid-request", message);
+    throw refusal(message);
   });
 }

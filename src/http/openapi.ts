@@ -2,8 +2,7 @@ import * as z from "zod";
 import { ERROR_STATUS } from "../contract/errors.js";
 import { errorReplySchema } from "../oracle/remote-client.js";
 import { packageVersion } from "../support/version.js";
-import { ENDPOINTS } from "./endpoints.js";
-import type { Endpoint } from "./endpoints.js";
+import { ENDPOINTS, type Endpoint } from "./endpoints.js";
 import { FORM_FIELDS } from "./form-fields.js";
 
 export function openApiDocument(): object {

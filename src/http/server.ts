@@ -1,10 +1,9 @@
 import { lookup } from "node:dns/promises";
-import { isIPv6 } from "node:net";
-import type { AddressInfo } from "node:net";
+import { isIPv6, type AddressInfo } from "node:net";
 import Fastify, { LogController } from "fastify";
 import type { FastifyInstance } from "fastify";
+import { messageOf, refusal } from "../contract/errors.js";
 import { DEFAULTS, LIMITS } from "../contract/limits.js";
-import { OracleError, messageOf } from "../contract/errors.js";
 import { acceptForms, acceptJson } from "./bodies.js";
 import { answerError, answerUnknownUrl } from "./errors.js";
 import { guardRequests, requireTokenOffLoopback } from "./guard.js";
@@ -76,7 +75,7 @@ export async function startServer(oracle: ServedOracle, options: ServerOptions):
 async function resolveHost(host: string): Promise<string> {
   const found = host ? await lookup(host).catch(() => undefined) : undefined;
   if (found) return found.address;
-  throw new OracleError("invalid-request", `The host "${host}" has no address. Give --host one of this machine's.`);
+  throw refusal(`The host "${host}" has no address. Give --host one of this machine's.`);
 }
 
 async function listen(app: FastifyInstance, address: string, port: number): Promise<string> {
@@ -86,7 +85,7 @@ async function listen(app: FastifyInstance, address: string, port: number): Prom
   } catch (error) {
     const inUse = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
     const cause = inUse ? "it is in use" : messageOf(error);
-    throw new OracleError("invalid-request", `Cannot listen on ${host}:${port}: ${cause}. Change --port or --host.`);
+    throw refusal(`Cannot listen on ${host}:${port}: ${cause}. Change --port or --host.`);
   }
   return `http://${host}:${(app.server.address() as AddressInfo).port}`;
 }

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { SECTOR_BYTES, type BlockSource, type Geometry } from "../contract/block.js";
-import { OracleError } from "../contract/errors.js";
+import { invalidImage } from "../contract/errors.js";
 import { memoryDevice, placeSource, readCopy } from "../disk/block.js";
 import type { OpenedDisk } from "../disk/containers/index.js";
 import { checkVolume } from "../disk/fat/check.js";
@@ -43,7 +43,7 @@ function bareBootSector(path: string): Disk | undefined {
   if (hasBootSignature(source)) return { label: path, source };
   if (source.size === 0 || source.size > SECTOR_BYTES || !/\.(bin|img)$/i.test(path)) return undefined;
   const message = `"${path}" is no boot sector: it has ${source.size} bytes, and one has 512 that end in 55h AAh. End its source with: times 510-($-$$) db 0 / dw 0AA55h`;
-  throw new OracleError("invalid-image", message);
+  throw invalidImage(message);
 }
 
 function geometryAround({ size }: BlockSource): Geometry | undefined {
@@ -64,5 +64,5 @@ function refuseLostFiles({ source, label }: Disk, whole: Buffer): void {
   const needed = unlessDamaged(() => checkVolume(new Volume(memoryDevice(whole), layout))) ?? 0;
   if (needed <= Math.max(source.size, layout.dataOffset)) return;
   const message = `"${label}" is cut short, and files are missing: it has ${source.size} of its ${layout.bytes} bytes. Give the whole image.`;
-  throw new OracleError("invalid-image", message);
+  throw invalidImage(message);
 }

@@ -1,5 +1,5 @@
 import type { BlockSource } from "../contract/block.js";
-import { OracleError } from "../contract/errors.js";
+import { OracleError, invalidImage, tooLarge } from "../contract/errors.js";
 import type { ImportOptions } from "../contract/oracle.js";
 import { ContainerError } from "../disk/containers/container.js";
 import { FatDamage } from "../disk/fat/layout.js";
@@ -40,10 +40,7 @@ export async function buildImage(disks: GivenDisk[], options: ImportOptions): Pr
   const note = options.onProgress ?? (() => {});
   const startup = startupOf(options);
   if (disks.length > MAX_FLOPPIES) {
-    throw new OracleError(
-      "too-large",
-      `${disks.length} disks are more than the ${MAX_FLOPPIES} of one image. Give one set.`,
-    );
+    throw tooLarge(`${disks.length} disks are more than the ${MAX_FLOPPIES} of one image. Give one set.`);
   }
 
   const floppies = new Map<string, Floppy>();
@@ -51,11 +48,7 @@ export async function buildImage(disks: GivenDisk[], options: ImportOptions): Pr
     const floppy = naming(disk.label, () => readFloppy(disk.source, disk.label, disk.origin));
     if (floppy) floppies.set(floppy.sha256, floppy);
     else if (disks.length === 1) return buildFromHardDisk(disk, startup, note);
-    else
-      throw new OracleError(
-        "invalid-image",
-        `${disk.label} is not a DOS floppy. Give floppies only, or one hard disk.`,
-      );
+    else throw invalidImage(`${disk.label} is not a DOS floppy. Give floppies only, or one hard disk.`);
   }
   const { system, ...disk } = installFloppies([...floppies.values()], startup, note);
   return { ...disk, imageSha256: imageHash([...floppies.keys()], startup), ...doubtsOf(system) };
@@ -92,10 +85,7 @@ async function buildFromHardDisk(
 ): Promise<BuiltImage> {
   const adopted = naming(label, () => adoptHardDisk(rememberingZeros(source), startup));
   if (!adopted && !hasBootSignature(source)) {
-    throw new OracleError(
-      "invalid-image",
-      `${label} has no FAT volume and no boot sector. Give an image of a DOS disk.`,
-    );
+    throw invalidImage(`${label} has no FAT volume and no boot sector. Give an image of a DOS disk.`);
   }
   const { original, ...disk } = adopted ?? adoptUnknownDisk(source);
   const hash = await hashDisk(original, (percent) => note(`Reading ${label}: ${percent}%`));
@@ -114,6 +104,6 @@ function naming<Result>(label: string, read: () => Result): Result {
   } catch (error) {
     if (!(error instanceof OracleError) || error instanceof ContainerError) throw error;
     const next = error instanceof FatDamage ? REPAIR : "Use another image of the disk.";
-    throw new OracleError("invalid-image", `Cannot use ${label}. ${error.message} ${next}`);
+    throw invalidImage(`Cannot use ${label}. ${error.message} ${next}`);
   }
 }

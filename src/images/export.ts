@@ -1,6 +1,6 @@
 import { existsSync, statSync, truncateSync } from "node:fs";
 import { SECTOR_BYTES, type BlockSource, type BootDisk, type Geometry } from "../contract/block.js";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import { copyOnWrite, placeSource } from "../disk/block.js";
 import { checkDiskFile, openDiskFile } from "../disk/disk-file.js";
 import { ATA_HEADS, diskBytes, restateGeometry, standardGeometry } from "../disk/geometry.js";
@@ -31,8 +31,8 @@ export async function exportDisk(stored: BootDisk, file: string, force = false):
 
 /** The disk is renamed into place, which would do away with a device instead of writing to it. */
 function checkReplaceable(file: string, force: boolean): void {
-  if (!statSync(file).isFile()) throw new OracleError("invalid-request", `${file} is not a plain file. Name one.`);
-  if (!force) throw new OracleError("invalid-request", `${file} exists. Add --force to replace it.`);
+  if (!statSync(file).isFile()) throw refusal(`${file} is not a plain file. Name one.`);
+  if (!force) throw refusal(`${file} exists. Add --force to replace it.`);
 }
 
 /**

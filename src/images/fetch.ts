@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdtemp, open, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
-import { messageOf, OracleError } from "../contract/errors.js";
+import { OracleError, invalidImage, messageOf } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
 import type { ImportOptions } from "../contract/oracle.js";
 import { importImage } from "./import.js";
@@ -32,14 +32,12 @@ export async function fetchImage(store: StoreFolder, name: string, options: Impo
     options.onProgress?.(`Downloading ${url}`);
     const sha256 = await download(url, file, options.onProgress).catch((error: unknown) => {
       const cause = messageOf((error instanceof Error && error.cause) || error);
-      throw new OracleError(
-        "invalid-image",
+      throw invalidImage(
         `Cannot download ${url}: ${cause}. Get it another way, then: dos-oracle image import ${name} <file>`,
       );
     });
     if (sha256 !== system.sha256) {
-      throw new OracleError(
-        "invalid-image",
+      throw invalidImage(
         `${url} has SHA-256 ${sha256}, not the pinned ${system.sha256}, and was not imported. Try again later.`,
       );
     }

@@ -1,4 +1,4 @@
-import { OracleError } from "../contract/errors.js";
+import { invalidImage, type OracleError } from "../contract/errors.js";
 import { identifyDos } from "../session/launch/identify.js";
 import type { BuiltImage } from "./build.js";
 import { withImage, type ImportChoices } from "./sources.js";
@@ -17,7 +17,7 @@ export async function importImage(
 ): Promise<void> {
   checkReplaceable(store, name, options.force);
   await withImage(files, options, async (image) => {
-    if (image.refusal) throw new OracleError("invalid-image", image.refusal);
+    if (image.refusal) throw invalidImage(image.refusal);
     options.onProgress?.("Booting it");
     const boot = identifyDos(image.device, image.geometry, image.doubt ? DOUBTFUL_BOOT_MS : undefined);
     if (!boot.booted) throw doesNotBoot(files, image, boot);
@@ -29,8 +29,7 @@ function doesNotBoot(files: string[], { doubt }: BuiltImage, boot: { cause: stri
   const screen = boot.screen.map((line) => line.trimEnd()).filter((line) => line !== "");
   const advice = doubt ?? "If a start-up file is in the way, replace it with --config-sys or --autoexec.";
   const shown = screen.length > 0 ? ["Its screen:", ...screen.map((line) => `  | ${line}`)] : ["Its screen was empty."];
-  return new OracleError(
-    "invalid-image",
+  return invalidImage(
     `${files.join(", ")} did not boot to a prompt, and nothing was stored. ${boot.cause} ${advice} ${shown.join("\n")}`,
   );
 }

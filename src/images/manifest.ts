@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import * as z from "zod";
-import { messageOf, OracleError } from "../contract/errors.js";
+import { messageOf, refusal, type OracleError } from "../contract/errors.js";
 import { packagePath } from "../support/paths.js";
 
 const FORMAT = 1;
@@ -18,8 +18,7 @@ export type FreeSystem = z.infer<typeof systemSchema>;
 /** The systems that `image fetch` knows: those of `DOS_ORACLE_MANIFEST`, else the package's own. */
 export function readManifest(): Map<string, FreeSystem> {
   const path = process.env.DOS_ORACLE_MANIFEST || packagePath("images", "manifest.json");
-  const refuse = (problem: string): OracleError =>
-    new OracleError("invalid-request", `Cannot use the manifest ${path}: ${problem}`);
+  const refuse = (problem: string): OracleError => refusal(`Cannot use the manifest ${path}: ${problem}`);
   let value: { format?: unknown } | null;
   try {
     value = JSON.parse(readFileSync(path, "utf8")) as typeof value;

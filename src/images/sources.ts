@@ -1,4 +1,4 @@
-import { OracleError } from "../contract/errors.js";
+import { invalidImage, refusal, tooLarge, type OracleError } from "../contract/errors.js";
 import type { ImportOptions } from "../contract/oracle.js";
 import { findDisks, type OpenedDisk } from "../disk/containers/index.js";
 import { MAX_FLOPPY_BYTES } from "../disk/floppy.js";
@@ -27,7 +27,7 @@ export async function withImage<Result>(
   options: ImportChoices,
   use: (image: BuiltImage) => Promise<Result>,
 ): Promise<Result> {
-  if (paths.length === 0) throw new OracleError("invalid-request", "An image needs a disk. Give one or more files.");
+  if (paths.length === 0) throw refusal("An image needs a disk. Give one or more files.");
   const opened: Opened[] = [];
   try {
     return await use(await build(paths, options, opened));
@@ -40,20 +40,20 @@ export async function withImage<Result>(
 async function build(paths: string[], options: ImportChoices, opened: Opened[]): Promise<BuiltImage> {
   const note = options.onProgress ?? (() => {});
   const folders = paths.filter(isFolder);
-  let refusal: OracleError | undefined;
+  let whyNoDisk: OracleError | undefined;
   for (const origin of paths) {
     note(`Reading ${origin}`);
     if (folders.includes(origin)) continue;
     const found = await findDisks(origin, { onProgress: note });
     opened.push(...found.disks.map((disk) => ({ ...disk, origin })));
-    refusal ??= found.refusal;
+    whyNoDisk ??= found.refusal;
   }
   const isOneFile = paths.length === 1 && folders.length === 0;
   const floppy = isOneFile && options.floppyBoot && asBootFloppy(paths[0]!, opened, options.floppyBoot);
   if (floppy) return floppy;
   const ofDisks = (): Promise<BuiltImage> =>
     buildImage(options.members?.map((member) => findMember(opened, member)) ?? opened, options);
-  if (!refusal && folders.length === 0) {
+  if (!whyNoDisk && folders.length === 0) {
     const image = await ofDisks();
     // An archive of a build may have a floppy of tests or tools among its files.
     const isInArchive = opened.every(
@@ -64,9 +64,9 @@ async function build(paths: string[], options: ImportChoices, opened: Opened[]):
 
   const { image, found } = await ofFiles(paths, options, note);
   if (image) return image;
-  if (!refusal) for (const folder of folders) await openFolder(folder, opened, note);
-  if (opened.length === 0 && (found.kernel || found.shell || !refusal)) throw noSystem(paths, found);
-  if (refusal) throw refusal;
+  if (!whyNoDisk) for (const folder of folders) await openFolder(folder, opened, note);
+  if (opened.length === 0 && (found.kernel || found.shell || !whyNoDisk)) throw noSystem(paths, found);
+  if (whyNoDisk) throw whyNoDisk;
   return ofDisks();
 }
 
@@ -93,10 +93,7 @@ async function openFolder(origin: string, opened: Opened[], note: Note): Promise
     opened.push(...disks.map((disk) => ({ ...disk, origin })));
     if (disks.length === 0) for (const { message } of unread) note(`Passed over: ${message}`);
     if (opened.length > MAX_FLOPPIES) {
-      throw new OracleError(
-        "too-large",
-        `${origin} holds more than the ${MAX_FLOPPIES} disks of one image. Give one set.`,
-      );
+      throw tooLarge(`${origin} holds more than the ${MAX_FLOPPIES} disks of one image. Give one set.`);
     }
   }
 }
@@ -107,11 +104,11 @@ function noSystem(paths: string[], { kernel, shell }: FoundSystem): OracleError 
     : shell
       ? `${shell.label} is a shell, but there is no kernel beside it. Give ${KERNEL_NAMES} too.`
       : `There is no disk image in ${listed(paths)}, and no kernel. Give disks, or a COMMAND.COM with ${KERNEL_NAMES}.`;
-  return new OracleError("invalid-image", message);
+  return invalidImage(message);
 }
 
 function findMember(disks: GivenDisk[], member: string): GivenDisk {
   const disk = disks.find(({ label }) => label.toLowerCase().endsWith(`/${member.toLowerCase()}`));
-  if (!disk) throw new OracleError("invalid-image", `The download holds no disk ${member}. Correct the manifest.`);
+  if (!disk) throw invalidImage(`The download holds no disk ${member}. Correct the manifest.`);
   return disk;
 }

@@ -1,5 +1,5 @@
 /** Whom a tool asks: images of the store, or on stdio a suite's candidate. */
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import type { Oracle } from "../contract/oracle.js";
 import type { DiffRequest, Request } from "../contract/request.js";
 import type { DiffResult, Transcript } from "../contract/transcript.js";
@@ -24,7 +24,7 @@ export function askedImages(oracle: Pick<Oracle, "run" | "diff">): Asked {
 /** `input` has the call's other arguments. */
 export async function askedSuite(oracle: Oracle, folder: string, input: object, view: View): Promise<Asked> {
   const rival = ["image", "images"].find((key) => key in input);
-  if (rival) throw invalid(`Give "suite" or "${rival}", not both: a suite names its own DOS.`);
+  if (rival) throw refusal(`Give "suite" or "${rival}", not both: a suite names its own DOS.`);
   const [{ loadSuite }, { requestOfFile }, { askBoth }, { diffCandidate }] = await Promise.all([
     import("../suite/load.js"),
     import("../suite/case-request.js"),
@@ -35,7 +35,7 @@ export async function askedSuite(oracle: Oracle, folder: string, input: object, 
   const { candidate } = suite.config;
   // A client may call a read-only tool without asking its user.
   if (typeof candidate === "object" && "command" in candidate) {
-    throw invalid("The candidate is a command of this host, and this tool runs none. Add a case, and use check_suite.");
+    throw refusal("The candidate is a command of this host, and this tool runs none. Add a case, and use check_suite.");
   }
   // The text calls each DOS by its image, and a candidate often stands on the reference's.
   const named = (own: Transcript): Transcript =>
@@ -45,7 +45,7 @@ export async function askedSuite(oracle: Oracle, folder: string, input: object, 
     async run(request, signal) {
       const { reply, warnings } = await askBoth(oracle, suite, request, signal);
       // A kernel that was never read has no transcript: the one that there is came from another kernel.
-      if (reply.status !== "answered" && (reply.status === "unused" || !reply.transcript)) throw invalid(reply.reason);
+      if (reply.status !== "answered" && (reply.status === "unused" || !reply.transcript)) throw refusal(reply.reason);
       return { transcript: named(reply.transcript!), notes: warnings };
     },
     async diff(request, signal) {
@@ -54,8 +54,4 @@ export async function askedSuite(oracle: Oracle, folder: string, input: object, 
       return { result: { ...result, transcripts }, notes: warnings };
     },
   };
-}
-
-function invalid(message: string): OracleError {
-  return new OracleError("invalid-request", message);
 }

@@ -6,8 +6,7 @@ import { diffVerdict } from "../report/patch.js";
 import { diagnosticLine } from "../report/diagnostic-line.js";
 import { imageRows } from "../report/image-rows.js";
 import { bootSection, headline, ownSections, sectionsOf, titled } from "./report.js";
-import { fitSections } from "./view.js";
-import type { View } from "./view.js";
+import { fitSections, type View } from "./view.js";
 
 /** What a result is worded from, beside the answer. */
 export interface ResultContext {

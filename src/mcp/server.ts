@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { McpServer } from "@modelcontextprotocol/server";
-import type { CallToolResult } from "@modelcontextprotocol/server";
+import { McpServer, type CallToolResult } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { OracleError } from "../contract/errors.js";
 import { packagePath } from "../support/paths.js";

@@ -1,5 +1,5 @@
 import { stat } from "node:fs/promises";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import type { Subject } from "../contract/keys/define.js";
 import { parseWith } from "../contract/parse.js";
 import { requestSchema, type Request } from "../contract/request.js";
@@ -20,12 +20,12 @@ export async function resolvePath<Input extends Request & { path?: string }>(
   // Commands may also come before one of the others.
   if (given.length === 0 || given.filter((key) => key !== "commands").length > 1) {
     const choice = subjects.map((key) => `"${key}"`).join(", ");
-    throw new OracleError("invalid-request", `Give exactly one of ${choice} and, on stdio, "path".`);
+    throw refusal(`Give exactly one of ${choice} and, on stdio, "path".`);
   }
   if (path === undefined) return request;
   const found = await stat(path).catch(() => undefined);
   // Reading /dev/stdin, say, would take the protocol's own input.
-  if (found && !found.isFile()) throw new OracleError("invalid-request", `"${path}" is not a plain file. Name one.`);
+  if (found && !found.isFile()) throw refusal(`"${path}" is not a plain file. Name one.`);
   const early = { includes: request.includes, debug: request.debug, encoding: request.encoding };
   const { includes: own, encoding } = parseWith(earlyKeysSchema, early);
   const fromFile = await read(path, encoding);

@@ -1,7 +1,7 @@
 import { asAsked, forDiff } from "../compare/calls.js";
 import { findMutualDifferences, hasOwnCause } from "../compare/differences.js";
+import { tooLarge } from "../contract/errors.js";
 import { DIFF_LINES, describeDifference } from "../report/patch.js";
-import { OracleError } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
 import type { CallOptions, Oracle } from "../contract/oracle.js";
 import { parseDiffRequest } from "../contract/parse.js";
@@ -44,7 +44,7 @@ async function askEach(
     room -= JSON.stringify(transcript).length;
     if (room >= 0) continue;
     const message = `The answers together are over the limit of ${LIMITS.diffBytes} bytes. Compare fewer images, or collect less.`;
-    throw new OracleError("too-large", message);
+    throw tooLarge(message);
   }
   return transcripts;
 }

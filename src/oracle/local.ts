@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { checkBatch, type Batch, type BatchAnswer } from "../contract/batch.js";
 import type { BootDisk } from "../contract/block.js";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import { DEFAULTS } from "../contract/limits.js";
 import type { CallOptions, LocalOracle, OracleOptions } from "../contract/oracle.js";
 import { parseAssembleRequest, parseRequest } from "../contract/parse.js";
@@ -22,7 +22,7 @@ const WALL_CLOCK = { baseMs: 60_000, perEmulatedMs: 10 };
 export async function createLocalOracle(options: OracleOptions): Promise<LocalOracle> {
   const { workers = availableParallelism(), maxQueue, jit } = options;
   if (!Number.isInteger(workers) || workers < 0) {
-    throw new OracleError("invalid-request", `"workers" is ${workers}. Give a whole number, 0 or more.`);
+    throw refusal(`"workers" is ${workers}. Give a whole number, 0 or more.`);
   }
   const directories = userDirectories(options.home);
   const engine = { cache: directories.cache, jit };

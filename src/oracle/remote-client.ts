@@ -3,8 +3,7 @@ import https from "node:https";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { ERROR_STATUS, OracleError, messageOf } from "../contract/errors.js";
-import type { ErrorCode } from "../contract/errors.js";
+import { ERROR_STATUS, OracleError, messageOf, refusal, tooLarge, type ErrorCode } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
 import { diagnosticSchema } from "../contract/transcript.js";
 
@@ -76,8 +75,7 @@ export function createHttpClient(server: string, token: string | undefined): Htt
 
 export function checkToken(token: string | undefined): void {
   if (!token || /^[!-~]+$/.test(token)) return;
-  const message = "The token has a blank, a line end or a character beyond ASCII. Remove that from DOS_ORACLE_TOKEN.";
-  throw new OracleError("invalid-request", message);
+  throw refusal("The token has a blank, a line end or a character beyond ASCII. Remove that from DOS_ORACLE_TOKEN.");
 }
 
 async function sendUntilAnswered(send: () => Promise<Reply>, signal?: AbortSignal): Promise<Reply> {
@@ -111,8 +109,8 @@ function busyPauseMs(retryAfter: string | undefined): number {
 function decodeReply<Result>({ status, json }: Reply, schema: z.ZodType<Result>, base: URL): Result {
   // The body itself, since parsing would drop the keys that a newer server adds.
   if (status === 200 && schema.safeParse(json).success) return json as Result;
-  const refusal = errorReplySchema.safeParse(json);
-  if (refusal.success) throw OracleError.fromJSON(refusal.data.error);
+  const failure = errorReplySchema.safeParse(json);
+  if (failure.success) throw OracleError.fromJSON(failure.data.error);
   if (GATEWAY_STATUSES.has(status)) throw unreachable(base, `HTTP ${status}`);
   throw new OracleError(
     "internal",
@@ -124,7 +122,7 @@ function decodeReply<Result>({ status, json }: Reply, schema: z.ZodType<Result>,
 function parseServerUrl(server: string): URL {
   const url = URL.canParse(server) ? new URL(server) : undefined;
   if (url?.protocol !== "http:" && url?.protocol !== "https:") {
-    throw new OracleError("invalid-request", `"${server}" is not a server's URL. Give one like http://127.0.0.1:8086.`);
+    throw refusal(`"${server}" is not a server's URL. Give one like http://127.0.0.1:8086.`);
   }
   if (!url.pathname.endsWith("/")) url.pathname += "/";
   return url;
@@ -133,8 +131,7 @@ function parseServerUrl(server: string): URL {
 function encodeBody(body: object): Buffer {
   const payload = Buffer.from(JSON.stringify(body));
   if (payload.length <= LIMITS.bodyBytes) return payload;
-  const message = `The request of ${payload.length} bytes is over the limit of ${LIMITS.bodyBytes}. Send fewer files.`;
-  throw new OracleError("too-large", message);
+  throw tooLarge(`The request of ${payload.length} bytes is over the limit of ${LIMITS.bodyBytes}. Send fewer files.`);
 }
 
 function parseJson(bytes: Buffer): unknown {

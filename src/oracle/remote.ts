@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import type { CallOptions, Oracle, RemoteOracleOptions } from "../contract/oracle.js";
 import { parseAssembleRequest, parseDiffRequest, parseRequest } from "../contract/parse.js";
 import type { Request } from "../contract/request.js";
@@ -19,8 +19,7 @@ export function createRemoteOracle(options: RemoteOracleOptions): Oracle {
 
   async function withOverlay<Question extends Request>(request: Question, call: CallOptions): Promise<Question> {
     if (call.disk) {
-      const message = "A server cannot boot a disk of this host. Import it there as an image, or ask without a server.";
-      throw new OracleError("invalid-request", message);
+      throw refusal("A server cannot boot a disk of this host. Import it there as an image, or ask without a server.");
     }
     const path = call.overlay ?? options.overlay;
     return path === undefined ? request : withOverlayFiles(request, (await overlays.read(path)).files);

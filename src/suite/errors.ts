@@ -1,11 +1,9 @@
 import { OracleError } from "../contract/errors.js";
 
+export { refusal } from "../contract/errors.js";
+
 /** The errors that say something of one case. Any other would spoil them all, and ends the run. */
 const CASE_ERRORS = ["assembly-failed", "invalid-request", "too-large"];
-
-export function refusal(message: string): OracleError {
-  return new OracleError("invalid-request", message);
-}
 
 /** An error in what the user has set up, which would spoil every case. */
 export class SetupError extends OracleError {

@@ -1,4 +1,4 @@
-import { OracleError } from "../contract/errors.js";
+import { OracleError, refusal } from "../contract/errors.js";
 import { asBuffer, iconv } from "./text.js";
 
 export const CTRL_Z = "\x1a";
@@ -79,5 +79,5 @@ function codecOf(encoding: string): { decode(bytes: Buffer): string; encode(text
     };
   }
   const message = `There is no encoding ${JSON.stringify(encoding)}. Give one such as cp437, cp850, windows-1252 or utf-16le.`;
-  throw new OracleError("invalid-request", message);
+  throw refusal(message);
 }

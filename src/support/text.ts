@@ -1,7 +1,7 @@
 import { isAscii } from "node:buffer";
 import { createRequire } from "node:module";
 import type iconvLite from "iconv-lite";
-import { OracleError } from "../contract/errors.js";
+import { refusal } from "../contract/errors.js";
 import type { Content } from "../contract/request.js";
 
 // Loaded on first use: most text is ASCII, and the code page tables slow a short command's start.
@@ -35,7 +35,7 @@ export function encodeCp437(text: string, what: string): Buffer {
   const bytes = tryCp437(text);
   if (bytes) return bytes;
   const lost = [...new Set(text.normalize())].find((character) => !tryCp437(character));
-  throw new OracleError("invalid-request", `${what} has "${lost}", which code page 437 lacks. Replace it.`);
+  throw refusal(`${what} has "${lost}", which code page 437 lacks. Replace it.`);
 }
 
 /** Text becomes code page 437 with CRLF and no byte order mark; `{ base64 }` stays as it is. */

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import * as z from "zod";
+import { refusal } from "../../contract/errors.js";
 import { tryGit } from "../../host/git.js";
 import { realPath, workTreesAround } from "../../host/worktree.js";
-import { refusal } from "../../suite/errors.js";
 import { CONFIG_FILE, displayPath, isWithin, relativePath } from "../../suite/layout.js";
 import { readConfig } from "../../suite/load.js";
 import { checkoutSchema, readCheckout } from "./checkout.js";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { refusal } from "../../contract/errors.js";
 import { git, tryGit } from "../../host/git.js";
-import { refusal } from "../../suite/errors.js";
 import { displayPath, roleOf } from "../../suite/layout.js";
 import { RECORDING_FORMAT } from "../../suite/recording.js";
 import { shellQuote } from "../../support/shell.js";

@@ -1,9 +1,9 @@
 import { join, posix, resolve } from "node:path";
+import { refusal } from "../../contract/errors.js";
 import { readHostFile } from "../../host/files.js";
 import { gitBytes } from "../../host/git.js";
 import { isSource, readSourceTree } from "../../host/question.js";
 import { parseConfig } from "../../suite/config.js";
-import { refusal } from "../../suite/errors.js";
 import { CONFIG_FILE, relativePath, roleOf } from "../../suite/layout.js";
 import { decodeLossy } from "../../support/text-file.js";
 import type { Base } from "./base.js";

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type * as z from "zod";
+import { refusal } from "../../contract/errors.js";
 import { writeFileAtomic } from "../../support/atomic.js";
 import { sha256 } from "../../support/hash.js";
 import { userDirectories } from "../../support/paths.js";
 import { parseJson } from "../../suite/config.js";
-import { refusal } from "../../suite/errors.js";
 
 const KEY_DIGITS = 16;
 

@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import * as z from "zod";
+import { refusal } from "../../contract/errors.js";
 import { packagePath } from "../../support/paths.js";
 import { shellQuote } from "../../support/shell.js";
 import { parseJson } from "../../suite/config.js";
-import { refusal } from "../../suite/errors.js";
 import { HOOK_SECONDS } from "../gate/claude-hook.js";
 import { displayPath, readText } from "../../suite/layout.js";
 import { FIND_PROGRAM, hookCommand, PROGRAM, upgradeHookCommand } from "./hook-command.js";

@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { refusal } from "../../suite/errors.js";
+import { refusal } from "../../contract/errors.js";
 import { HAS_PROCESS_GROUPS, type ProcessEnd } from "../../host/process-group.js";
 import { supervise } from "../../host/supervise.js";
 import { howToAskForHelp } from "../gate/report.js";

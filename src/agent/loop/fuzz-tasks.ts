@@ -1,11 +1,10 @@
+import { OracleError, refusal } from "../../contract/errors.js";
 import type { Finding } from "../../contract/fuzz.js";
 import { fuzz } from "../../fuzz/index.js";
 import { describeFinding } from "../../fuzz/report.js";
-import { refusal } from "../../suite/errors.js";
 import { relativePath } from "../../suite/layout.js";
 import { readConfig } from "../../suite/load.js";
 import { runCommands } from "../gate/host-commands.js";
-import { OracleError } from "../../contract/errors.js";
 import { singleTask, type LoopTask } from "./tasks.js";
 import type { Loop } from "./work.js";
 

@@ -1,15 +1,15 @@
 import { isBroken } from "../../contract/check.js";
+import { refusal } from "../../contract/errors.js";
 import type { Oracle } from "../../contract/oracle.js";
 import { realPath } from "../../host/worktree.js";
 import { EMPTY_SUITE } from "../../report/failure-text.js";
 import type { AskOptions } from "../../suite/ask-reference.js";
 import { recordedProvenance } from "../../suite/case-request.js";
 import { checkSuite } from "../../suite/check.js";
-import { asCaseError, refusal } from "../../suite/errors.js";
+import { asCaseError } from "../../suite/errors.js";
 import { runCommands } from "../gate/host-commands.js";
 import { displayPath, isWithin } from "../../suite/layout.js";
-import { loadSuite } from "../../suite/load.js";
-import type { Suite } from "../../suite/load.js";
+import { loadSuite, type Suite } from "../../suite/load.js";
 
 export interface Grade {
   passed: number;

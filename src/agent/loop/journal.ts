@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { refusal } from "../../suite/errors.js";
+import { refusal } from "../../contract/errors.js";
 import { upgradeAgentState } from "../../upgrade/agent-state.js";
 import { attemptsSchema } from "../gate/attempts.js";
 import { baseSchema } from "../gate/base.js";

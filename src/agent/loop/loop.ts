@@ -1,8 +1,8 @@
 import { compareProgress, passingCases } from "../../compare/scores.js";
 import type { CheckReport, Progress } from "../../contract/check.js";
+import { refusal } from "../../contract/errors.js";
 import type { Oracle } from "../../contract/oracle.js";
 import { realPath } from "../../host/worktree.js";
-import { refusal } from "../../suite/errors.js";
 import { CONFIG_FILE, isWithin } from "../../suite/layout.js";
 import { loadSuite, type Suite } from "../../suite/load.js";
 import { keepRecordedCases } from "../gate/added-cases.js";

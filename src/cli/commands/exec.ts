@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { OracleError } from "../../contract/errors.js";
+import { refusal } from "../../contract/errors.js";
 import { withAskingFlags, withImageFlag, type OneImageFlags } from "../asking-flags.js";
 import { addTailCommand, tailOf } from "../tail-command.js";
 
@@ -20,7 +20,7 @@ async function exec(file: string, args: string[], flags: OneImageFlags): Promise
     const next = isSource(file)
       ? "Assemble and run it with: dos-oracle probe"
       : "For a DOS command, use: dos-oracle run";
-    throw new OracleError("invalid-request", `"${file}" is not a .COM, .EXE or .BAT file. ${next}`);
+    throw refusal(`"${file}" is not a .COM, .EXE or .BAT file. ${next}`);
   }
   await runAndPrint({ ...programFromFile(file, flags.encoding), ...tailOf(args) }, flags);
 }

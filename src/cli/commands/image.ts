@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { extname } from "node:path";
 import type { Command } from "commander";
-import { OracleError } from "../../contract/errors.js";
+import { refusal } from "../../contract/errors.js";
 import type { ImageStore, ImportOptions } from "../../contract/oracle.js";
 import type { ImageInfo } from "../../contract/transcript.js";
 import type { Store } from "../../images/store.js";
@@ -114,8 +114,7 @@ function withImportFlags(command: Command): Command {
 /** With the name forgotten, the first disk would be taken for it, and the image made of the others. */
 function checkNameIsNoDisk(name: string): void {
   if (!/^\.[a-z]/i.test(extname(name)) || !existsSync(name) || !statSync(name).isFile()) return;
-  throw new OracleError(
-    "invalid-request",
+  throw refusal(
     `"${name}" is a file, where the image's name belongs. Put a name first: dos-oracle image import <name> <file>...`,
   );
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { OracleError } from "../../contract/errors.js";
+import { refusal } from "../../contract/errors.js";
 import { withAskingFlags, withImageFlag, type OneImageFlags } from "../asking-flags.js";
 import { addTailCommand, tailOf } from "../tail-command.js";
 
@@ -17,7 +17,7 @@ async function probe(file: string, args: string[], flags: OneImageFlags): Promis
     import("../../host/question.js"),
   ]);
   if (isProgram(file)) {
-    throw new OracleError("invalid-request", `"${file}" is a program, not source. Run it with: dos-oracle exec`);
+    throw refusal(`"${file}" is a program, not source. Run it with: dos-oracle exec`);
   }
   await runAndPrint({ ...sourceFromFile(file, flags.encoding), ...tailOf(args) }, flags, file);
 }

@@ -1,5 +1,4 @@
-import { InvalidArgumentError, Option } from "commander";
-import type { Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
 import type { Oracle } from "../../contract/oracle.js";
 
 const DEFAULT_PORT = 8086;

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as z from "zod";
 import { contentsSchema } from "../content.js";
-import { OracleError } from "../errors.js";
+import { refusal } from "../errors.js";
 import { TABLE_NAMES, type TableName } from "../inspection.js";
 import { DEBUG_DEFAULTS, DEBUG_LIMITS, debugSchema, traceOptionsSchema, type TraceOptions } from "../debug-options.js";
 import { checkPlaces } from "../place.js";
@@ -94,7 +94,7 @@ function parseVector(text: string): Traced {
   const digits = /^(?:0x)?([\da-f]{1,2})h?$/.exec(text)?.[1];
   if (digits) return Number.parseInt(digits, 16);
   if (text === "driver") return text;
-  throw new OracleError("invalid-request", 'Give vectors in hex, or "driver", as in 13,21,driver.');
+  throw refusal('Give vectors in hex, or "driver", as in 13,21,driver.');
 }
 
 function parseTable(text: string): TableName {
@@ -104,7 +104,7 @@ function parseTable(text: string): TableName {
 function oneOf<Name extends string>(names: readonly Name[], text: string): Name {
   const name = names.find((each) => each === text);
   if (name) return name;
-  throw new OracleError("invalid-request", `"${text}" is not one of ${names.join(", ")}.`);
+  throw refusal(`"${text}" is not one of ${names.join(", ")}.`);
 }
 
 function withoutAbsent<Values extends object>(values: Values): Values | undefined {

@@ -6,7 +6,7 @@ import {
   type DriveOptions,
   type FloppyName,
 } from "../drives.js";
-import { OracleError } from "../errors.js";
+import { refusal } from "../errors.js";
 import type { InputItem } from "../input.js";
 import type { HostFiles } from "./flags.js";
 import { parseInput } from "./input-text.js";
@@ -40,7 +40,7 @@ export async function drivesFromFlags(flags: DriveFlags, host: HostFiles): Promi
   const diskIn = (flag: string, name: Name): Drive => {
     const disk = drives[name];
     if (disk) return disk;
-    throw invalid(
+    throw refusal(
       `${flag} ${name} needs a disk in that drive. Add: --drive ${name}=FILE. It does not apply to --disk.`,
     );
   };
@@ -50,7 +50,7 @@ export async function drivesFromFlags(flags: DriveFlags, host: HostFiles): Promi
   for (const text of flags.badSectors ?? []) {
     const [name, list] = assignment("--bad-sectors", text, "A=33,34");
     if (!/^\d{1,10}(,\d{1,10})*$/.test(list))
-      throw invalid(`--bad-sectors has "${text}". Give numbers, as in A=33,34.`);
+      throw refusal(`--bad-sectors has "${text}". Give numbers, as in A=33,34.`);
     const disk = diskIn("--bad-sectors", name);
     disk.badSectors = [...(disk.badSectors ?? []), ...list.split(",").map(Number)];
   }
@@ -75,12 +75,12 @@ async function diskChange(text: string, host: HostFiles): Promise<InputItem> {
   if (ejected) return { eject: ejected.toUpperCase() as FloppyName };
   const [, letter, value, readOnly] = /^insert ([AB]):?=(.+?)( read-only)?$/i.exec(text) ?? [];
   if (!letter || !value) {
-    throw invalid(`--input has "\\{${text}}". Give it as \\{insert A=disk.img} or \\{eject A}, for A or B.`);
+    throw refusal(`--input has "\\{${text}}". Give it as \\{insert A=disk.img} or \\{eject A}, for A or B.`);
   }
   const insert = letter.toUpperCase() as FloppyName;
   const earlier = /^#([AB]|[1-9]\d*)$/i.exec(value)?.[1]?.toUpperCase();
   if (earlier && readOnly)
-    throw invalid(`--input has "\\{${text}}", but a disk keeps the protection that it came with.`);
+    throw refusal(`--input has "\\{${text}}", but a disk keeps the protection that it came with.`);
   if (earlier) return { insert, disk: Number(earlier) || (earlier as FloppyName) };
   return { insert, disk: { ...(await driveFromHost(insert, [value], host)), ...(readOnly && { readOnly: true }) } };
 }
@@ -95,7 +95,7 @@ async function driveFromHost(name: Name, values: string[], host: HostFiles): Pro
   const [path, ...morePaths] = values.filter((value) => !isSize(value));
   const isImage = path !== undefined && host.kind(path) !== "folder";
   if (moreSizes.length > 0 || morePaths.length > 0 || (isImage && size !== undefined)) {
-    throw invalid(`Drive ${name} is given as ${values.join(" and ")}. Give one image; or a folder, a size, or both.`);
+    throw refusal(`Drive ${name} is given as ${values.join(" and ")}. Give one image; or a folder, a size, or both.`);
   }
   if (isImage) return host.bytes(path, DRIVE_LIMITS.driveBytes);
   return {
@@ -106,16 +106,12 @@ async function driveFromHost(name: Name, values: string[], host: HostFiles): Pro
 
 function assignment(flag: string, text: string, examples: string): [Name, string] {
   const [, name, value] = /^([^=]*)=(.+)$/s.exec(text) ?? [];
-  if (name === undefined || value === undefined) throw invalid(`${flag} has "${text}". Give it as ${examples}.`);
+  if (name === undefined || value === undefined) throw refusal(`${flag} has "${text}". Give it as ${examples}.`);
   return [nameOf(flag, name), value];
 }
 
 function nameOf(flag: string, text: string): Name {
   const name = text.replace(/:$/, "").toUpperCase();
   if (name === "A" || name === "B" || name === "D") return name;
-  throw invalid(`${flag} names the drive "${text}". Use A, B or D; for C:, there are --file, --overlay and --disk.`);
-}
-
-function invalid(message: string): OracleError {
-  return new OracleError("invalid-request", message);
+  throw refusal(`${flag} names the drive "${text}". Use A, B or D; for C:, there are --file, --overlay and --disk.`);
 }

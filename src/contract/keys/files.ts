@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { fileContentsSchema, isSourceFile, type FileContent } from "../content.js";
-import { OracleError } from "../errors.js";
+import { checkLimit } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { defineKey } from "./define.js";
 import { listFlag, onceFlag } from "./flags.js";
@@ -39,7 +39,5 @@ export const fileKeys = {
 
 function refuseManySources(key: string, files: Record<string, FileContent>): void {
   const { length } = Object.values(files).filter(isSourceFile);
-  if (length <= LIMITS.sourceFiles) return;
-  const message = `"${key}" has ${length} sources, over the limit of ${LIMITS.sourceFiles}. Assemble some beforehand.`;
-  throw new OracleError("too-large", message);
+  checkLimit(`"${key}"`, length, "sources", LIMITS.sourceFiles, "Assemble some beforehand.");
 }

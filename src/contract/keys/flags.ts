@@ -1,5 +1,5 @@
 import type { Content } from "../content.js";
-import { OracleError } from "../errors.js";
+import { refusal } from "../errors.js";
 
 /** A command-line flag of a request key. */
 export interface Flag<Value> {
@@ -42,7 +42,7 @@ export function textFlag(placeholder: string, help: string): Flag<string> {
 export function onceFlag(placeholder: string, help: string): Flag<string> {
   const parse = (text: string, earlier: string | undefined): string => {
     if (earlier === undefined) return text;
-    throw new OracleError("invalid-request", "Give this option only once.");
+    throw refusal("Give this option only once.");
   };
   return { placeholder, help, parse };
 }
@@ -58,7 +58,7 @@ export function numberFlag(
 ): Flag<number> {
   const parse = (text: string): number => {
     if (/^(0|[1-9]\d*)$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
-    throw new OracleError("invalid-request", `Give a whole number${unit ? ` of ${unit}` : ""} from ${min} to ${max}.`);
+    throw refusal(`Give a whole number${unit ? ` of ${unit}` : ""} from ${min} to ${max}.`);
   };
   return { placeholder, help, parse };
 }

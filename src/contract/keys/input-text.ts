@@ -1,4 +1,4 @@
-import { OracleError } from "../errors.js";
+import { refusal } from "../errors.js";
 import { KEY_ADVICE, KEY_PATTERN } from "../keys.js";
 
 const NAMED_KEY = /\\\{([^{}]*)\}/;
@@ -16,7 +16,7 @@ export function parseInput(text: string, flag = "--input"): string | (string | {
     const key = NAMED_KEY.exec(escape)?.[1];
     if (key === undefined) continue;
     if (!KEY_PATTERN.test(key)) {
-      throw new OracleError("invalid-request", `${flag} has "${escape}", which is not a known key. ${KEY_ADVICE}.`);
+      throw refusal(`${flag} has "${escape}", which is not a known key. ${KEY_ADVICE}.`);
     }
     keys.push(typed, { key });
     typed = "";

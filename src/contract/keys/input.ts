@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { checkDiskChanges, type DriveOptions } from "../drives.js";
-import { OracleError } from "../errors.js";
+import { checkLimit } from "../errors.js";
 import { actionsOf, inputItemSchema, isDiskChange, namedKeySchema, type InputItem } from "../input.js";
 import { LIMITS } from "../limits.js";
 import { defineKey } from "./define.js";
@@ -20,7 +20,8 @@ export const inputKeys = {
       'Keys to type when the guest waits: a string (\\n is Enter), or a list of strings, { "key": "F1" } (or Escape, Alt+F, Ctrl+C) and changes of floppy, each where a key would be typed.',
     hash: (keys, of) => (countKeys(keys) > 0 ? of.input(keys, "input") : undefined),
     check(input, { drives }) {
-      refuseLongInput(input);
+      const advice = "Put the text in a file, and redirect it with <.";
+      checkLimit('"input"', countKeys(input), "keys", LIMITS.inputKeys, advice);
       checkDiskChanges(actionsOf(input).filter(isDiskChange), drives as DriveOptions | undefined);
     },
     flags: { input: listFlag("text", "keys to type: \\n is Enter, \\{F1} a named key, \\{insert A=file} a floppy") },
@@ -35,9 +36,7 @@ export const inputKeys = {
     description: "Like input, but for the boot: F5, F8, a CONFIG.SYS menu.",
     hash: (keys, of) => (countKeys(keys) > 0 ? of.input(keys, "bootInput") : undefined),
     check(keys) {
-      if (countKeys(keys) <= LIMITS.bootKeys) return;
-      const message = `"bootInput" has ${countKeys(keys)} keys, over the limit of ${LIMITS.bootKeys}. Give keys for the commands as "input".`;
-      throw new OracleError("too-large", message);
+      checkLimit('"bootInput"', countKeys(keys), "keys", LIMITS.bootKeys, 'Give keys for the commands as "input".');
     },
     flags: { bootInput: listFlag("text", "keys for the boot, such as \\{F8}, written as for --input") },
     fromFlags: ({ bootInput = [] }) => parseInput(bootInput.join(""), "--boot-input"),
@@ -47,11 +46,4 @@ export const inputKeys = {
 
 function countKeys(input: string | InputItem[]): number {
   return actionsOf(input).reduce((total, action) => total + (action.kind === "text" ? action.text.length : 1), 0);
-}
-
-function refuseLongInput(input: string | InputItem[]): void {
-  const keys = countKeys(input);
-  if (keys <= LIMITS.inputKeys) return;
-  const message = `"input" has ${keys} keys, over the limit of ${LIMITS.inputKeys}. Put the text in a file, and redirect it with <.`;
-  throw new OracleError("too-large", message);
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { OracleError } from "../errors.js";
+import { refusal } from "../errors.js";
 import { DEFAULTS } from "../limits.js";
 import { defineKey } from "./define.js";
 import { textFlag, type Flag } from "./flags.js";
@@ -18,7 +18,7 @@ const segmentFlag: Flag<number> = {
     const digits = /^(?:0x)?([0-9a-f]{1,5})h?$/i.exec(text)?.[1];
     const segment = parseInt(digits ?? "", 16);
     if (segment >= SEGMENTS.min && segment <= SEGMENTS.max) return segment;
-    throw new OracleError("invalid-request", `Give ${SEGMENT_RANGE}, in hex.`);
+    throw refusal(`Give ${SEGMENT_RANGE}, in hex.`);
   },
 };
 
@@ -33,7 +33,7 @@ export const launchKeys = {
       const reason = launch === "shell" ? undefined : whyShellIsNeeded(request);
       if (reason === undefined) return;
       const message = `This needs a shell, and "launch": "${launch}" uses none: ${reason}. Give a .COM or a source, or leave "launch" out.`;
-      throw new OracleError("invalid-request", message);
+      throw refusal(message);
     },
     flags: { launch: textFlag("how", "start the program: shell (the default), as-shell or direct") },
   }),
@@ -46,10 +46,7 @@ export const launchKeys = {
     onlyWith: { keys: ["program", "source"], advice: 'It says where "launch": "direct" loads that.' },
     check(_, { launch }) {
       if (launch === "direct") return;
-      throw new OracleError(
-        "invalid-request",
-        '"loadSegment" goes with "launch": "direct". Otherwise DOS chooses the place.',
-      );
+      throw refusal('"loadSegment" goes with "launch": "direct". Otherwise DOS chooses the place.');
     },
     flags: { loadSegment: segmentFlag },
   }),

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { contentSchema } from "../content.js";
-import { OracleError } from "../errors.js";
+import { contentLength, contentSchema } from "../content.js";
+import { checkLimit } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { defineKey } from "./define.js";
 import { onceFlag, textFlag } from "./flags.js";
@@ -10,12 +10,8 @@ export const portKeys = {
   serialInput: defineKey({
     schema: contentSchema,
     description: "Text or { base64 } that arrives on COM1. Collect COM1 for what is sent back.",
-    hash: (content, of) => (sizeOf(content) > 0 ? of.content(content) : undefined),
-    check(content) {
-      if (sizeOf(content) <= LIMITS.portBytes) return;
-      const message = `"serialInput" has ${sizeOf(content)} bytes, over the limit of ${LIMITS.portBytes}. Send less.`;
-      throw new OracleError("too-large", message);
-    },
+    hash: (content, of) => (contentLength(content) > 0 ? of.content(content) : undefined),
+    check: (content) => checkLimit('"serialInput"', contentLength(content), "bytes", LIMITS.portBytes, "Send less."),
     flags: { serialInput: onceFlag("file", "send this file's bytes to COM1") },
     fromFlags: ({ serialInput = "" }, host) => host.bytes(serialInput, LIMITS.portBytes),
     form: "content",
@@ -29,8 +25,3 @@ export const portKeys = {
     flags: { printer: textFlag("state", "online (the default) or offline") },
   }),
 };
-
-/** Of text, before its line ends become CRLF. */
-function sizeOf(content: z.infer<typeof contentSchema>): number {
-  return typeof content === "string" ? content.length : Buffer.byteLength(content.base64, "base64");
-}

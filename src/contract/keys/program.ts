@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { base64Schema, contentSchema, contentsSchema, encodingSchema } from "../content.js";
-import { OracleError } from "../errors.js";
+import { tooLarge } from "../errors.js";
 import { DEFAULTS, LIMITS } from "../limits.js";
 import { defineKey } from "./define.js";
 import { listFlag, onceFlag } from "./flags.js";
@@ -20,8 +20,7 @@ export const programKeys = {
     hash: "value",
     check({ length }) {
       if (length <= LIMITS.commands) return;
-      const message = `${length} commands are over the limit of ${LIMITS.commands}. Use a batch file.`;
-      throw new OracleError("too-large", message);
+      throw tooLarge(`${length} commands are over the limit of ${LIMITS.commands}. Use a batch file.`);
     },
     flags: { before: listFlag("line", "run this command line first, such as SHARE") },
   }),

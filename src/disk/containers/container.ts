@@ -36,7 +36,7 @@ export function checkRange(container: Container, offset: number, length: number)
 
 export function checkDiskSize(origin: Origin, size: number): void {
   if (size > LIMITS.imageBytes) {
-    throw tooLarge(origin, `holds more than ${LIMITS.imageBytes / GIB} GiB, the limit for an image`);
+    throw oversized(origin, `holds more than ${LIMITS.imageBytes / GIB} GiB, the limit for an image`);
   }
 }
 
@@ -48,6 +48,6 @@ export function refused({ label }: Origin, fault: string): OracleError {
   return new ContainerError("invalid-image", `"${label}" ${fault}`);
 }
 
-export function tooLarge({ label }: Origin, fault: string): OracleError {
+export function oversized({ label }: Origin, fault: string): OracleError {
   return new ContainerError("too-large", `"${label}" ${fault}. Import a smaller disk, or unpack just the disks.`);
 }

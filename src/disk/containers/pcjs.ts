@@ -1,5 +1,5 @@
 import { SECTOR_BYTES } from "../../contract/block.js";
-import { damaged, readRange, tooLarge, type Container } from "./container.js";
+import { damaged, readRange, oversized, type Container } from "./container.js";
 import { orderSectors, type TrackSector, type TrackDisk } from "./tracks.js";
 
 /** A sector in the older form, or with short keys in the newer. The oldest files have `bytes`, not `data`. */
@@ -15,10 +15,10 @@ const MAX_SECTOR_ID = 255;
 /** PCjs keeps a disk as JSON: a list of cylinders, of heads, of sectors. */
 export function readPcjs(container: Container): TrackDisk {
   const { size } = container.source;
-  if (size > MAX_MIB * 1024 * 1024) throw tooLarge(container, `is over ${MAX_MIB} MiB, the limit for PCjs JSON`);
+  if (size > MAX_MIB * 1024 * 1024) throw oversized(container, `is over ${MAX_MIB} MiB, the limit for PCjs JSON`);
   const file = readRange(container, 0, size);
   if (countParts(file) > MAX_PARTS) {
-    throw tooLarge(
+    throw oversized(
       container,
       `has over ${MAX_PARTS} lists, objects, keys and hexadecimal numbers, the limit for PCjs JSON`,
     );

@@ -1,7 +1,7 @@
 import type { BlockSource, Geometry } from "../../contract/block.js";
 import type { OracleError } from "../../contract/errors.js";
 import { LIMITS } from "../../contract/limits.js";
-import { checkDiskSize, readRange, tooLarge, type Container, type Origin } from "./container.js";
+import { checkDiskSize, readRange, oversized, type Container, type Origin } from "./container.js";
 import { blaming, needsConverting, unsupportedInTar } from "./foreign.js";
 import { gunzipped } from "./gzip.js";
 import { floppySectors, HEAD_BYTES, identify, type ContainerFormat } from "./identify.js";
@@ -58,11 +58,11 @@ export class Unpacker {
           zipMembers(container, (body) => this.counted(container, body)),
         );
       if (format === "gzip" || format === "tar") return this.openStreamed(container, format, chunksOf(source));
-      if (++this.disks > MAX_DISKS) throw tooLarge(container, `comes after ${MAX_DISKS} other disks`);
+      if (++this.disks > MAX_DISKS) throw oversized(container, `comes after ${MAX_DISKS} other disks`);
       const disk = await this.decode(container, format);
       checkDiskSize(container, disk.source.size);
       this.diskBytes += disk.source.size;
-      if (this.diskBytes > MAX_UNPACKED_BYTES) throw tooLarge(container, "is one of too many large disks");
+      if (this.diskBytes > MAX_UNPACKED_BYTES) throw oversized(container, "is one of too many large disks");
       return [{ label: container.label, ...disk }];
     });
   }
@@ -85,7 +85,7 @@ export class Unpacker {
   private async openMembers(archive: Origin, members: AsyncIterable<Member>): Promise<Disk[]> {
     const disks: Disk[] = [];
     for await (const { name, size, body } of members) {
-      if (++this.members > MAX_MEMBERS) throw tooLarge(archive, `holds more than ${MAX_MEMBERS} files`);
+      if (++this.members > MAX_MEMBERS) throw oversized(archive, `holds more than ${MAX_MEMBERS} files`);
       const shown = name.replace(/^\.\//, "").replace(/\p{Cc}/gu, "?");
       const member = { label: `${archive.label}/${shown}`, name: shown, depth: deeper(archive) };
       checkDiskSize(member, size);
@@ -122,7 +122,7 @@ export class Unpacker {
       size += chunk.length;
       this.unpackedBytes += chunk.length;
       if (size > MAX_STREAM_BYTES) checkDiskSize(origin, size);
-      if (this.unpackedBytes > MAX_UNPACKED_BYTES) throw tooLarge(origin, "unpacks to more than any set of disks");
+      if (this.unpackedBytes > MAX_UNPACKED_BYTES) throw oversized(origin, "unpacks to more than any set of disks");
       if (size % PROGRESS_BYTES < chunk.length) {
         this.onProgress?.(`Unpacking ${origin.label}: ${Math.floor(size / MIB)} MiB`);
       }
@@ -132,7 +132,7 @@ export class Unpacker {
 }
 
 function deeper(origin: Origin): number {
-  if (origin.depth >= MAX_DEPTH) throw tooLarge(origin, `nests archives more than ${MAX_DEPTH} deep`);
+  if (origin.depth >= MAX_DEPTH) throw oversized(origin, `nests archives more than ${MAX_DEPTH} deep`);
   return origin.depth + 1;
 }
 
@@ -141,7 +141,7 @@ async function* floppySized(origin: Origin, chunks: Chunks): Chunks {
   for await (const chunk of chunks) {
     size += chunk.length;
     if (size > MAX_FLOPPY_BYTES)
-      throw tooLarge(origin, `is a floppy that unpacks to over ${MAX_FLOPPY_BYTES / MIB} MiB`);
+      throw oversized(origin, `is a floppy that unpacks to over ${MAX_FLOPPY_BYTES / MIB} MiB`);
     yield chunk;
   }
 }

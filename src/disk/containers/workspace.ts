@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync, statSync, unlinkSync, writeSync } from "
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { BlockSource } from "../../contract/block.js";
-import { OracleError } from "../../contract/errors.js";
+import { OracleError, invalidImage, tooLarge } from "../../contract/errors.js";
 import { memoryDevice } from "../block.js";
 import { systemMessage } from "../../support/system-error.js";
 
@@ -52,7 +52,7 @@ export function memoryWorkspace(bytes: Uint8Array, label: string, maxBytes: numb
         total += chunk.length;
         if (total > maxBytes) {
           const limit = `${Math.floor(maxBytes / MIB)} MiB`;
-          throw new OracleError("too-large", `"${label}" unpacks to over the limit of ${limit}. Use a smaller disk.`);
+          throw tooLarge(`"${label}" unpacks to over the limit of ${limit}. Use a smaller disk.`);
         }
         kept.push(chunk);
       }
@@ -73,7 +73,7 @@ function openHostFile(path: string): { fd: number; size: number } {
   } catch (error) {
     fault = `${systemMessage(error)}. Check the path`;
   }
-  throw new OracleError("invalid-image", `Cannot read "${path}": ${fault}.`);
+  throw invalidImage(`Cannot read "${path}": ${fault}.`);
 }
 
 // Unlinked at once, so that not even a killed process leaves it behind.

@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import crc32 from "crc-32";
 import yauzl from "yauzl";
-import { checkDiskSize, checkRange, damaged, readRange, tooLarge, type Container } from "./container.js";
+import { checkDiskSize, checkRange, damaged, readRange, oversized, type Container } from "./container.js";
 import { needsConverting, withSevenZip } from "./foreign.js";
 import { chunksOf, inflated, type Chunks, type Member } from "./streams.js";
 
@@ -22,7 +22,7 @@ export async function* zipMembers(container: Container, counted: (body: Chunks) 
     sizeWithoutPadding(container),
     options,
   );
-  if (zip.entryCount > MAX_MEMBERS) throw tooLarge(container, `holds more than ${MAX_MEMBERS} files`);
+  if (zip.entryCount > MAX_MEMBERS) throw oversized(container, `holds more than ${MAX_MEMBERS} files`);
   const entries = [];
   for await (const entry of zip.eachEntry()) entries.push(entry);
   checkDiskSize(

@@ -1,5 +1,5 @@
 import type { BlockDevice } from "../../contract/block.js";
-import { OracleError } from "../../contract/errors.js";
+import { tooLarge } from "../../contract/errors.js";
 import { readCopy } from "../block.js";
 import { clusterOffset, damaged, shown, SLOT_BYTES, type Layout } from "./layout.js";
 import { decodeSlot, DELETED, fillSlot, isLongNamePiece, newSlot, type Slot } from "./slot.js";
@@ -54,8 +54,7 @@ export class Directory {
     if (this.#byName.has(name) || this.#deleted.length > 0 || this.#end < this.#capacity) return;
     const { device, layout, table } = this.#mount;
     if (this.clusters.length === 0 || this.#capacity >= MAX_SLOTS) {
-      throw new OracleError(
-        "too-large",
+      throw tooLarge(
         `C:${shown(this.#path)} holds ${this.#capacity} names and has no room for ${name}. Put some files in a folder.`,
       );
     }

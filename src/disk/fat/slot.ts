@@ -1,4 +1,4 @@
-import { OracleError } from "../../contract/errors.js";
+import { refusal } from "../../contract/errors.js";
 import { decodeCp437, encodeCp437 } from "../../support/text.js";
 import { SLOT_BYTES } from "./layout.js";
 
@@ -68,7 +68,7 @@ export function isLongNamePiece(bytes: Buffer): boolean {
 export function encodeName(name: string): Buffer {
   const [stem = "", extension = "", ...rest] = name.startsWith(".") ? [name] : name.split(".");
   if (stem === "" || stem.length > STEM_BYTES || extension.length > NAME_BYTES - STEM_BYTES || rest.length > 0) {
-    throw new OracleError("invalid-request", `"${name}" is not an 8.3 name. Give it one.`);
+    throw refusal(`"${name}" is not an 8.3 name. Give it one.`);
   }
   return encodeCp437(stem.padEnd(STEM_BYTES) + extension.padEnd(NAME_BYTES - STEM_BYTES), `The name "${name}"`);
 }

@@ -1,5 +1,5 @@
 import { SECTOR_BYTES, type BlockDevice } from "../../contract/block.js";
-import { OracleError } from "../../contract/errors.js";
+import { tooLarge, type OracleError } from "../../contract/errors.js";
 import { readCopy } from "../block.js";
 import { damaged, FIRST_CLUSTER, shown, type Layout } from "./layout.js";
 
@@ -129,5 +129,5 @@ export class FatTable {
 }
 
 export function noRoom(path: string): OracleError {
-  return new OracleError("too-large", `C: has no room for ${path}. Send fewer or smaller files.`);
+  return tooLarge(`C: has no room for ${path}. Send fewer or smaller files.`);
 }

@@ -1,5 +1,5 @@
 import { SECTOR_BYTES, type BlockDevice } from "../../contract/block.js";
-import { OracleError } from "../../contract/errors.js";
+import { refusal } from "../../contract/errors.js";
 import { DEFAULTS } from "../../contract/limits.js";
 import { findBootPartition } from "../partitions.js";
 import { Directory, type Mount } from "./directory.js";
@@ -76,7 +76,7 @@ export class Volume {
   readFile(path: string): Buffer {
     const { device, layout, table } = this.mount;
     const entry = this.find(path);
-    if (!entry || entry.isDirectory) throw new OracleError("invalid-request", `C:${shown(path)} is not a file.`);
+    if (!entry || entry.isDirectory) throw refusal(`C:${shown(path)} is not a file.`);
     const clusters = table.chain(entry.cluster, path);
     if (clusters.length * layout.clusterBytes < entry.size) throw damaged(`${shown(path)} has lost its end`);
     const bytes = Buffer.alloc(entry.size);
@@ -94,7 +94,7 @@ export class Volume {
     const directory = this.#make(folder, modified);
     const old = this.find(path);
     if (old?.isDirectory) {
-      throw new OracleError("invalid-request", `C:${shown(path)} is a folder on this image. Name the file otherwise.`);
+      throw refusal(`C:${shown(path)} is a folder on this image. Name the file otherwise.`);
     }
     directory.reserve(name);
     const oldClusters = table.chain(old?.cluster ?? 0, path);
@@ -121,7 +121,7 @@ export class Volume {
   remove(path: string): void {
     const entry = this.find(path);
     if (!entry) return;
-    if (this.list(path).length > 0) throw new OracleError("invalid-request", `C:${shown(path)} is not empty.`);
+    if (this.list(path).length > 0) throw refusal(`C:${shown(path)} is not empty.`);
     this.mount.table.release(this.mount.table.chain(entry.cluster, path));
     this.#open(splitPath(path).folder)?.delete(entry.name);
     this.#directories.delete(path);
@@ -150,7 +150,7 @@ export class Volume {
     const existing = this.#open(path);
     if (existing) return existing;
     if (this.find(path)) {
-      throw new OracleError("invalid-request", `C:${shown(path)} is a file on this image. Name the folder otherwise.`);
+      throw refusal(`C:${shown(path)} is a file on this image. Name the folder otherwise.`);
     }
     const { device, layout, table } = this.mount;
     const { folder, name } = splitPath(path);

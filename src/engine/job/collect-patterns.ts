@@ -1,5 +1,5 @@
 import type { BootDisk } from "../../contract/block.js";
-import { OracleError } from "../../contract/errors.js";
+import { refusal } from "../../contract/errors.js";
 import type { InputAction } from "../../contract/input.js";
 import type { Request } from "../../contract/request.js";
 import { dosPattern } from "../../disk/names.js";
@@ -19,7 +19,7 @@ export function collectPatterns(request: Request, input: InputAction[], bootDisk
       const canBeGiven = (bootDisk.isFloppy ? "B" : "ABD").includes(letter);
       const advice = canBeGiven ? 'Give one with "drives" (--drive).' : "Copy the files to one of those first.";
       const message = `"collect" has ${JSON.stringify(pattern)}, but there is no disk in ${letter}:, only in ${known}:. ${advice}`;
-      throw new OracleError("invalid-request", message);
+      throw refusal(message);
     }
     if (letter === undefined || letter === "C") return dosPattern(pattern);
     return pattern.length === 2 ? `${letter}:` : `${letter}:\\${dosPattern(pattern.slice(2), pattern)}`;

@@ -1,5 +1,5 @@
 import type { DosFile } from "../../contract/block.js";
-import { OracleError } from "../../contract/errors.js";
+import { tooLarge } from "../../contract/errors.js";
 import { LIMITS } from "../../contract/limits.js";
 import type { Content } from "../../contract/request.js";
 import { checkTree, dosEntry, dosPath } from "../../disk/names.js";
@@ -45,5 +45,5 @@ export function fileSet(
 }
 
 function refuseOver(count: number, limit: number, fact: string, advice = "Send less in one call."): void {
-  if (count > limit) throw new OracleError("too-large", `${fact}, over the limit of ${limit}. ${advice}`);
+  if (count > limit) throw tooLarge(`${fact}, over the limit of ${limit}. ${advice}`);
 }

@@ -2,7 +2,7 @@ import { sourceReader } from "../../assembler/files.js";
 import { sourceIdentity } from "../../assembler/identity.js";
 import type { BootDisk, DosFile } from "../../contract/block.js";
 import type { Substitute } from "../../contract/call.js";
-import { OracleError } from "../../contract/errors.js";
+import { refusal, tooLarge } from "../../contract/errors.js";
 import { actionsOf } from "../../contract/input.js";
 import { DEFAULTS, LIMITS } from "../../contract/limits.js";
 import type { AssembleRequest, AssembledRequest, CheckedRequest, Request } from "../../contract/request.js";
@@ -75,7 +75,7 @@ function programOf({ program, encoding }: Request): DosFile | undefined {
   if (!program) return undefined;
   const path = dosPath(program.name);
   if (!/\.(COM|EXE|BAT)$/.test(path)) {
-    throw new OracleError("invalid-request", `DOS cannot run "${program.name}". Name it .COM, .EXE or .BAT.`);
+    throw refusal(`DOS cannot run "${program.name}". Name it .COM, .EXE or .BAT.`);
   }
   return { path, bytes: programBytes(path, Buffer.from(program.base64, "base64"), encoding) };
 }
@@ -90,10 +90,10 @@ function checkLine(line: string): void {
   const bytes = encodeCp437(line, `The command ${shown}`);
   if (bytes.length > LIMITS.commandLength) {
     const message = `The command ${shown} has ${bytes.length} characters, over DOS's limit of ${LIMITS.commandLength}. Shorten it.`;
-    throw new OracleError("too-large", message);
+    throw tooLarge(message);
   }
   if (bytes.some((byte) => (byte < 0x20 && byte !== 0x09) || byte === 0x7f)) {
     const message = `The command ${shown} has a line end or another control character. Give each line as a command of its own, and keys as "input".`;
-    throw new OracleError("invalid-request", message);
+    throw refusal(message);
   }
 }

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { SECTOR_BYTES, type DosFile } from "../../contract/block.js";
 import { DRIVE_LIMITS, type DiskLabel, type Drive } from "../../contract/drives.js";
-import { OracleError } from "../../contract/errors.js";
+import { checkLimit, refusal, tooLarge } from "../../contract/errors.js";
 import type { DriveImage } from "../../disk/drive-image.js";
 import { checkTree, dosEntry, dosPath } from "../../disk/names.js";
 import { formatDisk } from "../../disk/new-disk.js";
@@ -42,7 +42,7 @@ export async function loadMedia(
     if (label !== "D") total += image.heldBytes;
     if (total > DRIVE_LIMITS.driveBytes) {
       const message = `The request's floppies have over ${DRIVE_LIMITS.driveBytes} bytes together, the limit. Bring fewer.`;
-      throw new OracleError("too-large", message);
+      throw tooLarge(message);
     }
     checkBadSectors(label, badSectors, image);
     media.set(label, { image: image.device, geometry: image.geometry, readOnly, badSectors, contentKey });
@@ -59,10 +59,7 @@ async function makeImage(label: DiskLabel, drive: Drive, modified: string): Prom
   }
   const list = filesOf(label, files);
   const fileBytes = list.reduce((sum, { bytes }) => sum + bytes.length, 0);
-  if (fileBytes > DRIVE_LIMITS.driveBytes) {
-    const message = `"${nameOf(label)}" has ${fileBytes} bytes of files, over the limit of ${DRIVE_LIMITS.driveBytes}. Send less.`;
-    throw new OracleError("too-large", message);
-  }
+  checkLimit(`"${nameOf(label)}"`, fileBytes, "bytes of files", DRIVE_LIMITS.driveBytes, "Send less.");
   const serial = typeof label === "number" ? SERIALS.inserted + label : SERIALS[label];
   const disk = formatDisk(`"${nameOf(label)}"`, { size, files: list, modified, serial });
   return { ...disk, heldBytes: label === "D" ? fileBytes + NEW_DISK_BYTES : disk.device.size };
@@ -75,7 +72,7 @@ function filesOf(label: DiskLabel, contents: Drive["files"] = {}): DosFile[] {
   const files = Object.entries(contents).map(([name, content]) => {
     const path = name.replace(prefix, "");
     if (/^.:/.test(path)) {
-      throw new OracleError("invalid-request", `"${name}" of "${nameOf(label)}" names another drive. Leave that out.`);
+      throw refusal(`"${name}" of "${nameOf(label)}" names another drive. Leave that out.`);
     }
     const bytes = driveFileBytes(name, content);
     return { path: (bytes.length === 0 ? dosEntry : dosPath)(path), bytes };
@@ -92,7 +89,7 @@ function checkBadSectors(label: DiskLabel, rising: number[], { device }: DriveIm
   const [highest = 0, last] = [rising.at(-1), device.size / SECTOR_BYTES - 1];
   if (highest <= last) return;
   const message = `"${nameOf(label)}" has the bad sector ${highest}, but its disk ends with sector ${last}. Give numbers from 0 to that.`;
-  throw new OracleError("invalid-request", message);
+  throw refusal(message);
 }
 
 function nameOf(label: DiskLabel): string {

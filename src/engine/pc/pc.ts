@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Geometry } from "../../contract/block.js";
 import { disksOf, type DiskLabel, type FloppyDriveType } from "../../contract/drives.js";
-import { OracleError } from "../../contract/errors.js";
+import { refusal } from "../../contract/errors.js";
 import { isDiskChange } from "../../contract/input.js";
 import {
   isHardDisk,
@@ -96,8 +96,7 @@ export async function buildPc({ disk, request, clock }: Job, image: CheckedDisk,
   }
   if (disk.isFloppy && (drives.A || drives.D)) {
     const fault = drives.A ? "it is in drive A" : "that PC has no hard disk";
-    const message = `"${disk.name}" boots as a floppy, so ${fault}. Give the other disk as drive B.`;
-    throw new OracleError("invalid-request", message);
+    throw refusal(`"${disk.name}" boots as a floppy, so ${fault}. Give the other disk as drive B.`);
   }
   const { loadMedia } = await import("./media.js");
   const media = await loadMedia(disksOf(drives, changes), clock, guard);
@@ -107,7 +106,7 @@ export async function buildPc({ disk, request, clock }: Job, image: CheckedDisk,
   for (const change of changes) {
     if (change.kind === "eject" || mediumOf(change.disk)) continue;
     const message = `"input" inserts the disk that ${change.disk}: starts with, but that drive has none. Give one in "drives".`;
-    throw new OracleError("invalid-request", message);
+    throw refusal(message);
   }
   const list: DriveDescription[] = (drives.B === null ? (["A"] as const) : (["A", "B"] as const)).map((name) => {
     const inserted = changes.flatMap((change) =>

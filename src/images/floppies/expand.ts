@@ -1,4 +1,4 @@
-import { OracleError } from "../../contract/errors.js";
+import { invalidImage } from "../../contract/errors.js";
 import { splitPath } from "../../disk/fat/volume.js";
 import { listed, type Note } from "../notes.js";
 import type { FloppyFile } from "./floppy.js";
@@ -37,7 +37,7 @@ function expand({ path, bytes }: FloppyFile, maxBytes: number): Buffer | undefin
     return unpack(bytes, maxBytes);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw new OracleError("invalid-image", `The packed file ${path} ${error.message}. Use another copy of its disk.`);
+    throw invalidImage(`The packed file ${path} ${error.message}. Use another copy of its disk.`);
   }
 }
 

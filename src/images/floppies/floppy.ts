@@ -1,5 +1,5 @@
 import { SECTOR_BYTES, type BlockSource } from "../../contract/block.js";
-import { OracleError } from "../../contract/errors.js";
+import { invalidImage } from "../../contract/errors.js";
 import { memoryDevice, placeSource, readCopy } from "../../disk/block.js";
 import { checkVolume } from "../../disk/fat/check.js";
 import { Volume, type Entry } from "../../disk/fat/volume.js";
@@ -30,8 +30,7 @@ export function readFloppy(source: BlockSource, label: string, origin = label): 
 
   const bytes = readCopy(placeSource(source, layout.bytes), 0, layout.bytes);
   const volume = new Volume(memoryDevice(bytes), layout);
-  const cutShort = new OracleError(
-    "invalid-image",
+  const cutShort = invalidImage(
     `It is cut short, and files are missing: it has ${source.size} of its ${layout.bytes} bytes.`,
   );
   try {

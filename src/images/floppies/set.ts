@@ -1,4 +1,4 @@
-import { OracleError } from "../../contract/errors.js";
+import { invalidImage } from "../../contract/errors.js";
 import { joinPath, splitPath } from "../../disk/fat/volume.js";
 import type { BuiltDisk, Startup } from "../built-disk.js";
 import type { Note } from "../notes.js";
@@ -46,7 +46,7 @@ export function installFloppies(given: Floppy[], startup: Startup, note: Note): 
 /** An archive may hold one system in sets of several sizes, as FreeDOS's does: the largest is taken. */
 function chooseSystem(floppies: Floppy[], updates: Floppy[]): { system: System; floppies: Floppy[] } {
   if (floppies.length === 0) {
-    throw new OracleError("invalid-image", `${updates[0]?.label} is an update. Give the install disks along with it.`);
+    throw invalidImage(`${updates[0]?.label} is an update. Give the install disks along with it.`);
   }
   const systems = floppies.map(identifySystem);
   const bootable = systems.filter(({ kernelFiles }) => kernelFiles.length > 0);
@@ -55,8 +55,7 @@ function chooseSystem(floppies: Floppy[], updates: Floppy[]): { system: System; 
     floppy.size !== system.floppy.size && floppy.origin === system.floppy.origin;
   const rival = bootable.find((other) => !isOtherSet(other) && !hasSameKernel(other, system));
   if (rival) {
-    throw new OracleError(
-      "invalid-image",
+    throw invalidImage(
       `${system.floppy.label} and ${rival.floppy.label} start different systems. Import each under a name of its own.`,
     );
   }

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { OracleError } from "../../contract/errors.js";
+import { invalidImage, tooLarge } from "../../contract/errors.js";
 import { openFileSource } from "../../disk/block.js";
 import { forEachMember } from "../../disk/containers/archive.js";
 import type { Chunks } from "../../disk/containers/streams.js";
@@ -42,8 +42,7 @@ export function isFolder(path: string): boolean {
 export async function listGiven(path: string): Promise<Given> {
   if (isFolder(path)) return listFolder(path);
   const stats = onHost("read", path, () => statSync(path));
-  if (!stats.isFile())
-    throw new OracleError("invalid-image", `Cannot read "${path}": it is not a plain file. Copy it to one.`);
+  if (!stats.isFile()) throw invalidImage(`Cannot read "${path}": it is not a plain file. Copy it to one.`);
   const name = basename(path);
   return (await readArchive(path)) ?? { kind: "file", name, files: [hostFile(path, [name], stats.size)], leftOut: [] };
 }
@@ -64,7 +63,7 @@ export function checkLimits(label: string, files: number, bytes: number): void {
   if (files <= LOOSE_LIMITS.files && bytes <= LOOSE_LIMITS.bytes) return;
   const limit =
     files > LOOSE_LIMITS.files ? `${LOOSE_LIMITS.files} files` : `${mebibytes(LOOSE_LIMITS.bytes)} of files`;
-  throw new OracleError("too-large", `${label} holds more than the ${limit} that an import takes. Leave some out.`);
+  throw tooLarge(`${label} holds more than the ${limit} that an import takes. Leave some out.`);
 }
 
 function hostFile(path: string, names: string[], size: number): LooseFile {

@@ -1,4 +1,4 @@
-import { OracleError } from "../../contract/errors.js";
+import { invalidImage } from "../../contract/errors.js";
 import { DEFAULTS } from "../../contract/limits.js";
 import { ATTRIBUTE } from "../../disk/fat/slot.js";
 import { KERNEL_PAIRS } from "../../disk/system-files.js";
@@ -63,8 +63,5 @@ function uppermost(files: LooseFile[], name: string): LooseFile {
     (file) => file.names.length === first.names.length && Buffer.compare(file.read(), first.read()),
   );
   if (!rival) return first;
-  throw new OracleError(
-    "invalid-image",
-    `${first.label} and ${rival.label} differ, and an image has one ${name}. Give one of them.`,
-  );
+  throw invalidImage(`${first.label} and ${rival.label} differ, and an image has one ${name}. Give one of them.`);
 }

@@ -1,5 +1,5 @@
 import { existsSync, renameSync, rmSync, utimesSync } from "node:fs";
-import { OracleError } from "../../contract/errors.js";
+import { refusal } from "../../contract/errors.js";
 import type { ImportOptions } from "../../contract/oracle.js";
 import type { BuiltImage } from "../build.js";
 import { BUILT_IN, checkNewName, type StoreFolder } from "./store-folder.js";
@@ -15,7 +15,7 @@ const REPLACED_DISK_MS = 10 * 60 * 1000;
 export function checkReplaceable(store: StoreFolder, name: string, force = false): void {
   checkNewName(name);
   if (force || !existsSync(store.recordPath(name))) return;
-  throw new OracleError("invalid-request", `There is an image named "${name}" already. Add --force to replace it.`);
+  throw refusal(`There is an image named "${name}" already. Add --force to replace it.`);
 }
 
 /** The disk is whole and in place before its record names it, so a reader sees the old image or the new. */
@@ -44,7 +44,7 @@ export async function addImage(
 }
 
 export async function removeImage(store: StoreFolder, name: string): Promise<void> {
-  if (name === BUILT_IN.name) throw new OracleError("invalid-request", `"${name}" is built in and cannot be removed.`);
+  if (name === BUILT_IN.name) throw refusal(`"${name}" is built in and cannot be removed.`);
   if (!store.storedNames().includes(name)) throw store.unknown(name);
   await writing(store.path, ELSEWHERE, () =>
     withLock(store.path, () => {

@@ -1,6 +1,6 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { OracleError } from "../../contract/errors.js";
+import { refusal } from "../../contract/errors.js";
 
 /** The lock is held for a few renames: one this old was left by a process that died. */
 const STALE_MS = 10_000;
@@ -16,7 +16,7 @@ export async function withLock(folder: string, change: () => void): Promise<void
   const retries = { retries: (3 * STALE_MS) / RETRY_MS, factor: 1, minTimeout: RETRY_MS };
   const release = await lock(folder, { lockfilePath, stale: STALE_MS, retries }).catch((error) => {
     if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;
-    throw new OracleError("invalid-request", `The store is locked. If no import is running, remove ${lockfilePath}.`);
+    throw refusal(`The store is locked. If no import is running, remove ${lockfilePath}.`);
   });
   try {
     change();

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Geometry } from "../../contract/block.js";
-import { messageOf, OracleError } from "../../contract/errors.js";
+import { invalidImage, messageOf } from "../../contract/errors.js";
 import { writeFileAtomic } from "../../support/atomic.js";
 
 const FORMAT = 1;
@@ -23,16 +23,14 @@ export function readRecord(path: string, remedy: string): ImageRecord | undefine
     value = JSON.parse(readFileSync(path, "utf8")) as typeof value;
   } catch (error) {
     if (isMissing(error)) return undefined;
-    throw new OracleError("invalid-image", `Cannot read ${path}: ${messageOf(error)}. ${remedy}`);
+    throw invalidImage(`Cannot read ${path}: ${messageOf(error)}. ${remedy}`);
   }
   if (typeof value?.format === "number" && value.format > FORMAT) {
-    throw new OracleError(
-      "invalid-image",
+    throw invalidImage(
       `${path} has format ${value.format}, and this dos-oracle reads up to format ${FORMAT}. Upgrade dos-oracle.`,
     );
   }
-  if (value?.format !== FORMAT || !isRecord(value))
-    throw new OracleError("invalid-image", `${path} is damaged. ${remedy}`);
+  if (value?.format !== FORMAT || !isRecord(value)) throw invalidImage(`${path} is damaged. ${remedy}`);
   return value;
 }
 

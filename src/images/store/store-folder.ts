@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { BootDisk } from "../../contract/block.js";
-import { OracleError } from "../../contract/errors.js";
+import { OracleError, invalidImage, refusal } from "../../contract/errors.js";
 import { cutShort } from "../../support/cut-short.js";
 import { packagePath } from "../../support/paths.js";
 import { isMissing, readRecord, type ImageRecord } from "./record.js";
@@ -47,9 +47,7 @@ export class StoreFolder {
     const isBuiltIn = name === BUILT_IN.name;
     const record = NAME.test(name) && readRecord(isBuiltIn ? BUILT_IN.record : this.recordPath(name), remedyFor(name));
     if (record) return record;
-    throw isBuiltIn
-      ? new OracleError("invalid-image", `The built-in FreeDOS is missing. ${REBUILD}`)
-      : this.unknown(name);
+    throw isBuiltIn ? invalidImage(`The built-in FreeDOS is missing. ${REBUILD}`) : this.unknown(name);
   }
 
   resolve(name: string): BootDisk {
@@ -57,7 +55,7 @@ export class StoreFolder {
     const path = name === BUILT_IN.name ? BUILT_IN.disk : this.diskPath(diskSha256);
     // What a file lacks reads as zeros, so one that has lost its end would go on to give wrong answers.
     if (statSync(path, { throwIfNoEntry: false })?.size !== fileBytes) {
-      throw new OracleError("invalid-image", `The disk of "${name}" is missing or damaged. ${remedyFor(name)}`);
+      throw invalidImage(`The disk of "${name}" is missing or damaged. ${remedyFor(name)}`);
     }
     return { name, imageSha256, diskSha256, path, geometry, remedy: remedyFor(name) };
   }
@@ -82,14 +80,10 @@ export class StoreFolder {
 
 export function checkNewName(name: string): void {
   if (name.toLowerCase() === BUILT_IN.name) {
-    throw new OracleError(
-      "invalid-request",
-      `"${BUILT_IN.name}" is built in and cannot be replaced. Choose another name.`,
-    );
+    throw refusal(`"${BUILT_IN.name}" is built in and cannot be replaced. Choose another name.`);
   }
   if (NAME.test(name)) return;
-  throw new OracleError(
-    "invalid-request",
+  throw refusal(
     `"${name}" cannot name an image. Use up to 64 letters, digits, dots, dashes and underscores, such as drdos6. ` +
       "The name comes before the files.",
   );

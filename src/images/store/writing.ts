@@ -1,4 +1,4 @@
-import { OracleError } from "../../contract/errors.js";
+import { refusal } from "../../contract/errors.js";
 import { systemMessage } from "../../support/system-error.js";
 
 /** Runs a write to `path`, and turns a system error into one that says what to do. */
@@ -7,7 +7,7 @@ export async function writing<Result>(path: string, remedy: string, write: () =>
     return await write();
   } catch (error) {
     if (!isHostError(error)) throw error;
-    throw new OracleError("invalid-request", `Cannot write to ${path}: ${systemMessage(error)}. ${remedy}`);
+    throw refusal(`Cannot write to ${path}: ${systemMessage(error)}. ${remedy}`);
   }
 }
 

@@ -1,7 +1,7 @@
+import { refusal } from "../../../contract/errors.js";
 import type { Finding } from "../../../contract/fuzz.js";
 import { describeNoAnswer } from "../../../report/failure-text.js";
 import { withoutAnswer } from "../../../suite/check-candidate.js";
-import { refusal } from "../../../suite/errors.js";
 import type { Sides } from "./run/sides.js";
 import { confirm, runProbe } from "../confirm.js";
 

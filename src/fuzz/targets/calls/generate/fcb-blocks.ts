@@ -1,6 +1,5 @@
-import type { LabelledData } from "../case.js";
+import { fcbStart, type LabelledData } from "../case.js";
 import { EXTENDED_FCB, FCB } from "../../../../calls/structures/fcb.js";
-import { fcbStart } from "../case.js";
 
 export interface FcbParts {
   /** A name as in a path, such as `FILE2.TXT`. It is padded, and not otherwise changed. */

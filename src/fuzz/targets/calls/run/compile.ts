@@ -11,8 +11,8 @@ import {
   savedRegister,
   specOf,
   variablesNeeded,
+  type Value,
 } from "../case.js";
-import type { Value } from "../case.js";
 import { failsBy } from "../../../../calls/conventions.js";
 import type { Capture } from "./captures.js";
 import { INTERPRETER } from "./assembled.js";

@@ -9,8 +9,13 @@ import {
   isCall,
   isText,
   isVariable,
+  type Case,
+  type CaseStep,
+  type FuzzCall,
+  type LabelledData,
+  type Text,
+  type Value,
 } from "../case.js";
-import type { LabelledData, FuzzCall, Case, CaseStep, Text, Value } from "../case.js";
 import { fcbBlock, partsOfFcb } from "../generate/fcb-blocks.js";
 
 const PLAIN_NAMES = { file: "FILE1", directory: "DIR1" };
