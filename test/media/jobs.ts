@@ -2,9 +2,9 @@ import { afterAll, expect } from "vitest";
 import { makesAnswerWrong } from "../../src/contract/caveats.js";
 import type { Request } from "../../src/contract/request.js";
 import type { Transcript } from "../../src/contract/transcript.js";
-import { openDisks } from "../../src/disk/containers/index.js";
 import { readFloppy } from "../../src/images/floppies/floppy.js";
 import { createOracle } from "../../src/oracle/create.js";
+import { openDisks } from "../support/open-disks.js";
 import type { SetName } from "./find.js";
 import { filesOf } from "./sets.js";
 
