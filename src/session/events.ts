@@ -34,7 +34,7 @@ export interface Observer extends ProcessObserver {
 }
 
 export interface FlushedRun {
-  isCompleted: boolean;
+  outcome: Reply["outcome"];
   /** The files that the request put on the boot disk. */
   given: DosFile[];
 }

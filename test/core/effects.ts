@@ -4,6 +4,7 @@ import { compareEffects } from "../../src/compare/effects.js";
 import type { Effects } from "../../src/contract/effects.js";
 import type { Oracle } from "../../src/contract/oracle.js";
 import type { Request } from "../../src/contract/request.js";
+import { diffImages } from "../../src/oracle/diff.js";
 import { effectLines } from "../../src/report/effects-text.js";
 import { packagePath } from "../../src/support/paths.js";
 import type { Ask } from "./index.js";
@@ -116,6 +117,30 @@ export function effectTests(ask: Ask, oracle: Oracle): void {
     );
   });
 
+  test("files that a step is still changing at its time limit do not count", async () => {
+    const round = ['make_file "F", "x"', 'must 41h, dx="F"', 'make_dir "D"', 'must 3Ah, dx="D"'];
+    const request = { ...probe("again:", ...round, "jmp again"), timeLimitMs: 300 };
+    expect(await effectsOf(request)).toMatchObject({ openFiles: ["D", "F"] });
+    expect(await differences(request, await withDriver("", 0x3c))).toBe("");
+  });
+
+  test("a file that has been open since the boot, as a swap file is, does not count", async () => {
+    const swapper = probe(
+      'must 3Ch, cx=0, dx="C:\\SWAP"',
+      "mov [handle], ax",
+      "dos 2560h, dx=swap",
+      "dos 3100h, dx=200h",
+      "swap: push cs\npop ds\ndos 51h\npush bx\ndos 50h, bx=cs",
+      'dos 40h, bx=[handle], cx=3, dx="abc"',
+      "dos 68h\npop bx\ndos 50h\niret",
+      "handle: dw 0",
+    );
+    const { base64 } = await oracle.assemble({ source: swapper.source! });
+    const request = { ...probe("int 60h"), bootFiles: { "SWAP.COM": { base64 }, "AUTOEXEC.BAT": "@SWAP\n" } };
+    const { files, effects } = await ask({ ...request, collect: ["SWAP"], debug: { effects: true } });
+    expect([files, effects]).toEqual([{ SWAP: { base64: btoa("abc") } }, NOTHING]);
+  });
+
   test("the files of a pipe that has not finished do not count", async () => {
     const files = { "WAIT.COM": { source: "mov ah, 0\nint 16h" } };
     expect(await differences({ commands: ["ECHO x|WAIT"], files }, { clock: "1993-02-03T04:05:06" })).toBe("");
@@ -146,9 +171,28 @@ export function effectTests(ask: Ask, oracle: Oracle): void {
     expect(text).toContain(call);
   });
 
+  test("a diff of two images shows the damage of either, and returns no effects that were not asked for", async () => {
+    const driver = await withDriver("push 0\npop ds\ninc word [60h * 4]");
+    const run: Oracle["run"] = ({ image, ...request }) => ask({ ...request, ...(image === "faulty" && driver) });
+    const diff = (...images: string[]) => diffImages(run, { ...probe(TRIGGER), images });
+    expect(await diff("sound", "faulty")).toMatchObject({
+      agree: false,
+      patch: expect.stringContaining("+Vector 60h"),
+    });
+    const { agree, patch, transcripts } = await diff("faulty", "sound");
+    expect([agree, transcripts[0]?.effects]).toEqual([false, undefined]);
+    expect(patch).toMatch(/-Vector 60h .*\n- {2}in 54h/);
+  });
+
   test("a vector that DOS restores at the exit is damage too", async () => {
     const driver = await withDriver("push 0\npop ds\ninc word [24h * 4]");
     expect(await differences(probe(TRIGGER), driver)).toContain("+Vector 24h changed from ");
+  });
+
+  test("a driver may hook vectors while it makes calls of its own", async () => {
+    const toggle = "xor word [24h * 4], 1\nxor word [60h * 4], 1";
+    const driver = await withDriver(`push 0\npop ds\n${toggle}\nmov ah, 19h\nint 21h\n${toggle}`);
+    expect(await differences(probe(TRIGGER), driver)).toBe("");
   });
 
   test("a resident program may hook vectors, through DOS or by itself", async () => {
@@ -185,6 +229,10 @@ export function effectTests(ask: Ask, oracle: Oracle): void {
   test("output that scrolls and wraps was shown", async () => {
     const long = ["mov cx, 500", "again: dos 02h, dl='x'", "loop again"];
     expect(await effectsOf(probe(MANY_LINES, ...long, 'say ""', 'say "last"'))).toEqual(NOTHING);
+  });
+
+  test("an escape sequence that no driver takes is shown as it was printed", async () => {
+    expect(await effectsOf({ ...probe('say 27, "[2Jtop"'), configSys: "FILES=20" })).toEqual(NOTHING);
   });
 
   test("output that CLS erased is missing from the screen", async () => {

@@ -1,9 +1,10 @@
 import { cpSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { sourceFromFile } from "../../src/host/question.js";
 import { checkSuite, loadSuite } from "../../src/suite/index.js";
 import { packagePath } from "../../src/support/paths.js";
-import { edit, enterFolder, oracle, write } from "./support/project.js";
+import { serve } from "../http/serving.js";
+import { cli, edit, enterFolder, oracle, write } from "./support/project.js";
 
 interface Fault {
   edits: Record<string, [from: string | RegExp, to: string]>;
@@ -55,12 +56,28 @@ const FAULTS: Record<string, Fault> = {
   },
 };
 
-test.each(Object.entries(FAULTS))("the tutorial fails a kernel that %s", async (_, { edits, filter, ...expected }) => {
+async function enterFaulty(edits: Fault["edits"]): Promise<void> {
   cpSync(packagePath("examples", "kernel"), enterFolder(), { recursive: true });
   for (const [file, [from, to]] of Object.entries(edits)) edit(`src/${file}`, from, to);
   const { base64 } = await oracle.assemble(sourceFromFile("src/step5.asm"));
   write({ "kernel.sys": Buffer.from(base64, "base64") });
+}
+
+test.each(Object.entries(FAULTS))("the tutorial fails a kernel that %s", async (_, { edits, filter, ...expected }) => {
+  await enterFaulty(edits);
   const { results } = await checkSuite(oracle, loadSuite("oracle"), { filter });
   expect(results[0]?.failure?.cause).toContain(expected.cause);
   expect(results[0]?.failure?.diff).toMatch(expected.diff);
+});
+
+test("a server names the damage too, and so does a diff with the suite", async () => {
+  await enterFaulty(FAULTS["skips the second FAT"]!.edits);
+  const server = await serve();
+  onTestFinished(server.close);
+  const checked = await cli(["check", "oracle", "--filter", "files/write", "--server", server.url]);
+  const diffed = await cli(["diff", "--suite", "oracle", "oracle/files/write.asm"]);
+  for (const { exitCode, stdout } of [checked, diffed]) {
+    expect(stdout).toMatch(/The copies of the FAT of the boot disk differ.*\n.* in 40h write/);
+    expect(exitCode).toBe(1);
+  }
 });

@@ -1,9 +1,11 @@
 import { FCB, fcbStart } from "../../calls/structures/fcb.js";
 import { baseName, type Range } from "../../contract/effects.js";
+import type { Outcome } from "../../contract/transcript.js";
 import { NAME_BYTES } from "../../disk/fat/slot.js";
 import type { Machine } from "../../machine/machine.js";
 import { FLAG, linear } from "../../machine/registers.js";
 import { DOS, pathOf, type Call } from "../../session/call-stack.js";
+import { HANDLE } from "../../session/handles.js";
 import type { Process } from "../../session/processes.js";
 import { Leftovers } from "./leftovers.js";
 import { nameOf } from "./tree.js";
@@ -18,15 +20,22 @@ interface OpenFile {
 const SERVICE = {
   fcbClose: 0x10, fcbWrite: 0x15, fcbCreate: 0x16, setTransferArea: 0x1a, fcbWriteRandom: 0x22, fcbWriteBlock: 0x28,
   create: 0x3c, open: 0x3d, close: 0x3e, read: 0x3f, write: 0x40, seek: 0x42, duplicate: 0x45, redirect: 0x46,
-  rename: 0x56, createTemporary: 0x5a, createNew: 0x5b, extendedOpen: 0x6c,
+  makeFolder: 0x39, removeFolder: 0x3a, delete: 0x41, rename: 0x56, createTemporary: 0x5a, createNew: 0x5b, extendedOpen: 0x6c,
 };
 const OPENS = [SERVICE.create, SERVICE.open, SERVICE.createTemporary, SERVICE.createNew, SERVICE.extendedOpen];
+const PATH_CHANGES = [
+  SERVICE.makeFolder,
+  SERVICE.removeFolder,
+  SERVICE.create,
+  SERVICE.delete,
+  SERVICE.rename,
+  SERVICE.createNew,
+];
 const FCB_WRITES = [SERVICE.fcbWrite, SERVICE.fcbWriteRandom, SERVICE.fcbWriteBlock];
 const FCB_CALLS = [...FCB_WRITES, SERVICE.fcbClose, SERVICE.fcbCreate];
 const HANDLE_CALLS = [SERVICE.close, SERVICE.read, SERVICE.write, SERVICE.seek, SERVICE.duplicate, SERVICE.redirect];
 /** In CX after AH=6Ch. */
 const WAS_OPENED = 1;
-const FIRST_OWN_HANDLE = 5;
 const BLOCK_RECORDS = 128;
 /** From this size on, the number of a random record has three bytes. */
 const LARGE_RECORD = 64;
@@ -53,6 +62,8 @@ export class FileUse {
   readonly #held = new Set<UsedFile>();
   /** The shell closes a pipe's files long before it deletes them. */
   readonly #madeByShell = new Set<UsedFile>();
+  /** The names that the current step has changed, and when it last did so. */
+  #step = { began: 0, changedAt: 0, changed: new Set<string>() };
   /** As the running program has set it, if it has. */
   #transferArea: { ds: number; dx: number } | undefined;
 
@@ -61,11 +72,15 @@ export class FileUse {
     this.leftovers = new Leftovers(machine.memory);
   }
 
-  /** The files that have been written and not closed. The end of a run that completed has closed most. */
-  openNames(isCompleted: boolean): string[] {
+  /** The files that are not final. The end of a run that completed has closed most. */
+  openNames(outcome: Outcome): string[] {
     const byHandle = [...this.#parents, this.#handles].flatMap((table) => [...table.values()].map(({ file }) => file));
-    const files = isCompleted ? [...this.#held] : [...this.#held, ...byHandle, ...this.#madeByShell];
-    return [...new Set(files.filter(({ isWritten }) => isWritten).map(({ name }) => name))].sort();
+    const files = outcome === "completed" ? [...this.#held] : [...this.#held, ...byHandle, ...this.#madeByShell];
+    const { began, changedAt, changed } = this.#step;
+    // How far a step gets that is still at work on files when its time is up depends on the speed of its DOS.
+    const isBusy = outcome === "timeout" && changedAt - began > this.#machine.clock.now - changedAt;
+    const names = files.filter(({ isWritten }) => isWritten).map(({ name }) => name);
+    return [...new Set([...names, ...(isBusy ? changed : [])])].sort();
   }
 
   has(name: string): boolean {
@@ -89,6 +104,18 @@ export class FileUse {
 
   onStep(): void {
     this.#madeByShell.clear();
+    this.#step = { began: this.#machine.clock.now, changedAt: 0, changed: new Set() };
+  }
+
+  onCall(call: Call): void {
+    if (call.vector !== DOS) return;
+    const isWrite = call.service === SERVICE.write || FCB_WRITES.includes(call.service);
+    const name = PATH_CHANGES.includes(call.service)
+      ? storedName(pathOf(this.#machine, call))
+      : isWrite && this.nameOf(call);
+    if (!name) return;
+    this.#step.changed.add(name);
+    this.#step.changedAt = this.#machine.clock.now;
   }
 
   onProgramStart(): void {
@@ -141,7 +168,8 @@ export class FileUse {
       const copy = service === SERVICE.duplicate ? ax : cx;
       if (open) this.#handles.set(copy, open);
       else this.#handles.delete(copy);
-    } else if (!open) this.hasWrittenOldHandle ||= service === SERVICE.write && bx >= FIRST_OWN_HANDLE;
+    } else if (!open)
+      this.hasWrittenOldHandle ||= service === SERVICE.write && bx !== HANDLE.output && bx !== HANDLE.error;
     else if (service === SERVICE.seek) open.position = dx * 0x10000 + ax;
     else if (service === SERVICE.read) open.position += ax;
     else {

@@ -30,8 +30,8 @@ export class EffectsRecorder implements Instrument {
     return {};
   }
 
-  reportFlushed({ isCompleted, given }: FlushedRun): Partial<Reply> {
-    return this.#recording ? { effects: this.#recording.effects(isCompleted, given) } : {};
+  reportFlushed(run: FlushedRun): Partial<Reply> {
+    return this.#recording ? { effects: this.#recording.effects(run) } : {};
   }
 
   /** Takes it off the machine. */

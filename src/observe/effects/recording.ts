@@ -1,9 +1,16 @@
 import { PSP } from "../../calls/structures/psp.js";
-import type { DosFile } from "../../contract/block.js";
-import { baseName, BOOT_DISK, damageKey, fileKey, type Damage, type Effects } from "../../contract/effects.js";
+import {
+  baseName,
+  BOOT_DISK,
+  damageKey,
+  fileKey,
+  type Damage,
+  type EffectCause,
+  type Effects,
+} from "../../contract/effects.js";
 import type { DrivesState } from "../../machine/drives/drives.js";
 import { DOS, FAST_CONSOLE, isExec, type Call } from "../../session/call-stack.js";
-import type { SessionView } from "../../session/events.js";
+import type { FlushedRun, SessionView } from "../../session/events.js";
 import type { Exit, Process } from "../../session/processes.js";
 import { withinLimits } from "../../support/effects.js";
 import { readListOfLists } from "../inspect/list-of-lists.js";
@@ -66,12 +73,14 @@ export class Recording {
   onCall(call: Call): void {
     const [program] = this.#programs;
     this.#look();
+    this.#use.onCall(call);
     this.#causes?.onCall(call, { step: this.#step, isShells: !program, file: this.#use.nameOf(call) });
     if (isExec(call)) return;
+    const checkVectors = this.#vectors.during(call);
     call.onReturn.push(() => {
       this.#use.onReturn(call, program);
-      if (this.#causes) this.#causes.onReturn(call, () => this.#look(call));
-      else this.#look(call);
+      if (this.#causes) this.#causes.onReturn(call, () => this.#look(checkVectors));
+      else this.#look(checkVectors);
     });
   }
 
@@ -115,7 +124,7 @@ export class Recording {
     this.#shown = this.screen.finish(this.#session.output.bytes());
   }
 
-  effects(isCompleted: boolean, given: DosFile[]): Effects {
+  effects({ outcome, given }: FlushedRun): Effects {
     const [use, causes] = [this.#use, this.#causes];
     const disks = this.#disks();
     const audit = auditDisks(disks);
@@ -129,7 +138,7 @@ export class Recording {
     };
     return withinLimits({
       files: fileChanges(touched, { given, bootDisk, use }).map((file) => withCause(file, fileKey(file))),
-      openFiles: use.openNames(isCompleted),
+      openFiles: use.openNames(outcome),
       screen: this.#shown,
       damage: [
         ...audit.damage.map((damage) => withCause(damage, damageKey(damage))),
@@ -144,9 +153,9 @@ export class Recording {
   }
 
   /** Runs as each DOS call begins, and as it returns. */
-  #look(returning?: Call): void {
+  #look(checkVectors?: (cause?: EffectCause) => void): void {
     const causes = this.#causes;
-    if (returning) this.#vectors.afterCall(returning, causes?.now);
+    if (checkVectors) checkVectors(causes?.now);
     else this.#vectors.afterProgram(this.#programs, causes?.now);
     if (!causes) return;
     causes.noteMemory(this.#memory?.damage() !== undefined);

@@ -70,10 +70,12 @@ export class ScreenHistory {
     const columns = this.#machine.memory.byte(BDA.columns) || DEFAULT_COLUMNS;
     for (const row of rowsOf(this.#drawn.codes, columns)) this.#shown.add(row);
     const printed = rowsOf(output, columns);
+    // With no driver for it, the start of a sequence that would have cleared the screen is drawn.
+    const erased = [...this.#erased].filter((row) => !row.includes(String.fromCharCode(CODE.escape)));
     const without = (rows: Iterable<string>, others: Set<string>): string[] =>
       [...rows].filter((row) => row && !others.has(row)).map((row) => decodeScreenRow(Buffer.from(row, "latin1")));
     return {
-      only: without(new Set([...this.#erased, ...this.#shown]), printed),
+      only: without(new Set([...erased, ...this.#shown]), printed),
       missing: without(printed, this.#shown),
     };
   }

@@ -27,11 +27,18 @@ export class VectorWatch {
     this.#table = memory.read(0, VECTOR_TABLE_BYTES);
   }
 
-  /** As a call returns that has run no program: only DOS has been at work since the last look. */
-  afterCall({ vector, service, registers }: Call, cause?: EffectCause): void {
+  /** Notes a call that runs no program, and gives what to do as it returns. A driver may hook a vector for its length. */
+  during({ vector, service, registers }: Call): (cause?: EffectCause) => void {
+    const [atEntry, known] = [this.#table, this.damage.size];
+    const isBack = (changed: number): boolean =>
+      this.#table.readInt32LE(4 * changed) === atEntry.readInt32LE(4 * changed);
     const isAskedFor = (changed: number): boolean =>
       service === SET_VECTOR ? changed === (registers.ax & 0xff) : service === EXEC && OF_PROCESS.includes(changed);
-    this.#look((changed) => vector === DOS && isAskedFor(changed), cause);
+    return (cause) => {
+      this.#look((changed) => isBack(changed) || (vector === DOS && isAskedFor(changed)), cause);
+      if (this.damage.size === known) return;
+      for (const changed of [...this.damage.keys()].slice(known).filter(isBack)) this.damage.delete(changed);
+    };
   }
 
   /** At any other moment. A program sets a vector by pointing it into its own memory, or back. A shell may do as it likes. */

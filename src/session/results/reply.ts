@@ -28,10 +28,11 @@ export function replyOf(run: Run, { request, instruments, files: given }: Launch
   // A DOS that the guest has damaged cannot flush. What it had written is still on the disk.
   if (readsDisks && !verdict) run.flush?.();
   const { files, caveats: damage } = collectFiles(machine, request.collect);
-  const flushed = { isCompleted: !verdict, given: given.list.concat(request.program ?? []) };
+  const outcome = verdict?.outcome ?? "completed";
+  const flushed = { outcome, given: given.list.concat(request.program ?? []) };
   for (const instrument of instruments) Object.assign(views, instrument.reportFlushed?.(flushed));
   return {
-    outcome: verdict?.outcome ?? "completed",
+    outcome,
     ...(verdict && { detail: detailOf(verdict) }),
     ...printed,
     exitCode: steps.at(-1)?.exitCode ?? null,
