@@ -5,11 +5,11 @@ import { packagePath } from "../support/paths.js";
 import { assembleFiles, type Assembled } from "./assembly.js";
 import { cachedNasm, type RunCache } from "./cached.js";
 import { sourceFiles, sourceReader, withIncludePaths } from "./files.js";
-import { cancelled, type Nasm } from "./nasm.js";
+import type { Nasm } from "./nasm.js";
 
 export type { Assembled };
 
-export type AssemblyOptions = Omit<AssembleRequest, "source" | "includes"> & { signal?: AbortSignal };
+export type AssemblyOptions = Omit<AssembleRequest, "source" | "includes">;
 
 export interface Assembler {
   assemble(source: Content, includes?: Record<string, Content>, options?: AssemblyOptions): Promise<Assembled>;
@@ -31,7 +31,6 @@ export function createAssembler(options: AssemblerOptions = {}): Assembler {
   let nasm: Nasm | undefined;
   return {
     async assemble(source, includes, { includePaths, encoding, ...assembly } = {}) {
-      if (assembly.signal?.aborted) throw cancelled();
       const files = sourceFiles(source, withIncludePaths(includes, includePaths), sourceReader(encoding));
       nasm ??= await loadNasm(options);
       return assembleFiles(nasm, files, assembly);

@@ -22,7 +22,6 @@ export interface NasmOptions {
   defines?: Record<string, string>;
   listing?: boolean;
   map?: boolean;
-  signal?: AbortSignal;
 }
 
 export interface NasmRun {
@@ -57,8 +56,4 @@ export function nasmFlags({ defines = {}, listing, map }: NasmOptions): string[]
 export function tooSlow(limitMs: number): OracleError {
   const message = `The assembler was stopped after ${limitMs / 1000} s. Try again when the host is less busy, or simplify the source.`;
   return new OracleError("aborted", message);
-}
-
-export function cancelled(): OracleError {
-  return new OracleError("aborted", "The call was cancelled.");
 }

@@ -191,12 +191,6 @@ describe("the sandbox", () => {
       message: "The assembler was stopped after 0.001 s. Try again when the host is less busy, or simplify the source.",
     });
   });
-
-  test("a cancelled call is aborted", async () => {
-    await expect(assembler.assemble("nop", {}, { signal: AbortSignal.abort() })).rejects.toMatchObject({
-      code: "aborted",
-    });
-  });
 });
 
 test("without nasm.wasm there is no assembler, and the error says how to get one", async () => {
