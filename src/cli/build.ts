@@ -5,6 +5,7 @@ import type { Content } from "../contract/request.js";
 import { MAIN_FILE } from "../contract/sources.js";
 import { sourceFromHost } from "../host/content.js";
 import { readSourceTree } from "../host/question.js";
+import { attempt } from "../support/attempt.js";
 import { hostDiagnostics, printDiagnostics } from "./errors.js";
 import { saveFile } from "./report.js";
 import { withOracle } from "./with-oracle.js";
@@ -90,10 +91,6 @@ function withHostNames(map: string, source: string, output: string): string {
 }
 
 function isSameFile(a: string, b: string): boolean {
-  try {
-    const [first, second] = [statSync(a, { bigint: true }), statSync(b, { bigint: true })];
-    return first.isFile() && first.dev === second.dev && first.ino === second.ino;
-  } catch {
-    return false;
-  }
+  const [first, second] = [a, b].map((path) => attempt(() => statSync(path, { bigint: true })));
+  return first?.isFile() === true && first.dev === second?.dev && first.ino === second.ino;
 }

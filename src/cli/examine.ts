@@ -4,6 +4,7 @@ import { createAssembler } from "../assembler/index.js";
 import { messageOf, OracleError } from "../contract/errors.js";
 import { sha256 } from "../support/hash.js";
 import { packagePath, userDirectories } from "../support/paths.js";
+import { readPackageJson } from "../support/package-json.js";
 import { examineImages, type Diagnosis } from "./examine-images.js";
 import { withOracle } from "./with-oracle.js";
 
@@ -22,14 +23,15 @@ export async function examine(server: string | undefined): Promise<Diagnosis[]> 
 }
 
 export function examineNode(version: string): Diagnosis {
-  const oldest = readJson<{ engines: { node: string } }>("package.json").engines.node.replace(">=", "");
+  const oldest = readPackageJson().engines.node.replace(">=", "");
   return version.localeCompare(oldest, "en", { numeric: true }) >= 0
     ? { name: "Node.js", status: "ok", detail: version }
     : { name: "Node.js", status: "broken", detail: `${version} is too old. Install ${oldest} or later.` };
 }
 
 function firmware(): Diagnosis {
-  const { files } = readJson<{ files: Record<string, { sha256: string }> }>("images", "pins.json");
+  const pins = readFileSync(packagePath("images", "pins.json"), "utf8");
+  const { files } = JSON.parse(pins) as { files: Record<string, { sha256: string }> };
   const faults = FIRMWARE.flatMap((file) => {
     const path = packagePath("images", "staged", file);
     if (!existsSync(path)) return `This package lacks ${file}.`;
@@ -38,10 +40,6 @@ function firmware(): Diagnosis {
   return faults.length === 0
     ? { name: "firmware", status: "ok", detail: "SeaBIOS and its VGA BIOS" }
     : { name: "firmware", status: "broken", detail: `${faults.join(" ")} ${REINSTALL}` };
-}
-
-function readJson<Value>(...path: string[]): Value {
-  return JSON.parse(readFileSync(packagePath(...path), "utf8")) as Value;
 }
 
 async function assembler(): Promise<Diagnosis> {

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { packagePath } from "../support/paths.js";
+import { readPackageJson } from "../support/package-json.js";
 import { register as build } from "./commands/build.js";
 import { register as check } from "./commands/check.js";
 import { register as diff } from "./commands/diff.js";
@@ -45,10 +44,7 @@ const COMMANDS: ((program: Command) => void)[] = [
 ];
 
 export function createProgram(): Command {
-  const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as {
-    version: string;
-    description: string;
-  };
+  const { version, description } = readPackageJson();
   const program = new Command("dos-oracle")
     .description(description)
     .version(version)

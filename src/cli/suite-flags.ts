@@ -25,10 +25,14 @@ export function suiteFlags(command: Command): Command {
     .option("--json", "print the report as JSON");
 }
 
-export function wholeNumber(text: string): number {
-  if (/^[1-9]\d{0,5}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Give a whole number from 1 to 999999.");
+export function numberBetween(min: number, max = Infinity): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${min}${max === Infinity ? "" : ` to ${max}`}.`);
+  };
 }
+
+export const wholeNumber = numberBetween(1, 999_999);
 
 /** Lends an oracle, with progress on a terminal and a signal that Ctrl-C aborts, so that no build outlives us. */
 export async function withSuiteOracle<Result>(

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { CaseResult, FolderScore, Progress } from "../contract/check.js";
+import { groupBy } from "../support/group-by.js";
 
 export function scoreByFolder(results: CaseResult[]): FolderScore[] {
   return [...groupBy(results, ({ file }) => posix.dirname(file))]
@@ -14,10 +15,4 @@ export function passingCases(results: CaseResult[]): string[] {
 export function compareProgress(before: string[], now: string[]): Progress {
   const without = (files: string[], others: Set<string>): string[] => files.filter((file) => !others.has(file));
   return { gained: without(now, new Set(before)), lost: without(before, new Set(now)) };
-}
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
 }

@@ -1,4 +1,4 @@
-const MIB = 1024 * 1024;
+export const MIB = 1024 * 1024;
 
 /** The limits of a request and of its answer. A request over one is refused with an error that names it. */
 export const LIMITS = {

@@ -29,11 +29,7 @@ export function openFileSource(path: string, size?: number): FileSource {
     size: total,
     read(offset, length) {
       checkRange(offset, length, total);
-      const bytes = Buffer.alloc(length);
-      for (let done = 0, count = -1; done < length && count !== 0; done += count) {
-        count = readSync(descriptor, bytes, done, length - done, offset + done);
-      }
-      return bytes;
+      return readAt(descriptor, offset, length);
     },
     stat: () => fstatSync(descriptor),
     close() {
@@ -41,6 +37,15 @@ export function openFileSource(path: string, size?: number): FileSource {
       isOpen = false;
     },
   };
+}
+
+/** What lies past the end of the file is a hole, and reads as zeros. */
+export function readAt(descriptor: number, offset: number, length: number): Buffer {
+  const bytes = Buffer.alloc(length);
+  for (let done = 0, count = -1; done < length && count !== 0; done += count) {
+    count = readSync(descriptor, bytes, done, length - done, offset + done);
+  }
+  return bytes;
 }
 
 /** `size` bytes in which `source` begins at `start`: zeros around it, and cut off where it is too long. */

@@ -2,7 +2,7 @@ import { gunzipSync } from "node:zlib";
 import { SECTOR_BYTES, type BlockSource, type Geometry } from "../contract/block.js";
 import { DRIVE_LIMITS } from "../contract/drives.js";
 import { OracleError, invalidImage } from "../contract/errors.js";
-import { asBuffer } from "../support/text.js";
+import { attempt } from "../support/attempt.js";
 import { memoryDevice, placeSource, readCopy } from "./block.js";
 import { ContainerError } from "./containers/container.js";
 import { isGzip } from "./containers/gzip.js";
@@ -81,12 +81,8 @@ async function onlyDisk(bytes: Uint8Array, label: string): Promise<Found> {
 
 /** Nothing marks a disk that was never formatted, but that it is whole sectors and starts with an empty one. */
 function blankDisk(bytes: Uint8Array): Uint8Array | undefined {
-  let raw = bytes;
-  try {
-    if (isGzip(asBuffer(bytes))) raw = gunzipSync(bytes, { maxOutputLength: DRIVE_LIMITS.driveBytes });
-  } catch {
-    return undefined;
-  }
+  const raw = isGzip(bytes) ? attempt(() => gunzipSync(bytes, { maxOutputLength: DRIVE_LIMITS.driveBytes })) : bytes;
+  if (!raw) return undefined;
   const isBlank = raw.subarray(0, SECTOR_BYTES).every((byte) => byte === raw[0]);
   return raw.length > 0 && raw.length % SECTOR_BYTES === 0 && isBlank ? raw : undefined;
 }

@@ -1,9 +1,9 @@
 import { SECTOR_BYTES, type BlockSource, type Geometry } from "../contract/block.js";
 import { HARD_DISK_MEDIA } from "./fat/format.js";
 import { BPB, readLayout } from "./fat/layout.js";
+import { findBootVolume } from "./fat/volume.js";
 import { FLOPPY_FORMATS, MAX_FLOPPY_BYTES, floppyLayout } from "./floppy.js";
 import { diskBytes } from "./geometry.js";
-import { findBootPartition } from "./partitions.js";
 
 const MAX_CYLINDERS = 84;
 const MAX_SECTORS = 36;
@@ -34,8 +34,7 @@ export function isHardDiskImage(source: BlockSource): boolean {
   if (source.size > diskBytes({ cylinders: MAX_CYLINDERS, heads: 2, sectors: MAX_SECTORS })) return true;
   const bare = readLayout(source, 0);
   if (bare) return bare.bytes > MAX_FLOPPY_BYTES || source.read(BPB.media, 1)[0] === HARD_DISK_MEDIA;
-  const partition = findBootPartition(source);
-  return partition !== undefined && readLayout(source, partition.start * SECTOR_BYTES) !== undefined;
+  return findBootVolume(source) !== undefined;
 }
 
 function describedGeometry(source: BlockSource): Geometry | undefined {

@@ -4,15 +4,9 @@ import { copyOnWrite, placeSource } from "./block.js";
 import { MBR_CODE } from "./boot/assembled.js";
 import { partitionAround, setBootDrive } from "./boot/boot-code.js";
 import { BPB, readLayout, type Layout } from "./fat/layout.js";
+import { findBootVolume, type BootVolume } from "./fat/volume.js";
 import { diskBytes, MAX_HEADS, MAX_SECTORS, patchBootSector, restateGeometry, standardGeometry } from "./geometry.js";
-import {
-  activate,
-  findBootPartition,
-  impliedTracks,
-  readPartitions,
-  startsAtItsChs,
-  type Partition,
-} from "./partitions.js";
+import { activate, impliedTracks, readPartitions, startsAtItsChs } from "./partitions.js";
 
 const MAX_CYLINDERS = 0xffff;
 
@@ -28,10 +22,9 @@ export interface HardDiskImage {
  * Only what a boot needs is changed, and that in memory.
  */
 export function adoptBootDisk(source: BlockSource): HardDiskImage | undefined {
-  const partition = findBootPartition(source);
-  const layout = partition && readLayout(source, partition.start * SECTOR_BYTES);
+  const volume = findBootVolume(source);
   const bare = readLayout(source, 0);
-  return layout ? adoptPartitioned(source, partition, layout) : bare && adoptBareVolume(source, bare);
+  return volume ? adoptPartitioned(source, volume) : bare && adoptBareVolume(source, bare);
 }
 
 /** A disk that has no FAT volume, as it is: it can be booted, to see what it says. */
@@ -42,29 +35,28 @@ export function adoptUnknownDisk(source: BlockSource): HardDiskImage {
 
 /** A second hard disk, which need not boot or be formatted. It changes only where DOS could not find its volume. */
 export function adoptDataDisk(source: BlockSource): Omit<HardDiskImage, "original"> {
-  const partition = findBootPartition(source);
-  const layout = partition && readLayout(source, partition.start * SECTOR_BYTES);
-  const bare = layout ? undefined : readLayout(source, 0);
+  const volume = findBootVolume(source);
+  const bare = volume ? undefined : readLayout(source, 0);
   if (bare) return adoptBareVolume(source, bare);
   const size = source.size - (source.size % SECTOR_BYTES);
   const { heads, sectors } = standardGeometry(size / SECTOR_BYTES);
-  const geometry = layout ? fitPartitioned(source, partition, layout) : fitGeometry({ heads, sectors }, size, 1)!;
+  const geometry = volume ? fitPartitioned(source, volume) : fitGeometry({ heads, sectors }, size, 1)!;
   const device = copyOnWrite(placeSource(source, size));
-  if (layout) agreeOnGeometry(device, partition, layout, geometry);
+  if (volume) agreeOnGeometry(device, volume, geometry);
   return { device, geometry };
 }
 
-function adoptPartitioned(source: BlockSource, partition: Partition, layout: Layout): HardDiskImage {
-  const geometry = fitPartitioned(source, partition, layout);
+function adoptPartitioned(source: BlockSource, volume: BootVolume): HardDiskImage {
+  const geometry = fitPartitioned(source, volume);
   const original = placeSource(source, diskBytes(geometry));
   const device = copyOnWrite(original);
-  agreeOnGeometry(device, partition, layout, geometry);
+  agreeOnGeometry(device, volume, geometry);
   if (device.read(0, MBR_CODE.length).every((byte) => byte === 0)) device.write(0, MBR_CODE);
-  if (!readPartitions(source).some(({ active }) => active)) activate(device, partition);
+  if (!readPartitions(source).some(({ active }) => active)) activate(device, volume.partition);
   return { original, device, geometry };
 }
 
-function fitPartitioned(source: BlockSource, partition: Partition, layout: Layout): Geometry {
+function fitPartitioned(source: BlockSource, { partition, layout }: BootVolume): Geometry {
   const partitions = readPartitions(source);
   const end = Math.max(
     layout.offset + layout.bytes,
@@ -80,7 +72,7 @@ function fitPartitioned(source: BlockSource, partition: Partition, layout: Layou
 }
 
 /** Tools that make images on a host often leave these fields out, or disagree with each other on the geometry. */
-function agreeOnGeometry(device: BlockDevice, partition: Partition, layout: Layout, geometry: Geometry): void {
+function agreeOnGeometry(device: BlockDevice, { partition, layout }: BootVolume, geometry: Geometry): void {
   const agrees = layout.heads === geometry.heads && layout.trackSectors === geometry.sectors;
   if (!agrees || !startsAtItsChs(device, partition, geometry)) restateGeometry(device, geometry);
   patchBootSector(device, partition.start, (sector) => {

@@ -4,12 +4,12 @@ import { OracleError, tooLarge } from "../contract/errors.js";
 import { NO_SYSTEM_SECTOR } from "./boot/assembled.js";
 import { createHardDisk, installBootCode } from "./boot/boot-code.js";
 import { BPB, SLOT_BYTES } from "./fat/layout.js";
+import { DELETED } from "./fat/slot.js";
 import type { Volume } from "./fat/volume.js";
 import { FLOPPY_FORMATS, formatFloppy } from "./floppy.js";
 import { patchBootSector, standardGeometry } from "./geometry.js";
 
 const DOS_1_SIZES = ["160K", "320K"];
-const DELETED = 0xe5;
 const MEGABYTE_SECTORS = (1024 * 1024) / SECTOR_BYTES;
 /** As DOS's FORMAT chooses: FAT12 with 4 KiB clusters up to this size, then FAT16 with the smallest from 2 KiB that fit. */
 const MAX_FAT12_MEGABYTES = 16;

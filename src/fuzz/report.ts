@@ -2,6 +2,7 @@ import type { Finding, FuzzReport } from "../contract/fuzz.js";
 import { showLine } from "../report/output-text.js";
 import { shortPostMortem } from "../report/stop-text.js";
 import { cutShort } from "../support/cut-short.js";
+import { groupBy } from "../support/group-by.js";
 
 /** The limit of a short report, with the line end that follows it. */
 const MAX_BYTES = 4000;
@@ -23,7 +24,7 @@ export interface FuzzView {
 
 /** Gives the summary, and then the findings by cause, the commonest first. By default that is at most 4 KB. */
 export function formatFuzz(report: FuzzReport, { verbose, verboseOption = "--verbose" }: FuzzView = {}): string {
-  const groups = groupByCause(report.findings);
+  const groups = [...groupBy(report.findings, ({ cause }) => cause).values()].sort((a, b) => b.length - a.length);
   const whole = layOut(
     summaryLines(report),
     groups,
@@ -80,11 +81,6 @@ function layOut(summary: string[], groups: Finding[][], shown: Map<Finding, stri
     return `${group[0]!.cause} (${counted(group.length, "finding")})\n${texts.join("\n\n")}`.trimEnd();
   });
   return [summary.join("\n"), ...sections].join("\n\n");
-}
-
-function groupByCause(findings: Finding[]): Finding[][] {
-  const causes = [...new Set(findings.map(({ cause }) => cause))];
-  return causes.map((one) => findings.filter(({ cause }) => cause === one)).sort((a, b) => b.length - a.length);
 }
 
 function shortestOf(findings: Finding[]): Finding {

@@ -1,14 +1,13 @@
-import { SECTOR_BYTES, type BlockSource, type DosFile } from "../contract/block.js";
+import type { BlockSource, DosFile } from "../contract/block.js";
 import { OracleError, invalidImage, refusal } from "../contract/errors.js";
 import { copyOnWrite, memoryDevice, openFileSource, placeSource } from "../disk/block.js";
 import { holdsTar } from "../disk/containers/archive.js";
 import { findDiskBytes, findDisks, type FoundDisks } from "../disk/containers/index.js";
 import { checkVolume } from "../disk/fat/check.js";
 import { readLayout } from "../disk/fat/layout.js";
-import { Volume } from "../disk/fat/volume.js";
+import { Volume, findBootVolume } from "../disk/fat/volume.js";
 import { floppyLayout } from "../disk/floppy.js";
 import { checkTree, dosEntry } from "../disk/names.js";
-import { findBootPartition } from "../disk/partitions.js";
 import { SYSTEM_FILES } from "../disk/system-files.js";
 import { createTally, onHost, readHostFile } from "./files.js";
 import { readTar, TAR_BYTES } from "./tar.js";
@@ -67,9 +66,7 @@ function filesOfDisk(source: BlockSource, what: string, count: (bytes: number) =
 
 function mountChecked(source: BlockSource, what: string): Volume {
   const refuse = (fault: string): OracleError => invalidImage(`${what} ${fault}`);
-  const partition = findBootPartition(source);
-  const layout =
-    (partition && readLayout(source, partition.start * SECTOR_BYTES)) ?? floppyLayout(source) ?? readLayout(source, 0);
+  const layout = findBootVolume(source)?.layout ?? floppyLayout(source) ?? readLayout(source, 0);
   if (!layout) throw refuse("is a disk with no FAT volume. Give an image of a DOS disk.");
   const volume = new Volume(copyOnWrite(placeSource(source, layout.offset + layout.bytes)), layout);
   let end: number;

@@ -1,9 +1,8 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { OracleError, refusal, tooLarge } from "../contract/errors.js";
-import { LIMITS } from "../contract/limits.js";
+import { LIMITS, MIB } from "../contract/limits.js";
 import { systemMessage } from "../support/system-error.js";
 
-const MIB = 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
 
 /** Reads a file, or a pipe such as /dev/stdin, but never more of it than the limit. */

@@ -1,5 +1,6 @@
 import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
+import { attempt } from "../support/attempt.js";
 
 export const HAS_PROCESS_GROUPS = process.platform !== "win32";
 const LINES_SHOWN = { first: 10, last: 30 };
@@ -52,9 +53,6 @@ export function killGroup({ pid, exitCode }: ChildProcess): void {
     if (exitCode === null) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore" });
     return;
   }
-  try {
-    process.kill(-pid, "SIGKILL");
-  } catch {
-    // No process is left in the group.
-  }
+  // This fails if no process is left in the group.
+  attempt(() => process.kill(-pid, "SIGKILL"));
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { ERROR_STATUS } from "../contract/errors.js";
 import { errorReplySchema } from "../oracle/remote-client.js";
-import { packageVersion } from "../support/version.js";
+import { readPackageJson } from "../support/package-json.js";
 import { ENDPOINTS, type Endpoint } from "./endpoints.js";
 import { FORM_FIELDS } from "./form-fields.js";
 
@@ -16,7 +16,7 @@ export function openApiDocument(): object {
     openapi: "3.1.0",
     info: {
       title: "dos-oracle",
-      version: packageVersion(),
+      version: readPackageJson().version,
       description: "Ask a real DOS what it does, and get the same transcript every time.",
     },
     security: [{ token: [] }, {}],

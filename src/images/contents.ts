@@ -4,6 +4,7 @@ import { copyOnWrite } from "../disk/block.js";
 import { openDiskFile } from "../disk/disk-file.js";
 import { mountBootVolume, splitPath, type Entry } from "../disk/fat/volume.js";
 import { SYSTEM_FILES } from "../disk/system-files.js";
+import { groupBy } from "../support/group-by.js";
 
 /** An installed hard disk can have thousands of programs. */
 const MAX = { drivers: 100, folders: 20, names: 200, candidates: 2000, driverBytes: 1024 * 1024 };
@@ -46,12 +47,9 @@ function isDriver(file: Buffer): boolean {
 
 /** The folders with the most programs come first. */
 function programsByFolder(files: Entry[]): Record<string, string[]> {
-  const folders = new Map<string, string[]>();
-  for (const { path, name } of files.filter((file) => PROGRAM.test(file.name) && file.path !== "AUTOEXEC.BAT")) {
-    const folder = `C:\\${splitPath(path).folder}`;
-    if (!folders.has(folder)) folders.set(folder, []);
-    folders.get(folder)!.push(name);
-  }
+  const programs = files.filter(({ name, path }) => PROGRAM.test(name) && path !== "AUTOEXEC.BAT");
+  const folders = groupBy(programs, ({ path }) => `C:\\${splitPath(path).folder}`);
   const fullest = [...folders].sort(([, a], [, b]) => b.length - a.length).slice(0, MAX.folders);
-  return Object.fromEntries(fullest.map(([folder, names]) => [folder, names.sort().slice(0, MAX.names)]));
+  const namesOf = (entries: Entry[]): string[] => entries.map(({ name }) => name).sort();
+  return Object.fromEntries(fullest.map(([folder, entries]) => [folder, namesOf(entries).slice(0, MAX.names)]));
 }

@@ -3,14 +3,13 @@ import { mkdtemp, open, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
 import { OracleError, invalidImage, messageOf } from "../contract/errors.js";
-import { LIMITS } from "../contract/limits.js";
+import { LIMITS, MIB } from "../contract/limits.js";
 import type { ImportOptions } from "../contract/oracle.js";
 import { importImage } from "./import.js";
 import { readManifest } from "./manifest.js";
 import type { StoreFolder } from "./store/store-folder.js";
 import { checkReplaceable } from "./store/changes.js";
 
-const MIB = 1024 * 1024;
 const PROGRESS_BYTES = 4 * MIB;
 
 /** Downloads a system of the manifest, checks its hash, and imports it under its name there. */

@@ -3,7 +3,7 @@ import { McpServer, type CallToolResult } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { OracleError } from "../contract/errors.js";
 import { packagePath } from "../support/paths.js";
-import { packageVersion } from "../support/version.js";
+import { readPackageJson } from "../support/package-json.js";
 import { sdkSchema } from "./arguments.js";
 import { INSTRUCTIONS, PAGES, SUITE_INSTRUCTIONS, methodPrompt } from "./guidance.js";
 import { listedSchema } from "./listing.js";
@@ -29,7 +29,7 @@ export type CallTool = (tool: Tool, input: object, signal: AbortSignal) => Promi
 
 /** The SDK wants a server for each connection, and over HTTP for each request: all of them share one oracle. */
 export function createServerFactory(options: McpOptions): (callTool?: CallTool) => McpServer {
-  const identity = { name: "dos-oracle", version: packageVersion() };
+  const identity = { name: "dos-oracle", version: readPackageJson().version };
   const instructions = options.readsHost ? `${INSTRUCTIONS} ${SUITE_INSTRUCTIONS}` : INSTRUCTIONS;
   const tools = createTools(options).map((tool, _, all) => ({
     ...tool,

@@ -6,6 +6,7 @@ import * as z from "zod";
 import { ERROR_STATUS, OracleError, messageOf, refusal, tooLarge, type ErrorCode } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
 import { diagnosticSchema } from "../contract/transcript.js";
+import { attempt } from "../support/attempt.js";
 
 /** The pause before each new try after a lost connection: enough for a load balancer to notice, or a restart. */
 const RECONNECT_PAUSES_MS = [0, 100, 200, 400, 800, 1600];
@@ -53,7 +54,8 @@ export function createHttpClient(server: string, token: string | undefined): Htt
         .on("error", reject)
         .end(payload);
     });
-    const json = parseJson(await buffer(response));
+    const body = await buffer(response);
+    const json: unknown = attempt(() => JSON.parse(body.toString()));
     return { status: response.statusCode ?? 0, retryAfter: response.headers["retry-after"], json };
   }
 
@@ -132,14 +134,6 @@ function encodeBody(body: object): Buffer {
   const payload = Buffer.from(JSON.stringify(body));
   if (payload.length <= LIMITS.bodyBytes) return payload;
   throw tooLarge(`The request of ${payload.length} bytes is over the limit of ${LIMITS.bodyBytes}. Send fewer files.`);
-}
-
-function parseJson(bytes: Buffer): unknown {
-  try {
-    return JSON.parse(bytes.toString());
-  } catch {
-    return undefined;
-  }
 }
 
 function unreachable(base: URL, cause: string): OracleError {

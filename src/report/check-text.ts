@@ -1,5 +1,5 @@
-import { groupBy } from "../compare/scores.js";
 import type { CheckReport, Failure, FailureKind, Progress } from "../contract/check.js";
+import { groupBy } from "../support/group-by.js";
 import { shellQuote } from "../support/shell.js";
 import { formatFinding, listNames } from "./finding.js";
 

@@ -1,4 +1,4 @@
-/** For a cache, in which every fault is a miss: gives nothing if the action throws. */
+/** Gives nothing if the action throws. This is for work in which every fault means the same, such as a miss of a cache. */
 export function attempt<Result>(action: () => Result): Result | undefined {
   try {
     return action();

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { isBroken } from "../../contract/check.js";
 import { roleOf } from "../../suite/layout.js";
 import { loadSuite, type SuiteCase } from "../../suite/load.js";
+import { attempt } from "../../support/attempt.js";
 import type { Base } from "./base.js";
 import type { GateReport } from "./gate.js";
 import { openProtection } from "./protect.js";
@@ -23,10 +24,6 @@ function stemOf(file: string): string | undefined {
 }
 
 function listRecordedCases(folder: string): SuiteCase[] {
-  try {
-    return loadSuite(folder).cases.filter(({ recording }) => existsSync(join(folder, recording)));
-  } catch {
-    // The gate says what is wrong with the suite.
-    return [];
-  }
+  // If the suite does not load, the gate says what is wrong with it.
+  return attempt(() => loadSuite(folder))?.cases.filter(({ recording }) => existsSync(join(folder, recording))) ?? [];
 }

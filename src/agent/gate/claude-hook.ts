@@ -5,6 +5,7 @@ import { passingCases } from "../../compare/scores.js";
 import { messageOf } from "../../contract/errors.js";
 import { followIntoWorktree, realPath } from "../../host/worktree.js";
 import { displayPath } from "../../suite/layout.js";
+import { attempt } from "../../support/attempt.js";
 import { INSTRUCTIONS_FILE } from "../files.js";
 import { shellQuote } from "../../support/shell.js";
 import { upgradeAgentState } from "../../upgrade/agent-state.js";
@@ -184,11 +185,7 @@ function lastSession(sibling: string): Session | undefined {
 
 /** An event that cannot be read is taken for a Stop: the gate must not open because of it. */
 function parseEvent(input: string): HookEvent {
-  try {
-    return eventSchema.parse(JSON.parse(input));
-  } catch {
-    return eventSchema.parse({});
-  }
+  return attempt(() => eventSchema.parse(JSON.parse(input))) ?? eventSchema.parse({});
 }
 
 /**

@@ -5,6 +5,7 @@ import { gitBytes } from "../../host/git.js";
 import { isSource, readSourceTree } from "../../host/question.js";
 import { parseConfig } from "../../suite/config.js";
 import { CONFIG_FILE, relativePath, roleOf } from "../../suite/layout.js";
+import { attempt } from "../../support/attempt.js";
 import { decodeLossy } from "../../support/text-file.js";
 import type { Base } from "./base.js";
 import { findCommit, readBlob, readTree, shortCommit, type Tree } from "./git.js";
@@ -95,11 +96,7 @@ function withLinkTargets(root: string, tree: Tree, places: string[]): string[] {
 function includesOf(root: string, paths: string[]): string[] {
   const read = (file: string): string => decodeLossy(readHostFile(file));
   return paths.filter(isSource).flatMap((path) => {
-    try {
-      const names = Object.keys(readSourceTree(join(root, path), { read }).keys.includes ?? {});
-      return names.map((name) => posix.join(posix.dirname(path), name.replaceAll("\\", "/")));
-    } catch {
-      return [];
-    }
+    const includes = attempt(() => readSourceTree(join(root, path), { read }))?.keys.includes ?? {};
+    return Object.keys(includes).map((name) => posix.join(posix.dirname(path), name.replaceAll("\\", "/")));
   });
 }

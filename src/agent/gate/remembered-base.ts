@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { git, tryGit } from "../../host/git.js";
 import { workTreesAround } from "../../host/worktree.js";
+import { attempt } from "../../support/attempt.js";
 import { baseSchema, findBase, pathsOfSuite, type Base } from "./base.js";
 import { findCommit } from "./git.js";
 import { changesInCommit, openProtection } from "./protect.js";
@@ -98,11 +99,8 @@ function remember(base: Base): Base {
   // One that can protect nothing is refused here, so that a commit which mends it needs no --base.
   openProtection(base);
   const path = basePath(git(base.root, "rev-parse", "--absolute-git-dir"), base.suite);
-  try {
-    writeState(path, fileSchema.parse({ format: 1, base }));
-  } catch {
-    // Where Git's folder cannot be written, nothing can be committed either.
-  }
+  // Where Git's folder cannot be written, nothing can be committed either.
+  attempt(() => writeState(path, fileSchema.parse({ format: 1, base })));
   return base;
 }
 

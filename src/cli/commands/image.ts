@@ -2,12 +2,12 @@ import { existsSync, statSync } from "node:fs";
 import { extname } from "node:path";
 import type { Command } from "commander";
 import { refusal } from "../../contract/errors.js";
+import { MIB } from "../../contract/limits.js";
 import type { ImageStore, ImportOptions } from "../../contract/oracle.js";
 import type { ImageInfo } from "../../contract/transcript.js";
 import type { Store } from "../../images/store.js";
 import { imageRows } from "../../report/image-rows.js";
 
-const MIB = 1024 * 1024;
 const SHORT_HASH = 12;
 const JSON_FLAG = ["--json", "print JSON"] as const;
 

@@ -1,5 +1,6 @@
-import { InvalidArgumentError, Option, type Command } from "commander";
+import { Option, type Command } from "commander";
 import type { Oracle } from "../../contract/oracle.js";
+import { numberBetween } from "../suite-flags.js";
 
 const DEFAULT_PORT = 8086;
 const MAX_PORT = 65_535;
@@ -22,10 +23,10 @@ interface ServeFlags {
 export function register(program: Command): void {
   withServerDefaults(program.command("serve"))
     .description("answer over HTTP, with MCP at /mcp")
-    .option("--port <number>", "the port; 0 takes a free one", wholeNumber(0, MAX_PORT), DEFAULT_PORT)
+    .option("--port <number>", "the port; 0 takes a free one", numberBetween(0, MAX_PORT), DEFAULT_PORT)
     .option("--host <address>", "the address; any but loopback needs DOS_ORACLE_TOKEN", "127.0.0.1")
     .option("--allow-host <name...>", "names to accept in Host and Origin, beside those of loopback")
-    .option("--max-queue <number>", "calls that may wait before the next gets 429", wholeNumber(0), DEFAULT_MAX_QUEUE)
+    .option("--max-queue <number>", "calls that may wait before the next gets 429", numberBetween(0), DEFAULT_MAX_QUEUE)
     .addOption(new Option("--log-level <level>", "of the log on standard error").choices(LOG_LEVELS).default("info"))
     .action(serve);
 }
@@ -35,7 +36,7 @@ export function withServerDefaults(command: Command): Command {
   return command
     .option("--image <name>", "the image of a request that names none (default: freedos)")
     .option("--overlay <dir|tar>", "files to put on C: in every call, checked for changes each time")
-    .option("--workers <number>", "worker threads (default: one per core)", wholeNumber(1, MAX_WORKERS));
+    .option("--workers <number>", "worker threads (default: one per core)", numberBetween(1, MAX_WORKERS));
 }
 
 /** Asks the default image, and gives its name. A wrong image or overlay then stops the start, not every call. */
@@ -71,11 +72,4 @@ function stopSignal(): Promise<void> {
     };
     for (const signal of STOP_SIGNALS) process.on(signal, stop);
   });
-}
-
-function wholeNumber(min: number, max: number = Infinity): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${min}${max === Infinity ? "" : ` to ${max}`}.`);
-  };
 }

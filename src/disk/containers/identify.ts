@@ -1,4 +1,7 @@
 import { SECTOR_BYTES } from "../../contract/block.js";
+import { HARD_DISK_MEDIA } from "../fat/format.js";
+import { BPB } from "../fat/layout.js";
+import { BOOT_SIGNATURE, SIGNATURE_OFFSET } from "../partitions.js";
 import { FOREIGN_FORMATS, type ForeignFormat } from "./foreign.js";
 import { isGzip } from "./gzip.js";
 import { isTar } from "./tar.js";
@@ -12,9 +15,6 @@ const FLOPPY_KIB = [160, 180, 320, 360, 720, 1200, 1440, 1680, 1720, 2880];
 const MAX_FLOPPY_SECTORS = 5760;
 /** Smaller files with a boot signature are boot sectors or boot loaders. */
 const MIN_DISK_BYTES = 8 * 1024;
-const BOOT_SIGNATURE = 0xaa55;
-const HARD_DISK_MEDIA = 0xf8;
-const BPB = { sectorBytes: 11, clusterSectors: 13, fats: 16, sectors: 19, media: 21 };
 
 /** Detects a file's format from its first bytes and, where it is known, its size. A fixed VHD starts as `raw` does. */
 export function identify(head: Buffer, size?: number): ContainerFormat | ForeignFormat | undefined {
@@ -34,7 +34,7 @@ export function identify(head: Buffer, size?: number): ContainerFormat | Foreign
 /** The sectors that a floppy's boot sector says it has. */
 export function floppySectors(boot: Buffer): number | undefined {
   if (!hasBpb(boot) || boot[BPB.media] === HARD_DISK_MEDIA) return undefined;
-  const sectors = boot.readUInt16LE(BPB.sectors);
+  const sectors = boot.readUInt16LE(BPB.shortSectors);
   return sectors > 0 && sectors <= MAX_FLOPPY_SECTORS ? sectors : undefined;
 }
 
@@ -42,7 +42,7 @@ function isRaw(head: Buffer): boolean {
   if (head.length < MIN_DISK_BYTES || head.toString("latin1", 0, 2) === "MZ") return false;
   // DOS 1 wrote neither signature nor BPB, but the second sector starts its FAT.
   const startsFat = /^f[c-f]ffff$/.test(head.toString("hex", SECTOR_BYTES, SECTOR_BYTES + 3)) && head[0] === 0xeb;
-  return head.readUInt16LE(SECTOR_BYTES - 2) === BOOT_SIGNATURE || hasBpb(head) || startsFat;
+  return head.readUInt16LE(SIGNATURE_OFFSET) === BOOT_SIGNATURE || hasBpb(head) || startsFat;
 }
 
 function hasBpb(boot: Buffer): boolean {
@@ -50,7 +50,7 @@ function hasBpb(boot: Buffer): boolean {
     boot.length >= SECTOR_BYTES &&
     boot.readUInt16LE(BPB.sectorBytes) === SECTOR_BYTES &&
     Number.isInteger(Math.log2(boot.readUInt8(BPB.clusterSectors))) &&
-    [1, 2].includes(boot.readUInt8(BPB.fats)) &&
+    [1, 2].includes(boot.readUInt8(BPB.fatCount)) &&
     boot.readUInt8(BPB.media) >= 0xf0
   );
 }

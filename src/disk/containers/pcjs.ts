@@ -1,4 +1,5 @@
 import { SECTOR_BYTES } from "../../contract/block.js";
+import { attempt } from "../../support/attempt.js";
 import { damaged, readRange, oversized, type Container } from "./container.js";
 import { orderSectors, type TrackSector, type TrackDisk } from "./tracks.js";
 
@@ -23,7 +24,8 @@ export function readPcjs(container: Container): TrackDisk {
       `has over ${MAX_PARTS} lists, objects, keys and hexadecimal numbers, the limit for PCjs JSON`,
     );
   }
-  const document = parse(file.toString().trimStart());
+  const text = file.toString().trimStart();
+  const document: unknown = attempt(() => JSON.parse(text.startsWith("{") ? text : toStrictJson(text)));
   if (!document) throw damaged(container, "its JSON does not parse");
   const list = (value: unknown): unknown[] => {
     if (Array.isArray(value)) return value;
@@ -45,14 +47,6 @@ function countParts(file: Buffer): number {
     if (byte === LIST || byte === OBJECT || byte === KEY || (byte | LOWER_CASE) === HEX) parts++;
   }
   return parts;
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text.startsWith("{") ? text : toStrictJson(text));
-  } catch {
-    return undefined;
-  }
 }
 
 /** Older files may be JavaScript: comments, bare keys, hexadecimal numbers, a last comma. Their values are all numbers. */

@@ -1,5 +1,6 @@
 import { inflateRawSync } from "node:zlib";
 import { SECTOR_BYTES, type BlockSource } from "../../contract/block.js";
+import { attempt } from "../../support/attempt.js";
 import { blockedDisk, countBlocks, type BlockPlace } from "./blocks.js";
 import { checkRange, damaged, readRange, refused, type Container } from "./container.js";
 import { needsConverting, withQemu } from "./foreign.js";
@@ -89,17 +90,8 @@ function compressedCluster(container: Container, entry: bigint, clusterBits: num
   checkRange(container, Math.max(offset, lastSector), 1);
   return () => {
     const packed = readRange(container, offset, Math.min(lastSector + SECTOR_BYTES, container.source.size) - offset);
-    const cluster = inflate(packed, 2 ** clusterBits);
-    if (!cluster) throw damaged(container, `its compressed cluster at byte ${offset} does not inflate`);
-    return cluster;
+    const cluster = attempt(() => inflateRawSync(packed, { maxOutputLength: 2 ** clusterBits }));
+    if (cluster?.length === 2 ** clusterBits) return cluster;
+    throw damaged(container, `its compressed cluster at byte ${offset} does not inflate`);
   };
-}
-
-function inflate(packed: Buffer, length: number): Buffer | undefined {
-  try {
-    const bytes = inflateRawSync(packed, { maxOutputLength: length });
-    return bytes.length === length ? bytes : undefined;
-  } catch {
-    return undefined;
-  }
 }

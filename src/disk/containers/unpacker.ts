@@ -1,6 +1,6 @@
 import type { BlockSource, Geometry } from "../../contract/block.js";
 import type { OracleError } from "../../contract/errors.js";
-import { LIMITS } from "../../contract/limits.js";
+import { LIMITS, MIB } from "../../contract/limits.js";
 import { checkDiskSize, readRange, oversized, type Container, type Origin } from "./container.js";
 import { blaming, needsConverting, unsupportedInTar } from "./foreign.js";
 import { gunzipped } from "./gzip.js";
@@ -21,7 +21,6 @@ export interface Disk {
   geometry?: Geometry;
 }
 
-const MIB = 1024 * 1024;
 const MAX_DEPTH = 4;
 const MAX_DISKS = 200;
 /** One disk at the limit, with room for what contains it and for the files beside it. */

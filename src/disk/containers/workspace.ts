@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, openSync, readSync, statSync, unlinkSync, writeSync } from "node:fs";
+import { closeSync, openSync, statSync, unlinkSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { BlockSource } from "../../contract/block.js";
 import { OracleError, invalidImage, tooLarge } from "../../contract/errors.js";
-import { memoryDevice } from "../block.js";
+import { MIB } from "../../contract/limits.js";
+import { memoryDevice, readAt } from "../block.js";
 import { systemMessage } from "../../support/system-error.js";
 
 /** The open files behind the disks of one host file. */
@@ -16,7 +17,6 @@ export interface Workspace {
   close(): void;
 }
 
-const MIB = 1024 * 1024;
 const HOLE = Buffer.alloc(64 * 1024);
 
 export function openWorkspace(path: string): Workspace {
@@ -101,16 +101,6 @@ function writeSparse(fd: number, chunk: Uint8Array, position: number): void {
   }
 }
 
-/** What lies past the end of the file is a hole, and reads as zeros. */
 function region(fd: number, start: number, size: number): BlockSource {
-  return {
-    size,
-    read(offset, length) {
-      const bytes = Buffer.alloc(length);
-      for (let done = 0, got = 1; done < length && got > 0; done += got) {
-        got = readSync(fd, bytes, done, length - done, start + offset + done);
-      }
-      return bytes;
-    },
-  };
+  return { size, read: (offset, length) => readAt(fd, start + offset, length) };
 }

@@ -1,7 +1,7 @@
-import { SECTOR_BYTES, type BlockDevice } from "../../contract/block.js";
+import { SECTOR_BYTES, type BlockDevice, type BlockSource } from "../../contract/block.js";
 import { refusal } from "../../contract/errors.js";
 import { DEFAULTS } from "../../contract/limits.js";
-import { findBootPartition } from "../partitions.js";
+import { findBootPartition, type Partition } from "../partitions.js";
 import { Directory, type Mount } from "./directory.js";
 import { clusterOffset, damaged, readLayout, shown, type Layout } from "./layout.js";
 import { ATTRIBUTE, encodeName, type Slot } from "./slot.js";
@@ -15,6 +15,11 @@ export interface Entry extends Slot {
   isDirectory: boolean;
 }
 
+export interface BootVolume {
+  partition: Partition;
+  layout: Layout;
+}
+
 export interface WriteOptions {
   /** `YYYY-MM-DDTHH:MM:SS`; also that of the folders made on the way. Default: the default clock. */
   modified?: string;
@@ -22,10 +27,16 @@ export interface WriteOptions {
   attributes?: number;
 }
 
+/** The partition that DOS calls C:, if it holds a FAT volume. */
+export function findBootVolume(disk: BlockSource): BootVolume | undefined {
+  const partition = findBootPartition(disk);
+  const layout = partition && readLayout(disk, partition.start * SECTOR_BYTES);
+  return layout && { partition, layout };
+}
+
 /** The volume that DOS calls C:, on a partitioned disk or on one that is a single volume. */
 export function mountBootVolume(device: BlockDevice): Volume {
-  const partition = findBootPartition(device);
-  const layout = (partition && readLayout(device, partition.start * SECTOR_BYTES)) ?? readLayout(device, 0);
+  const layout = findBootVolume(device)?.layout ?? readLayout(device, 0);
   if (!layout) throw damaged("no boot sector on the disk describes one");
   return new Volume(device, layout);
 }
@@ -125,10 +136,6 @@ export class Volume {
     this.mount.table.release(this.mount.table.chain(entry.cluster, path));
     this.#open(splitPath(path).folder)?.delete(entry.name);
     this.#directories.delete(path);
-  }
-
-  freeBytes(): number {
-    return this.mount.table.countFree() * this.mount.layout.clusterBytes;
   }
 
   /** Until this is called, the FAT on the device lacks the changes. */

@@ -8,6 +8,7 @@ import type { Chunks } from "../../disk/containers/streams.js";
 import { mebibytes, onHost, readHostFile } from "../../host/files.js";
 import { isLitter } from "../../host/litter.js";
 import { walk } from "../../host/walk.js";
+import { attempt } from "../../support/attempt.js";
 
 export const LOOSE_LIMITS = { files: 10_000, bytes: 256 * 1024 * 1024 } as const;
 
@@ -31,11 +32,7 @@ export interface Given {
 }
 
 export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+  return attempt(() => statSync(path))?.isDirectory() ?? false;
 }
 
 /** Lists a folder, an archive or a file. Only an archive is read yet. */

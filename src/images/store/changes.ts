@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { refusal } from "../../contract/errors.js";
 import type { ImportOptions } from "../../contract/oracle.js";
+import { attempt } from "../../support/attempt.js";
 import type { BuiltImage } from "../build.js";
 import { BUILT_IN, checkNewName, type StoreFolder } from "./store-folder.js";
 import { sweepDiskFiles, withDiskFile } from "./disk-file.js";
@@ -56,20 +57,13 @@ export async function removeImage(store: StoreFolder, name: string): Promise<voi
 
 /** Updates the mtime of the disk that `name` has now, so that clean-up keeps it for calls that are still queued. */
 function markReplaced(store: StoreFolder, name: string): void {
-  try {
-    utimesSync(store.resolve(name).path, new Date(), new Date());
-  } catch {
-    // The name is new, or its image is damaged, and no call has it.
-  }
+  // This fails if the name is new, or its image is damaged, and then no call has it.
+  attempt(() => utimesSync(store.resolve(name).path, new Date(), new Date()));
 }
 
 function removeUnnamedDisks(store: StoreFolder, datedBefore: number): void {
-  let named: string[];
-  try {
-    named = store.storedNames().map((name) => store.diskPath(store.record(name).diskSha256));
-  } catch {
-    return; // A record that is damaged, or of a newer format, may name any of them.
-  }
+  const named = attempt(() => store.storedNames().map((name) => store.diskPath(store.record(name).diskSha256)));
+  if (!named) return; // A record that is damaged, or of a newer format, may name any of them.
   for (const { path, stats } of sweepDiskFiles(store.disksFolder)) {
     if (!named.includes(path) && stats.mtimeMs < datedBefore) rmSync(path, { force: true });
   }

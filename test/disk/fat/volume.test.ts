@@ -61,7 +61,7 @@ describe.each(FORMATS)("FAT$bits", ({ bits, options }) => {
     withVolumeFile(image, (volume) => {
       expect(volume.mount.layout.bits).toBe(bits);
       expect(readAll(volume)).toEqual(inBase64(TREE));
-      expect(volume.freeBytes()).toBe(Number(free));
+      expect(volume.mount.table.countFree() * volume.mount.layout.clusterBytes).toBe(Number(free));
     });
   });
 

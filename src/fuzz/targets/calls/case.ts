@@ -66,7 +66,6 @@ export interface Text {
 
 export interface Variable {
   variable: string;
-  plus?: number;
 }
 
 /** The address of data with this label. */
@@ -116,6 +115,10 @@ export function specOf(fn: number): FunctionSpec {
 export function argumentsOf(fn: number): [Location, Kind][] {
   const { args, otherArgs } = specOf(fn);
   return Object.entries({ ...otherArgs, ...args }) as [Location, Kind][];
+}
+
+export function makeCall(fn: number, args: FuzzCall["args"], rest: Partial<FuzzCall> = {}): FuzzCall {
+  return { kind: "call", fn, args, ...rest };
 }
 
 export function isCall(step: CaseStep): step is FuzzCall {

@@ -1,4 +1,5 @@
 import type { FuzzArea } from "../../../contract/fuzz.js";
+import { groupBy } from "../../../support/group-by.js";
 import { entriesOf, functionNumber, isCall, withoutOrphans, type Case, type CaseStep } from "./case.js";
 import { keyOf, type NumberedCase, type Target } from "../../core/target.js";
 import { generateCase } from "./generate/generate.js";
@@ -32,19 +33,14 @@ export function createCallsTarget(sides: Sides, areas: readonly FuzzArea[]): Tar
 
 /** Runs the cases in as few batches as their drives allow. The results are in the order of the cases. */
 async function runTogether(sides: Sides, cases: NumberedCase<Case>[]): Promise<(CaseRun | undefined)[]> {
-  const groups = new Map<string, { isStandalone: boolean; places: number[] }>();
-  for (const [place, { number, case: testCase }] of cases.entries()) {
-    const isStandalone = number % STANDALONE_EVERY === 0;
-    const key = keyOf([isStandalone, testCase.drives]);
-    groups.set(key, { isStandalone, places: [...(groups.get(key)?.places ?? []), place] });
+  const isStandalone = ({ number }: NumberedCase<Case>): boolean => number % STANDALONE_EVERY === 0;
+  const results = new Map<NumberedCase<Case>, CaseRun | undefined>();
+  for (const group of groupBy(cases, (one) => keyOf([isStandalone(one), one.case.drives])).values()) {
+    const together = group.map((one) => one.case);
+    const runs = await sides.runAll(together, { isStandalone: isStandalone(group[0]!) });
+    group.forEach((one, index) => results.set(one, runs[index]));
   }
-  const results: (CaseRun | undefined)[] = [];
-  for (const { isStandalone, places } of groups.values()) {
-    const together = places.map((place) => cases[place]!.case);
-    const runs = await sides.runAll(together, { isStandalone });
-    places.forEach((place, index) => (results[place] = runs[index]));
-  }
-  return results;
+  return cases.map((one) => results.get(one));
 }
 
 /** Names the function, alone and with each argument that is a number or is described. */

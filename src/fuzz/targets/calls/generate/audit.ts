@@ -1,4 +1,4 @@
-import { ARENA, EMPTY, MAX_TRANSFER, type FuzzCall, type CaseStep } from "../case.js";
+import { ARENA, EMPTY, MAX_TRANSFER, makeCall, type CaseStep, type FuzzCall } from "../case.js";
 import { FileModel } from "./file-model.js";
 
 const EVERY_KIND = 0x16;
@@ -20,42 +20,38 @@ export function audit(steps: CaseStep[]): FuzzCall[] {
   const paths = [...model.touched].filter((path) => !/\.(COM|EXE)$/.test(path)).slice(-MAX_PATHS);
   const settings = Object.entries(SETTINGS).filter(([setter]) => model.functions.has(Number(setter)));
   return [
-    ...onFiles.map(({ BX }) => call(0x4201, { BX, CX: 0, DX: 0 })),
-    ...onFiles.flatMap(({ BX }) => [call(0x4202, { BX, CX: 0, DX: 0 }), call(0x5700, { BX })]),
+    ...onFiles.map(({ BX }) => makeCall(0x4201, { BX, CX: 0, DX: 0 })),
+    ...onFiles.flatMap(({ BX }) => [makeCall(0x4202, { BX, CX: 0, DX: 0 }), makeCall(0x5700, { BX })]),
     ...[...handles.map(({ BX }) => BX.variable), ...model.closedHandles.slice(-2)].map((variable) =>
-      call(0x3e, { BX: { variable } }),
+      makeCall(0x3e, { BX: { variable } }),
     ),
-    ...settings.map(([, reader]) => call(reader, {})),
-    ...(model.functions.has(0x3b) ? [call(0x47, { DL: 0, SI: EMPTY }), call(0x19, {})] : []),
+    ...settings.map(([, reader]) => makeCall(reader, {})),
+    ...(model.functions.has(0x3b) ? [makeCall(0x47, { DL: 0, SI: EMPTY }), makeCall(0x19, {})] : []),
     ...paths.flatMap((path) => inspect(path, model, steps.length)),
     ...[...model.directories].slice(0, MAX_PATHS).flatMap((path) => list(path, model)),
-    ...(steps.some(({ kind }) => kind === "arena") ? [call(0x48, { BX: 0xffff }, { needs: ARENA })] : []),
+    ...(steps.some(({ kind }) => kind === "arena") ? [makeCall(0x48, { BX: 0xffff }, { needs: ARENA })] : []),
   ];
 }
 
 function inspect(path: string, { files, extent }: FileModel, id: number): FuzzCall[] {
   const DX = { text: path };
-  const attributes = call(0x4300, { DX });
+  const attributes = makeCall(0x4300, { DX });
   if (!files.has(path)) return [attributes];
   const BX = { variable: `opened${id}` };
   return [
     attributes,
-    call(0x4e, { DX, CX: EVERY_KIND }, { dta: AUDIT_DTA }),
-    call(0x3d, { DX, AL: 0 }, { saves: BX.variable }),
-    call(0x3f, { BX, CX: Math.min(extent + SPARE_BYTES, MAX_TRANSFER), DX: EMPTY }),
-    call(0x3e, { BX }),
+    makeCall(0x4e, { DX, CX: EVERY_KIND }, { dta: AUDIT_DTA }),
+    makeCall(0x3d, { DX, AL: 0 }, { saves: BX.variable }),
+    makeCall(0x3f, { BX, CX: Math.min(extent + SPARE_BYTES, MAX_TRANSFER), DX: EMPTY }),
+    makeCall(0x3e, { BX }),
   ];
 }
 
 function list(path: string, { touched }: FileModel): FuzzCall[] {
   const inside = [...touched].filter((entry) => entry.slice(0, entry.lastIndexOf("\\")) === path);
-  const first = call(0x4e, { DX: { text: `${path}\\*.*` }, CX: EVERY_KIND }, { dta: AUDIT_DTA, saves: "listing" });
-  const next = call(0x4f, {}, { dta: AUDIT_DTA, needs: "listing" });
+  const first = makeCall(0x4e, { DX: { text: `${path}\\*.*` }, CX: EVERY_KIND }, { dta: AUDIT_DTA, saves: "listing" });
+  const next = makeCall(0x4f, {}, { dta: AUDIT_DTA, needs: "listing" });
   return [first, ...new Array<FuzzCall>(Math.min(inside.length + 2, MAX_LISTED)).fill(next)];
 }
 
 const AUDIT_DTA = { label: "found", data: [{ zeros: 64 }] };
-
-function call(fn: number, args: FuzzCall["args"], rest: Partial<FuzzCall> = {}): FuzzCall {
-  return { kind: "call", fn, args, ...rest };
-}

@@ -1,5 +1,5 @@
 import type { Finding } from "../../../../contract/fuzz.js";
-import { isCall, variablesNeeded, type CaseStep } from "../case.js";
+import { isCall, makeCall, variablesNeeded, type CaseStep } from "../case.js";
 import { caseOf } from "../../../core/target.js";
 import type { Sides } from "../run/sides.js";
 import { confirm, isPassable, type Confirmed } from "../../confirm.js";
@@ -59,8 +59,7 @@ async function withFilesClosed(sides: Sides, witness: CallWitness): Promise<Call
       isCall(step) && (step.saves === saves || variablesNeeded(step).includes(saves));
     const last = steps.findLastIndex(uses);
     const isOpen = !steps.some((step) => uses(step) && isCall(step) && step.fn === 0x3e);
-    if (isOpen && last < steps.length - 1)
-      steps.splice(last + 1, 0, { kind: "call", fn: 0x3e, args: { BX: { variable: saves } } });
+    if (isOpen && last < steps.length - 1) steps.splice(last + 1, 0, makeCall(0x3e, { BX: { variable: saves } }));
   }
   if (steps.length === testCase.steps.length) return witness;
   const closed = await reproduce(sides, { ...testCase, steps }, witness);

@@ -7,6 +7,7 @@ import {
   isBlock,
   isBuffer,
   isText,
+  isVariable,
   offsetInEs,
   savedRegister,
   specOf,
@@ -106,8 +107,8 @@ function prepare(value: Value, { transfer }: PlannedCall, data: DataArea): numbe
 }
 
 function load(register: string, value: Value, data: DataArea, shift: number): number[] {
-  if (typeof value === "object" && "variable" in value) {
-    return [OPERATION.copyWord, input(register), data.variable(value.variable), value.plus ?? 0];
+  if (isVariable(value)) {
+    return [OPERATION.copyWord, input(register), data.variable(value.variable), 0];
   }
   if (typeof value === "object" && "paragraphs" in value) {
     return [OPERATION.copyWord, input(register), CELL.ownSegment, value.paragraphs];

@@ -1,4 +1,4 @@
-import type { FuzzCall, CaseStep } from "../case.js";
+import { makeCall, type CaseStep } from "../case.js";
 import { caseOf, keyOf } from "../../../core/target.js";
 import { audit } from "../generate/audit.js";
 import type { Sides } from "../run/sides.js";
@@ -9,9 +9,9 @@ const STATE_GROUPS = ["outcome", "result", "memory", "data"];
 const MAX_STEPS = 12;
 const BX = { variable: "handle" };
 const PLAIN_STEPS: CaseStep[] = [
-  call(0x39, { DX: { text: "DIR1" } }),
-  { ...call(0x3c, { DX: { text: "DIR1\\FILE1" }, CX: 0 }), saves: BX.variable },
-  call(0x40, { BX, CX: 10, DX: { buffer: "pattern", from: 0 } }),
+  makeCall(0x39, { DX: { text: "DIR1" } }),
+  makeCall(0x3c, { DX: { text: "DIR1\\FILE1" }, CX: 0 }, { saves: BX.variable }),
+  makeCall(0x40, { BX, CX: 10, DX: { buffer: "pattern", from: 0 } }),
 ];
 
 /**
@@ -42,8 +42,4 @@ async function findOrigin(sides: Sides, witness: CallWitness, constant: Set<stri
     return hasSameSymptom(difference, witness.difference) ? undefined : { run, difference };
   }
   return undefined;
-}
-
-function call(fn: number, args: FuzzCall["args"]): FuzzCall {
-  return { kind: "call", fn, args };
 }

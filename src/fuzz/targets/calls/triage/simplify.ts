@@ -9,6 +9,7 @@ import {
   isCall,
   isText,
   isVariable,
+  makeCall,
   type Case,
   type CaseStep,
   type FuzzCall,
@@ -82,19 +83,12 @@ function* asPlainSteps(step: CaseStep): Generator<CaseStep[]> {
   if (!isCall(step)) return;
   const fcb = step.fn === 0x16 && isBlock(step.args.DX) ? partsOfFcb(step.args.DX) : undefined;
   if (fcb)
-    yield [
-      {
-        kind: "call",
-        fn: 0x3c,
-        args: { DX: { text: fcb.name }, CX: fcb.attributes ?? 0 },
-        saves: `${step.saves}_handle`,
-      },
-    ];
+    yield [makeCall(0x3c, { DX: { text: fcb.name }, CX: fcb.attributes ?? 0 }, { saves: `${step.saves}_handle` })];
   if (step.fn !== 0x3c || !step.args.CX || step.saves === undefined) return;
   yield [
     { ...step, args: { ...step.args, CX: 0 } },
-    { kind: "call", fn: 0x3e, args: { BX: { variable: step.saves } } },
-    { kind: "call", fn: 0x4301, args: step.args },
+    makeCall(0x3e, { BX: { variable: step.saves } }),
+    makeCall(0x4301, step.args),
   ];
 }
 

@@ -1,5 +1,5 @@
 import { win32 } from "node:path";
-import { fcbStart, isBlock, isCall, isText, specOf, type Case, type FuzzCall } from "../case.js";
+import { fcbStart, isBlock, isCall, isText, makeCall, specOf, type Case, type FuzzCall } from "../case.js";
 import { caseOf } from "../../../core/target.js";
 import { pathOfFcb } from "../generate/fcb-blocks.js";
 import { isDevice } from "../generate/names.js";
@@ -39,7 +39,7 @@ async function isTimeOfDevice(sides: Sides, witness: CallWitness): Promise<boole
   const testCase = caseOf(witness);
   const { BX, DX } = (testCase.steps[index] as FuzzCall).args;
   if (fn === GET_FILE_TIME && field.group === "result") {
-    const steps = testCase.steps.with(index, { kind: "call", fn: GET_DEVICE_INFO, args: { BX } });
+    const steps = testCase.steps.with(index, makeCall(GET_DEVICE_INFO, { BX }));
     const info = (await sides.runReference({ ...testCase, steps }))?.calls.get(index);
     return (
       info !== undefined &&
@@ -56,11 +56,7 @@ async function isTimeOfDevice(sides: Sides, witness: CallWitness): Promise<boole
 async function writesPastEnd(sides: Sides, testCase: Case): Promise<boolean> {
   const writes = [...testCase.steps.entries()].filter(([, step]) => isCall(step) && step.fn === 0x40);
   const answers = writes.map(async ([index, write]) => {
-    const seeks = [0x4201, 0x4202].map((fn): FuzzCall => ({
-      kind: "call",
-      fn,
-      args: { BX: (write as FuzzCall).args.BX, CX: 0, DX: 0 },
-    }));
+    const seeks = [0x4201, 0x4202].map((fn) => makeCall(fn, { BX: (write as FuzzCall).args.BX, CX: 0, DX: 0 }));
     const log = await sides.runReference({ ...testCase, steps: [...testCase.steps.slice(0, index), ...seeks] });
     return positionAt(log, index) > positionAt(log, index + 1);
   });
