@@ -11,7 +11,7 @@ export const TIME_LIMIT_MS = 30_000;
 /** What `__?DATE?__` and `__?TIME?__` read. */
 export const FIXED_TIME = new Date(`${DEFAULTS.clock}Z`);
 
-/** Of parentheses, and of macros. It fits in the smallest stack that the assembler runs on, the main thread's. */
+/** Parentheses and macros may nest so deep. That fits in the smallest stack that the assembler runs on, the main thread's. */
 export const MAX_NESTING = 1000;
 
 export const OUTPUT_TOO_LARGE = "the output is over the limit of 16 MiB. Make the program smaller";

@@ -1,10 +1,10 @@
 export const EXIT = {
-  /** Of `diff`, `check`, `gate` and `loop`. */
+  /** `diff`, `check`, `gate` and `loop` exit with this. */
   difference: 1,
   error: 2,
-  /** Of `gate` and `loop`. */
+  /** `gate` and `loop` exit with this. */
   needsPerson: 3,
-  /** Of the commands that pass on the DOS exit code, as with timeout(1). */
+  /** The commands that pass on the DOS exit code use these two, as timeout(1) does. */
   notCompleted: 124,
   refused: 125,
 } as const;

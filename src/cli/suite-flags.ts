@@ -34,7 +34,7 @@ export function numberBetween(min: number, max = Infinity): (text: string) => nu
 
 export const wholeNumber = numberBetween(1, 999_999);
 
-/** Lends an oracle, with progress on a terminal and a signal that Ctrl-C aborts, so that no build outlives us. */
+/** Runs `use` with an oracle, progress on a terminal and a signal that Ctrl-C aborts, so that no build outlives us. */
 export async function withSuiteOracle<Result>(
   { server, jobs }: SuiteFlags,
   use: (oracle: Oracle, options: AskOptions) => Promise<Result>,

@@ -20,7 +20,7 @@ export interface Geometry {
 /** A raw disk on this host that boots DOS. It never changes, and can be posted to a worker. */
 export interface BootDisk {
   name: string;
-  /** Of the user's decoded disks and import options. */
+  /** This hashes the user's decoded disks and import options. */
   imageSha256: string;
   /** Names the bytes at `path`: snapshots are keyed by it. */
   diskSha256: string;

@@ -4,12 +4,12 @@ export const DEBUG_LIMITS = {
   /** In each of `break`, `watch` and `dump`. */
   places: 64,
   placeLength: 300,
-  /** Of all watched places together, and of all dumped ones. */
+  /** This limits all watched places together, and all dumped ones. */
   bytes: 4096,
   history: 1000,
   stops: 1000,
   symbolFiles: 32,
-  /** Of all symbol files together. */
+  /** This limits all symbol files together. */
   symbolBytes: 16 * 1024 * 1024,
   /** The most instructions that `debug` single-steps. */
   instructions: 100_000_000,

@@ -5,7 +5,7 @@ import { checkLimit, refusal, tooLarge } from "./errors.js";
 export type FloppyDriveType = "360K" | "720K" | "1.2M" | "1.44M" | "2.88M";
 
 export const DRIVE_LIMITS = {
-  /** Of an image as given and as unpacked, of the files of a new disk, and of all the floppies of one request. */
+  /** This limits an image as given and as unpacked, the files of a new disk, and all the floppies of one request. */
   driveBytes: 128 * 1024 * 1024,
   hardDiskMegabytes: 2047,
   /** What a guest may write to D:, all of which is kept in memory. */

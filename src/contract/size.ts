@@ -1,5 +1,5 @@
 export interface SizeLimits {
-  /** Of all strings and keys together. */
+  /** All strings and keys count together. */
   characters: number;
   values: number;
 }

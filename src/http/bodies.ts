@@ -3,7 +3,7 @@ import type { FastifyInstance, FastifyRequest } from "fastify";
 /** A body as it came. Only a worker reads it, since that can take seconds. */
 export interface Body {
   bytes: Uint8Array;
-  /** Of a multipart form: its Content-Type, which names its boundary. Without it, the body is JSON. */
+  /** A multipart form has its Content-Type here, which names its boundary. Without it, the body is JSON. */
   formType?: string;
 }
 

@@ -8,7 +8,7 @@ export interface Endpoint {
   path: string;
   summary: string;
   request?: z.ZodObject;
-  /** Of its JSON answer. */
+  /** This describes its JSON answer. */
   response?: z.ZodType;
   /** What it answers as text/plain. */
   text?: string;

@@ -1,7 +1,7 @@
 import Negotiator from "negotiator";
 import type { Request } from "../contract/request.js";
 import type { DiffResult, Transcript } from "../contract/transcript.js";
-import { lookingSections, ownSections, warningsOf } from "../mcp/report.js";
+import { traceAndTableSections, ownSections, warningsOf } from "../mcp/report.js";
 import { diffVerdict } from "../report/patch.js";
 import { stopLines } from "../report/stop-text.js";
 
@@ -24,7 +24,11 @@ export function transcriptAsText(transcript: Transcript, withPostMortem: boolean
   const { output } = transcript;
   const trace = transcript.trace?.[0]?.before && transcript.trace;
   const asked = { ...transcript, trace, screenOnly: undefined };
-  const sections = [...lookingSections(asked), ...ownSections(asked), withPostMortem && postMortemText(transcript)];
+  const sections = [
+    ...traceAndTableSections(asked),
+    ...ownSections(asked),
+    withPostMortem && postMortemText(transcript),
+  ];
   const notes = [...sections.filter(Boolean), ...warningsOf(transcript).map((warning) => `[${warning}]\n`)];
   const lineEnd = notes.length && output && !output.endsWith("\n") ? "\n" : "";
   return output + lineEnd + notes.join("");

@@ -24,7 +24,7 @@ export interface ServerOptions {
   allowedHosts?: string[];
   /** The oracle's default image, for what the MCP tools say of it. */
   image?: string;
-  /** Of the JSON log on standard error. Default: no log. */
+  /** This turns on the JSON log on standard error. */
   logLevel?: string;
 }
 

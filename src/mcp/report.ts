@@ -43,13 +43,13 @@ export function sectionsOf(transcript: Transcript, request: Request, base64 = fa
   const { screen, files, outputBase64 } = transcript;
   return [
     base64 ? titled("output, base64", outputBase64) : titled("output", outputByStep(transcript, request)),
-    ...lookingSections(transcript, owner),
+    ...traceAndTableSections(transcript, owner),
     screen ? screenSection(screen) : "",
     request.collect ? filesSection(files, base64) : "",
   ];
 }
 
-export function lookingSections({ steps, trace, inspect }: Transcript, owner = ""): string[] {
+export function traceAndTableSections({ steps, trace, inspect }: Transcript, owner = ""): string[] {
   return [
     trace ? titled(`trace${owner}`, traceText(trace, steps.length > 1)) : "",
     inspect ? titled("inspect", inspectionLines(inspect).join("\n")) : "",

@@ -12,7 +12,7 @@ import { fitSections, type View } from "./view.js";
 export interface ResultContext {
   request: Request;
   view: View;
-  /** Of the assembler. */
+  /** These come from the assembler. */
   warnings: Diagnostic[];
   /** Doubts about the DOS that answered. */
   notes?: string[];

@@ -80,7 +80,7 @@ function askAbout(folder: string, paths: string[], ...command: string[]): string
   return gitBytes(folder, args, { input, exitCodes: ANSWERS }).toString().split("\0");
 }
 
-/** Lends a new repository that holds only the rule files of the base's first commit, so that no rule added since has a say. */
+/** Runs `ask` in a new repository that holds only the rule files of the base's first commit, so no later rule counts. */
 function underRules<Result>({ root, commit, start = commit }: Base, ask: (folder: string) => Result): Result {
   const folder = mkdtempSync(join(tmpdir(), "dos-oracle-rules-"));
   try {

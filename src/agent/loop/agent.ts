@@ -13,7 +13,7 @@ import { AGENT_VARIABLE } from "../gate/remembered-base.js";
 import { writeState } from "../gate/state.js";
 import type { LoopTask } from "./tasks.js";
 
-/** Of each end of what an agent prints in one attempt. */
+/** So much is logged of each end of what an agent prints in one attempt. */
 const LOGGED_BYTES = 8 * 1024 * 1024;
 
 export interface AgentRun {

@@ -46,7 +46,7 @@ export interface Journal {
   readonly state: LoopState;
   readonly logs: string;
   update(changes: Partial<LoopState>): void;
-  /** Lends a signal that is aborted when another loop takes over. */
+  /** Runs `action` with a signal that is aborted when another loop takes over. */
   whileOwner<Result>(action: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
   /** A path, less its extension, that no attempt has used. */
   nextLog(): string;

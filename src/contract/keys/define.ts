@@ -13,11 +13,11 @@ export type FormKind =
 
 /** For a hash rule: the same for two spellings of one thing. */
 export interface Fingerprints {
-  /** Of the bytes, whether they came as text or as base64. */
+  /** Hashes the bytes, whether they came as text or as base64. */
   content(content: Content): string;
-  /** Of a disk, however its files are spelled. */
+  /** Identifies a disk, however its files are spelled. */
   drive(drive: Drive): unknown;
-  /** Of the items of the key `name`, with any line ends. */
+  /** Identifies the items of the key `name`, with any line ends. */
   input(input: string | readonly InputItem[], name: string): unknown;
 }
 
@@ -32,7 +32,7 @@ export type HashRule<Value> = "value" | "never" | "prepared" | ((value: Value, o
 
 /** A request key. Its flags, form field, MCP argument, hash and line of the reference are all made from this. */
 export interface RequestKey<Schema extends z.ZodType, KeyFlags extends Flags> {
-  /** Of its value: every key is optional. */
+  /** This describes its value, since every key is optional. */
   schema: Schema;
   /** One or two short sentences. Every MCP client's model reads them. */
   description: string;

@@ -15,7 +15,7 @@ export interface Floppy {
   /** The host file that it came in. */
   origin: string;
   size: number;
-  /** Of the disk at its proper size, so that trailing bytes do not count. */
+  /** The disk is hashed at its proper size, so that trailing bytes do not count. */
   sha256: string;
   bootSector: Buffer;
   /** In the order of the disk. */
