@@ -1,4 +1,5 @@
 export type FailureKind =
+  | "build-failed"
   | "candidate-differs"
   | "candidate-unused"
   | "reference-differs"

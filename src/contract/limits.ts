@@ -15,6 +15,8 @@ export const LIMITS = {
   files: 2000,
   rootFiles: 400,
   bodyBytes: 48 * MIB,
+  configBytes: MIB,
+  recordingBytes: 64 * MIB,
   imageBytes: 2048 * MIB,
   outputBytes: 4 * MIB,
   portBytes: 4 * MIB,

@@ -3,6 +3,7 @@ import { refusal } from "../contract/errors.js";
 import { fuzzImagesShape, fuzzSettingsShape, type FuzzReport, type RunControl } from "../contract/fuzz.js";
 import type { Oracle } from "../contract/oracle.js";
 import { parseWith } from "../contract/parse.js";
+import { afterBuild } from "../suite/build.js";
 import type { Candidate } from "../suite/candidates/candidate.js";
 import { openCandidate } from "../suite/candidates/open.js";
 import { withFixtures } from "../suite/fixtures.js";
@@ -30,8 +31,14 @@ export type FuzzOptions = z.infer<typeof optionsSchema> & RunControl;
 /** Puts random sequences of DOS calls to a reference and a candidate, and writes each difference as a small probe. */
 export async function fuzz(oracle: Oracle, { signal, onProgress, ...given }: FuzzOptions): Promise<FuzzReport> {
   const options = { ...parseWith(optionsSchema, given), signal, onProgress };
-  const { images, out, record } = options;
   checkSides(options);
+  const { suite } = options;
+  const run = (): Promise<FuzzReport> => searchAndSave(oracle, options);
+  return suite === undefined ? run() : afterBuild(suite, run, signal);
+}
+
+async function searchAndSave(oracle: Oracle, options: FuzzOptions): Promise<FuzzReport> {
+  const { images, out, record } = options;
   const suite = options.suite === undefined ? undefined : loadSuite(options.suite);
   if (out !== undefined) prepareFolder(out);
   const report = suite

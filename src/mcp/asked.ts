@@ -33,7 +33,7 @@ export async function askedSuite(oracle: Oracle, folder: string, input: object, 
   ]);
   const suite = loadSuite(folder);
   const { candidate } = suite.config;
-  // A client may call a read-only tool without asking its user.
+  // These tools show a transcript, and a host program has none.
   if (typeof candidate === "object" && "command" in candidate) {
     throw refusal("The candidate is a command of this host, and this tool runs none. Add a case, and use check_suite.");
   }

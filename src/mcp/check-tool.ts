@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Oracle } from "../contract/oracle.js";
-import { checkSuite, formatCheck, loadSuite } from "../suite/index.js";
+import { checkSuite, formatCheck } from "../suite/index.js";
 import { progressSinceLastCheck } from "../suite/last-check.js";
 import { jsonResult, textResult } from "./results.js";
 import type { Tool } from "./tool.js";
@@ -22,13 +22,13 @@ export function checkSuiteTool(oracle: Oracle): Tool {
     name: "check_suite",
     title: "Check a suite",
     description:
-      "Asks every case of a suite, and gives the score and how the candidate differs from the recordings. " +
-      "It does not build the candidate: do that first.",
+      "Builds a suite, asks every case, and gives the score and how the candidate differs from the recordings.",
     shape: checkShape,
     changesHost: true,
     async call(input: ViewArguments & z.infer<z.ZodObject<typeof checkShape>>, signal) {
       const [view, { suite: folder, verbose, ...options }] = splitView(input);
-      const suite = loadSuite(folder);
+      const { openSuite } = await import("../suite/build-and-check.js");
+      const suite = openSuite(folder);
       const report = await checkSuite(oracle, suite, { ...options, signal });
       const progress = progressSinceLastCheck(suite, report);
       return view.json

@@ -20,7 +20,7 @@ const suiteArgument = z
   .string()
   .min(1)
   .optional()
-  .describe("In place of image: the folder of an oracle.json, to ask its candidate as last built.");
+  .describe("In place of image: the folder of an oracle.json, to build and ask its candidate.");
 const commandsFirst = requestShape.commands.describe("Command lines to run first, such as SHARE or SUBST.");
 
 /** The tools that put one question to DOS. */
@@ -63,7 +63,17 @@ export function questionTools(options: McpOptions): Tool[] {
     };
   }
 
-  return [
+  /** A suite's build is a command of this host. */
+  function withBuild(tool: Tool): Tool {
+    const call: Tool["call"] = async (input: Input, signal) => {
+      if (input.suite === undefined) return tool.call(input, signal);
+      const { afterBuild } = await import("../suite/build.js");
+      return afterBuild(input.suite, () => tool.call(input, signal), signal);
+    };
+    return { ...tool, changesHost: true, call };
+  }
+
+  const tools: Tool[] = [
     {
       name: "run_commands",
       title: "Run DOS commands",
@@ -132,6 +142,7 @@ export function questionTools(options: McpOptions): Tool[] {
       },
     },
   ];
+  return readsHost ? tools.map(withBuild) : tools;
 }
 
 function pathSchema(what: string): z.ZodType {

@@ -20,7 +20,7 @@ export interface Tool {
   shape: z.ZodRawShape;
   /** The call of the oracle that it makes, if it puts one question. */
   asks?: "run" | "diff";
-  /** It may write a suite's files or start its candidate that is a command, so a client must not take it for read-only. */
+  /** It may write a suite's files or run its commands, so a client must not take it for read-only. */
   changesHost?: boolean;
   /** `input` has no unknown key, but the values of its request keys are unchecked. */
   call(input: object, signal: AbortSignal): Promise<CallToolResult>;

@@ -34,6 +34,7 @@ const EXAMPLES_AT_LEAST = 3;
 const SMALLEST_EXAMPLE_BYTES = 450;
 
 const NEEDS: Record<FailureKind, string> = {
+  "build-failed": "a build that succeeds",
   "candidate-differs": "the same answer",
   "candidate-unused": "a candidate whose files are used",
   "reference-differs": "a recording that the reference gives",
@@ -49,6 +50,11 @@ const NEEDS: Record<FailureKind, string> = {
 
 /** The score, what has changed, and the causes of the failures, with those that most cases have first. */
 export function formatCheck(report: CheckReport, { verbose = false, progress, first }: CheckView = {}): string {
+  const [only] = report.results;
+  if (only?.failure?.kind === "build-failed") {
+    const finding = formatFinding(`FAIL ${only.file}`, only.failure);
+    return verbose ? finding : cutMiddle(finding, MAX_BYTES);
+  }
   const lines = [
     formatScore(report),
     ...(report.partial ? [`PARTIAL RUN: ${report.notAsked} of the suite's cases were not asked.`] : []),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { messageOf } from "../contract/errors.js";
+import { refuseOversized } from "../contract/counts.js";
 import { DEBUG_LIMITS } from "../contract/debug-options.js";
 import { parseWith } from "../contract/parse.js";
 import { requestSchema, requestShape } from "../contract/request.js";
@@ -83,6 +84,7 @@ export function parseJson(json: string, file: string): unknown {
 
 function parseOptions<Schema extends z.ZodObject>(schema: Schema, json: string, file: string): z.infer<Schema> {
   const value = parseJson(json, file);
+  refuseOversized(value);
   const key = findLeavingOut(value);
   if (key) {
     throw refusal(

@@ -7,12 +7,22 @@ import type { Oracle } from "../contract/oracle.js";
 import type { Request } from "../contract/request.js";
 import type { DiffResult } from "../contract/transcript.js";
 import { askBoth, type Pairing } from "./ask-both.js";
+import { afterBuild } from "./build.js";
 import { withoutAnswer } from "./check-candidate.js";
 
 /** `transcripts` has the reference's, then the candidate's unless that is a host program or could not be asked. */
 export interface CandidateDiff extends DiffResult {
   /** Reasons to doubt that the candidate is what its owner means to test. */
   warnings: string[];
+}
+
+export function buildAndDiff(
+  oracle: Oracle,
+  pairing: Pairing,
+  request: Request,
+  signal?: AbortSignal,
+): Promise<CandidateDiff> {
+  return afterBuild(pairing, () => diffCandidate(oracle, pairing, request, signal), signal);
 }
 
 /** Puts one request to a reference and a candidate, and compares the answers. Nothing is recorded. */

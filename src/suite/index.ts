@@ -6,7 +6,7 @@ export { formatCheck, type CheckView } from "../report/check-text.js";
 export { formatJunit } from "../report/junit.js";
 export { formatRecord } from "../report/record-text.js";
 export type { AskOptions } from "./ask-reference.js";
-export type { CheckOptions } from "./check.js";
+export type { CheckOptions } from "./build-and-check.js";
 export type { CaseOptions, SuiteConfig } from "./config.js";
 export type { CandidateDiff } from "./diff-candidate.js";
 export { loadSuite, type Suite, type SuiteCase } from "./load.js";
@@ -17,7 +17,7 @@ export { formatRecording, parseRecording, readRecording, type Recording } from "
 export const requestOf = onUse(async () => (await import("./case-request.js")).requestOf);
 /** Writes the recording of each new or changed case, from the reference alone. */
 export const recordSuite = onUse(async () => (await import("./record.js")).recordSuite);
-/** Puts one request to a suite's reference and candidate, and compares the answers. */
-export const diffCandidate = onUse(async () => (await import("./diff-candidate.js")).diffCandidate);
-/** Asks every case again: the reference must still give its recording, and the candidate must give it too. */
-export const checkSuite = onUse(async () => (await import("./check.js")).checkSuite);
+/** Builds, puts one request to a suite's reference and candidate, and compares the answers. */
+export const diffCandidate = onUse(async () => (await import("./diff-candidate.js")).buildAndDiff);
+/** Builds, and asks every case again: the reference must still give its recording, and the candidate must give it too. */
+export const checkSuite = onUse(async () => (await import("./build-and-check.js")).buildAndCheck);

@@ -15,7 +15,7 @@ const lastCheckSchema = z.object({ format: z.literal(1), passed: z.array(z.strin
  * What a check has gained and lost since the last of that suite, which it then replaces. A partial run speaks only for
  * the cases that it asked. The last check is kept in the cache, so any fault in reading or writing it only means no news.
  */
-export function progressSinceLastCheck({ folder }: Suite, report: CheckReport): Progress | undefined {
+export function progressSinceLastCheck({ folder }: Pick<Suite, "folder">, report: CheckReport): Progress | undefined {
   const path = join(userDirectories().cache, "checks", `${sha256(`${folder}\0${report.reference}`)}.json`);
   const asked = new Set(report.results.map(({ file }) => file));
   const before = attempt(() => lastCheckSchema.parse(JSON.parse(readFileSync(path, "utf8"))).passed);

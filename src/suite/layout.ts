@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
-import { isAbsolute, relative, sep } from "node:path";
-import { onHost } from "../host/files.js";
+import { basename, isAbsolute, relative, sep } from "node:path";
+import { LIMITS } from "../contract/limits.js";
+import { readHostFile } from "../host/files.js";
 import { walk } from "../host/walk.js";
 import { decodeUnicode } from "../support/text-file.js";
 
@@ -46,7 +46,14 @@ export function displayPath(path: string): string {
   return isWithin(".", path) ? relativePath(".", path) || "." : path;
 }
 
-/** The text of a file in UTF-8 or UTF-16, or an error that names it. */
+/** The text of a file in UTF-8 or UTF-16, or an error that names it. One over its limit is not read. */
 export function readText(path: string): string {
-  return onHost("read", displayPath(path), () => decodeUnicode(readFileSync(path), displayPath(path)));
+  const shown = displayPath(path);
+  return decodeUnicode(readHostFile(shown, limitOf(path)), shown);
+}
+
+/** A case's options may hold all that a request does. */
+function limitOf(path: string): number {
+  if (basename(path) === CONFIG_FILE) return LIMITS.configBytes;
+  return roleOf(path)?.role === "recording" ? LIMITS.recordingBytes : LIMITS.bodyBytes;
 }

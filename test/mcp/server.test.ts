@@ -48,7 +48,7 @@ describe.each([
     ]);
     for (const { name, annotations, description, inputSchema } of tools) {
       expect(annotations).toEqual({
-        readOnlyHint: transport !== "stdio" || !["check_suite", "upgrade_suite", "find_differences"].includes(name),
+        readOnlyHint: transport !== "stdio" || name === "list_images",
         destructiveHint: false,
         idempotentHint: true,
         openWorldHint: false,

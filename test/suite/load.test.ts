@@ -1,7 +1,7 @@
-import { symlinkSync } from "node:fs";
+import { rmSync, symlinkSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
 import { loadSuite } from "../../src/suite/index.js";
-import { CANDIDATE, configure, enterFolder, write } from "./support/project.js";
+import { CANDIDATE, check, configure, enterFolder, enterProject, write } from "./support/project.js";
 
 const NO_LEAVING_OUT = "No case can be left out: one that is not asked proves nothing. Remove the key.";
 
@@ -86,4 +86,29 @@ test("a file of the suite that cannot be read is named", () => {
   enterFolder({ "suite/oracle.json": '{ "format": 1, "reference": "freedos" }' });
   symlinkSync("loop.asm", "suite/loop.asm");
   expect(() => loadSuite("suite")).toThrow('Cannot read "suite/loop.asm": too many symbolic links encountered.');
+});
+
+test.each([
+  ["oracle.json", 1],
+  ["verify.case.json", 48],
+])("%s is refused over its limit, before it is read", async (file, mebibytes) => {
+  await enterProject();
+  write({ [`suite/${file}`]: "" });
+  truncateSync(`suite/${file}`, 3 * 1024 ** 3);
+  expect(() => loadSuite("suite")).toThrow(`"suite/${file}" is over the limit of ${mebibytes} MiB.`);
+});
+
+test("a recording over its limit fails its case, even if it has no end", async () => {
+  await enterProject();
+  truncateSync("suite/verify.freedos.transcript", 3 * 1024 ** 3);
+  rmSync("suite/hello.freedos.transcript");
+  symlinkSync("/dev/zero", "suite/hello.freedos.transcript");
+  const failure = { kind: "bad-recording", message: expect.stringContaining("over the limit of 64 MiB") };
+  expect((await check()).results).toMatchObject([{ failure }, { failure }]);
+});
+
+test("options that are nested too deeply are refused", async () => {
+  await enterProject();
+  write({ "suite/verify.case.json": `{ "files": ${"[".repeat(100_000)}${"]".repeat(100_000)} }` });
+  expect(() => loadSuite("suite")).toThrow(expect.objectContaining({ name: "OracleError" }));
 });

@@ -23,6 +23,11 @@ test("the tutorial prints what its page shows, and ends at the oracle.json that 
   expect(printed).toBe(shown);
   expect(printed.match(/^\d+(?= of 11 cases)/gm)).toEqual(["2", "4", "7", "9", "11"]);
   expect(read("oracle/oracle.json")).toBe(readFileSync(`${EXAMPLE}/oracle/oracle.json`, "utf8"));
+  write({
+    "src/step5.asm": `${read("src/step5.asm")}mov ax, bl\n`,
+    "broken.md": '```console\n$ dos-oracle check oracle || echo "exit $?"\n```\n',
+  });
+  expect((await walkThrough("broken.md")).printed).toMatch(/The build failed[^]*step5\.asm:\d+: error[^]*exit 1\n$/);
 });
 
 test("each step turns green just the cases that its task names", async () => {
@@ -37,7 +42,7 @@ test("each step turns green just the cases that its task names", async () => {
   for (const [index, { cases = [] }] of readTasks("backlog", suite).entries()) {
     const { base64 } = await oracle.assemble(sourceFromFile(`src/step${index + 1}.asm`));
     write({ "kernel.sys": Buffer.from(base64, "base64") });
-    const { results } = await checkSuite(oracle, index < BOOT_SECTOR_STEPS ? direct : suite);
+    const { results } = await checkSuite(oracle, index < BOOT_SECTOR_STEPS ? direct : suite, { build: false });
     expected.push(...cases.flatMap((pattern) => matchCases(pattern, files)));
     expect(results.flatMap(({ file, failure }) => (failure ? [] : [file])).sort()).toEqual(expected.sort());
   }

@@ -11,7 +11,7 @@ import { displayPath, readText } from "../../suite/layout.js";
 import { HELP_FILE } from "../files.js";
 import { loadSuite, readConfig } from "../../suite/load.js";
 import type { Base } from "./base.js";
-import { runCommands, type CommandFailure } from "./host-commands.js";
+import { runCommands, type CommandFailure } from "../../host/commands.js";
 import { openProtection, type ProtectedChange, type Protection } from "./protect.js";
 import { currentBase } from "./remembered-base.js";
 import { whyUnjudged, whyUnloaded } from "./unjudged.js";

@@ -6,7 +6,7 @@ import { HELP_FILE } from "../files.js";
 import type { GateReport } from "./gate.js";
 import { shortCommit } from "./git.js";
 import { matchCases, whyNotDone, type Goal } from "./goal.js";
-import type { CommandFailure } from "./host-commands.js";
+import type { CommandFailure } from "../../host/commands.js";
 
 const CHANGES_SHOWN = 30;
 

@@ -3,17 +3,12 @@ import type { Finding } from "../../contract/fuzz.js";
 import { fuzz } from "../../fuzz/index.js";
 import { describeFinding } from "../../fuzz/report.js";
 import { relativePath } from "../../suite/layout.js";
-import { readConfig } from "../../suite/load.js";
-import { runCommands } from "../gate/host-commands.js";
 import { singleTask, type LoopTask } from "./tasks.js";
 import type { Loop } from "./work.js";
 
 /** Builds the candidate, fuzzes it and records what is found. Gives a task for each finding. */
 export async function findTasks({ oracle, folder, options }: Loop, seconds: number): Promise<LoopTask[]> {
   const { jobs, signal, onMessage: say } = options;
-  const failure = await runCommands(readConfig(folder).build, folder, signal);
-  if (failure && !signal?.aborted)
-    throw refusal(`Nothing can be fuzzed: "${failure.command}" ${failure.ending}.\n${failure.output}`);
   say?.(`Fuzzing for ${seconds} s.`);
   const { findings, cases, seed, warnings, error } = await fuzz(oracle, {
     suite: folder,

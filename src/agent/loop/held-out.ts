@@ -7,7 +7,7 @@ import type { AskOptions } from "../../suite/ask-reference.js";
 import { recordedProvenance } from "../../suite/case-request.js";
 import { checkSuite } from "../../suite/check.js";
 import { asCaseError } from "../../suite/errors.js";
-import { runCommands } from "../gate/host-commands.js";
+import { runCommands } from "../../host/commands.js";
 import { displayPath, isWithin } from "../../suite/layout.js";
 import { loadSuite, type Suite } from "../../suite/load.js";
 

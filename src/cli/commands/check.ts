@@ -11,14 +11,20 @@ interface Flags extends SuiteFlags {
   junit?: string;
   trace?: boolean;
   bail?: boolean;
+  build: boolean;
   verbose?: boolean;
 }
 
 export function register(program: Command): void {
-  suiteCommand(program, "check", "ask every case again: the reference and the candidate must give its recording")
+  suiteCommand(
+    program,
+    "check",
+    "build, and ask every case again: the reference and the candidate must give its recording",
+  )
     .option("--reference <image>", "check against this image and its recordings instead")
     .option("--filter <text>", "only the cases with this in their path: a partial run")
     .option("--shuffle [seed]", "ask in a random order, or in the order of a seed")
+    .option("--no-build", "do not run the suite's build first")
     .option("--bail", "stop at the first failure: a partial run")
     .option("--verbose", "show every failure in full, and not one example of each cause")
     .option("--trace", "also show the first DOS call that differs at all, in each failure")
@@ -27,12 +33,13 @@ export function register(program: Command): void {
 }
 
 async function check(path: string, flags: Flags): Promise<void> {
-  const { checkSuite, formatCheck, formatJunit, loadSuite } = await import("../../suite/index.js");
-  const suite = loadSuite(path, flags);
-  const { filter, junit, trace, bail, verbose } = flags;
+  const { checkSuite, formatCheck, formatJunit } = await import("../../suite/index.js");
+  const { openSuite } = await import("../../suite/build-and-check.js");
+  const suite = openSuite(path, flags.reference);
+  const { build, filter, junit, trace, bail, verbose } = flags;
   const shuffle = flags.shuffle === true ? String(Math.floor(Math.random() * SEEDS)) : flags.shuffle;
   const report = await withSuiteOracle(flags, (oracle, ask) =>
-    checkSuite(oracle, suite, { ...ask, filter, shuffle, trace, bail, timed: junit !== undefined }),
+    checkSuite(oracle, suite, { ...ask, build, filter, shuffle, trace, bail, timed: junit !== undefined }),
   );
   const { progressSinceLastCheck } = await import("../../suite/last-check.js");
   printReport(flags, report, formatCheck(report, { verbose, progress: progressSinceLastCheck(suite, report) }));

@@ -24,14 +24,20 @@ export function register(program: Command): void {
     .argument("[file]", "an .asm, .com, .exe or .bat")
     .argument("[args...]", "its command tail; put -- before any that starts with --")
     .option("--image <name>", "a DOS to ask; give two or more", repeated)
-    .option("--suite <dir>", "ask this suite's reference and its candidate")
+    .option("--suite <dir>", "build this suite, and ask its reference and its candidate")
     .addOption(
       new Option("--candidate-file <host[=dos]>", "like --boot-file, but for the second side alone (repeatable)")
         .argParser(repeated)
         .conflicts("suite"),
     )
     .option("--command <line>", "a command line to ask, in place of a file (repeatable)", repeated);
-  withAskingFlags(command, ["commands", "program", "source"]).action(diff);
+  withAskingFlags(command, ["commands", "program", "source"]).action(buildAndDiff);
+}
+
+async function buildAndDiff(file: string | undefined, args: string[], flags: DiffFlags): Promise<void> {
+  if (flags.suite === undefined) return diff(file, args, flags);
+  const { afterBuild } = await import("../../suite/build.js");
+  return afterBuild(flags.suite, () => diff(file, args, flags));
 }
 
 async function diff(file: string | undefined, args: string[], flags: DiffFlags): Promise<void> {

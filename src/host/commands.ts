@@ -1,5 +1,5 @@
-import { describeEnding, shortenOutput, startProcessGroup } from "../../host/process-group.js";
-import { supervise } from "../../host/supervise.js";
+import { describeEnding, shortenOutput, startProcessGroup } from "./process-group.js";
+import { supervise } from "./supervise.js";
 
 /** Of each end of a command's output. */
 const KEPT_BYTES = 64 * 1024;
@@ -12,22 +12,27 @@ export interface CommandFailure {
   output: string;
 }
 
-/** Runs shell commands in order, up to the first that fails. */
+/** Runs shell commands in order, up to the first that fails. `variables` are added to their environment. */
 export async function runCommands(
   commands: string[],
   cwd: string,
   signal?: AbortSignal,
+  variables: Record<string, string> = {},
 ): Promise<CommandFailure | undefined> {
   for (const command of commands) {
-    const failure = await runCommand(command, cwd, signal);
+    const failure = await runCommand(command, { cwd, env: { ...process.env, ...variables } }, signal);
     if (failure) return failure;
   }
   return undefined;
 }
 
-async function runCommand(command: string, cwd: string, signal?: AbortSignal): Promise<CommandFailure | undefined> {
+async function runCommand(
+  command: string,
+  place: { cwd: string; env: NodeJS.ProcessEnv },
+  signal?: AbortSignal,
+): Promise<CommandFailure | undefined> {
   signal?.throwIfAborted();
-  const { child } = startProcessGroup(command, { cwd, stdio: ["ignore", "pipe", "pipe"] });
+  const { child } = startProcessGroup(command, { ...place, stdio: ["ignore", "pipe", "pipe"] });
   const chunks: Buffer[] = [];
   const write = (bytes: Buffer): void => void chunks.push(bytes);
   const end = await supervise(child, { write, keptBytes: KEPT_BYTES, keepDaemons: true, signal });
