@@ -3,6 +3,7 @@ import { compile } from "watr";
 import * as layout from "../src/machine/v86/layout.js";
 import { checkedCompiler } from "./checks/compiled.js";
 import { checkedInterpreter } from "./checks/execute.js";
+import { listWrites } from "./decoder/writes.js";
 import { debugChecks } from "./checks/debug.js";
 import { ownInstructions } from "./checks/instructions.js";
 import { segmentLimits } from "./checks/limits.js";
@@ -28,6 +29,7 @@ export function patchWasm(original: Buffer): Buffer {
   );
   const checks = [
     checkedInterpreter,
+    listWrites,
     checkedCompiler,
     debugChecks,
     ownInstructions,

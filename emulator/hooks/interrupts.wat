@@ -75,7 +75,8 @@
     (then
       (i32.store (i32.const @EXCEPTION) (i32.add (local.get $vector) (i32.const 1)))
       (i32.store (i32.const @EXCEPTION_CS) (i32.load16_u offset=2 (i32.const @SEGMENTS)))
-      (i32.store (i32.const @EXCEPTION_IP) (i32.sub (i32.load (i32.const @IP)) (i32.load (i32.const @CS_BASE))))))
+      (i32.store (i32.const @EXCEPTION_IP) (i32.sub (i32.load (i32.const @IP)) (i32.load (i32.const @CS_BASE))))
+      (call $call_host (i32.const @HOST_CALL_EXCEPTION))))
   (if (i32.or (i32.ge_u (local.get $depth) (i32.const 4)) (i32.eq (local.get $outer) (i32.const 9)))
     (then (i32.store (i32.const @STOP) (i32.const @STOP_TRIPLE_FAULT)) (return)))
   (i32.store (i32.const @FAULT_DEPTH) (i32.add (local.get $depth) (i32.const 1)))

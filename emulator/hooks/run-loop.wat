@@ -95,6 +95,9 @@
       (then (if (i32.eqz (call $enter_page (local.get $ip))) (then (return (i32.const 0))))))
     (local.set $code (i32.add (local.get $ram) (i32.xor (local.get $ip) (i32.load (i32.const @CODE_PAGE_DELTA)))))
     (i32.store (i32.const @IP) (i32.add (local.get $ip) (i32.const 1)))
+    ;; After PUSH CS, a near CALL is a far one.
+    (if (i32.eq (i32.load8_u (i32.sub (local.get $code) (i32.const 1))) (i32.const 0x0e))
+      (then (i32.store8 (i32.const @BOUNDARY) (i32.const 1))))
     (call $v86.interpreter3run
       (i32.or (i32.load8_u (local.get $code)) (i32.shl (i32.load8_u (i32.const @IS_32)) (i32.const 8))))
     (i32.store (i32.const @COUNTER) (local.tee $counter (i32.add (i32.load (i32.const @COUNTER)) (i32.const 1))))

@@ -42,7 +42,7 @@ import {
 import type { Value, Width } from "../wat.js";
 
 const { AX, CX, DX, SP, SI, DI } = operands;
-const { baseOf, branch, done, field, goFar, goTo, isRegisterForm, loadSegment, locateIn, modrm } = operands;
+const { baseOf, branch, done, field, callTo, goFar, goTo, isRegisterForm, loadSegment, locateIn, modrm } = operands;
 const { mustBeWritable, offsetAfter, pop, push, register, selectorOf, unlessOverridden } = operands;
 
 const EIGHT = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -104,7 +104,7 @@ function addArithmetic(table: Table, width: Width): void {
   const counts = [false, true].map((isDown) => `${mustBeWritable} ${counted("$rm", isDown)} ${done(0)}`);
   if (width === 8) return void (table[0xfe] = group(counts));
   const target = set("$result", load(16, "$rm"));
-  const callNear = `${target} ${push(offsetAfter(0))} ${goTo("$result")}`;
+  const callNear = `${target} ${push(offsetAfter(0))} ${callTo("$result")}`;
   const near = group([
     ...counts,
     callNear,
@@ -235,7 +235,7 @@ function addJumps(table: Table): void {
   table[0x0f] = dispatch(sub(load(8, "$code", 1), 0x80), nearJumps, "$uncommon");
   table[0xe2] = `${store(16, CX, sub(load(16, CX), 1))} ${branch(load(16, CX), 2, short)}`;
   table[0xe3] = branch(not(load(16, CX)), 2, short);
-  table[0xe8] = `${remember} ${push(offsetAfter(3))} ${branch(1, 3, "$rm")}`;
+  table[0xe8] = `${remember} ${push(offsetAfter(3))} ${callTo(and(add(offsetAfter(3), "$rm"), 0xffff))}`;
   table[0xe9] = branch(1, 3, first);
   table[0xeb] = branch(1, 2, short);
   table[0xc2] = `${pop(1, first)} ${goTo(load(16, "$stack"))}`;

@@ -20,6 +20,8 @@ import {
 } from "../wat.js";
 import type { Value, Width } from "../wat.js";
 
+const PUSH_CS = 0x0e;
+
 // Registers live in v86's memory too, so an operand of either kind is a pointer. Whatever can fail comes first, and
 // branches to $uncommon with nothing changed.
 
@@ -154,6 +156,12 @@ export function offsetAfter(length: number): string {
 
 export function goTo(offset: Value): string {
   return `${set("$start", add(load(32, baseOf(SEGMENT.cs)), offset, "$bias"))} (br $next)`;
+}
+
+/** After PUSH CS, a near CALL is a far one, and may reach an interrupt's handler. */
+export function callTo(offset: Value): string {
+  const far = `${set("$result", add(load(32, baseOf(SEGMENT.cs)), offset))} (br $far)`;
+  return `${when(eq(load(8, sub("$start", 1)), PUSH_CS), far)} ${goTo(offset)}`;
 }
 
 export function branch(condition: Value, length: number, distance: Value): string {

@@ -23,7 +23,10 @@ export const stepSchema = z.object({
   stderr: z.string().describe("The part of output written to handle 2."),
   exitCode: z.int().nullable().describe("Of the last program that the shell started for the line; null if none ended."),
   termination: z.enum(["normal", "ctrl-c", "critical-error", "resident"]).nullable(),
-  exception: z.string().optional().describe("A processor exception, which DOS may turn into an ordinary exit."),
+  exception: z
+    .string()
+    .optional()
+    .describe("A processor exception that the program did not deal with. DOS may turn it into an ordinary exit."),
 });
 
 export const traceEntrySchema = z.object({

@@ -189,10 +189,15 @@ export class Flow implements Stepper {
     if (!isInRom(from.linear) || !isInRom(to.linear))
       this.history.add({ kind: kind ?? usualKind, from, to }, depthChange, this.frames.open.at(-1)?.history);
     if (registers.isRealMode) {
-      if (op === Op.FarCall) this.#enterByCall(from, to);
+      if (op === Op.FarCall || (op === Op.Call && this.#followsPushCs())) this.#enterByCall(from, to);
       else if (op === Op.FarReturn || op === Op.InterruptReturn || op === Op.FarJump) this.#leave(op, to);
     }
     for (const listener of this.listeners) listener.onTransfer?.(op, to);
+  }
+
+  #followsPushCs(): boolean {
+    const { memory, registers } = this.machine;
+    return memory.word(registers.linearSp + 2) === registers.cs;
   }
 
   #enterByCall(caller: CodeAddress, to: CodeAddress): void {

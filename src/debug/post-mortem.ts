@@ -4,6 +4,7 @@ import type { Outcome, Transcript } from "../contract/transcript.js";
 import type { InterruptSource } from "../machine/processor.js";
 import { linear } from "../machine/registers.js";
 import { showAddress, type Namer } from "../observe/address.js";
+import { describeException } from "../session/verdict.js";
 import { capture, describeCapture, type TakenStop } from "./capture.js";
 import { FirstFault } from "./first-fault.js";
 import { isProgramsFault } from "./flow.js";
@@ -63,6 +64,9 @@ class Examination {
   /** Each session has a budget of its own. */
   #budgetEnd = 0;
   #sessions = 0;
+  /** The IDT as the step began, and whether it has had another since. A guest that has, such as Windows, keeps its own stacks. */
+  #firstTable: number | undefined;
+  #hasOwnTable = false;
   #last: TakenStop | undefined;
 
   constructor(run: Replayable, failure: FailedRun, suspectedAt?: number) {
@@ -77,14 +81,15 @@ class Examination {
       this.#replay.runFree();
       progress.abandon();
     });
-    this.#strays = new StrayCode(flow, this.#faults, outcome === "completed");
+    this.#strays = new StrayCode(flow, this.#faults, (vector) => this.#isToBlame(vector));
     progress.listeners.push({
       onChange: () => this.#onChange(),
+      onStep: () => ([this.#firstTable, this.#hasOwnTable] = [run.machine.processor.interruptTable, false]),
       onProgramEntry: (path, psp) => this.#noteProgram(path, psp),
       onProgramEnd: () => this.#strays.forgetProgram(),
       onEnd: () => (this.#last = this.#captureEnd()),
     });
-    flow.listeners.push(new StackBalance(flow, this.#faults), this.#strays, {
+    flow.listeners.push(new StackBalance(flow, this.#faults, () => !this.#hasOwnTable), this.#strays, {
       onEnter: ({ source }) => void (source === "software" && (this.#quietAt = flow.steps + STEPPED.quiet)),
       onInstruction: () => this.#runFreeIfDue(),
     });
@@ -123,6 +128,14 @@ class Examination {
     return hasBudget && !this.#run.machine.processor.jit.isOn;
   }
 
+  /** The first run has shown which exception of a step was not dealt with. In a boot, any counts. */
+  #isToBlame(vector: number): boolean {
+    const { cs, ip } = this.#run.machine.registers;
+    return (
+      this.#step === BOOT_STEP || this.#failure.steps[this.#step]?.exception === describeException({ vector, cs, ip })
+    );
+  }
+
   /** The host may have moved the processor. */
   #onChange(): void {
     const { flow } = this.#replay;
@@ -140,7 +153,13 @@ class Examination {
     this.#replay.singleStep();
   }
 
+  #noteTable(): void {
+    this.#hasOwnTable ||=
+      this.#firstTable !== undefined && this.#run.machine.processor.interruptTable !== this.#firstTable;
+  }
+
   #runFreeIfDue(): void {
+    this.#noteTable();
     const { flow } = this.#replay;
     if (flow.steps % STEPPED.last !== 0 || (flow.steps < this.#quietAt && this.#isAffordable) || this.#isNear) return;
     flow.history.addGap();
@@ -150,13 +169,14 @@ class Examination {
   #onUnsteppedInterrupt(vector: number, source: InterruptSource): void {
     if (!this.#isExamining) return;
     const { machine } = this.#run;
-    if (source === "exception" && isProgramsFault(machine, vector)) this.#noteMissed();
+    if (source === "exception" && isProgramsFault(machine, vector) && this.#isToBlame(vector)) this.#noteMissed();
     if (source !== "software") return;
     this.#stepIfAffordable();
     this.#replay.flow.enterUnannounced(vector);
   }
 
   #onPoll(): void {
+    this.#noteTable();
     if (!this.#isExamining || this.#replay.isStepping) return;
     const { memory, registers } = this.#run.machine;
     if (isBlank(memory, registers.linearIp)) this.#noteMissed();

@@ -29,11 +29,14 @@ export class StackBalance implements FlowListener {
   readonly #flow: Flow;
   readonly #faults: FirstFault;
   readonly #calls: OpenRoutine[] = [];
+  readonly #isJudged: () => boolean;
   readonly #slots: StackSlots;
   /** The call that was taken for an endless recursion, until the stack has unwound to it. */
   #recursion: OpenRoutine | undefined;
 
-  constructor(flow: Flow, faults: FirstFault) {
+  /** `isJudged` says whether the calls that have been seen can be trusted to be all there are. */
+  constructor(flow: Flow, faults: FirstFault, isJudged: () => boolean) {
+    this.#isJudged = isJudged;
     this.#flow = flow;
     this.#faults = faults;
     this.#slots = new StackSlots(flow);
@@ -78,6 +81,7 @@ export class StackBalance implements FlowListener {
     // A handler may leave the flags for its caller to pop, as that of INT 25h does.
     const popsFlags = memory.byte(registers.linearIp) === OPCODE.popf && ((sp + 2) & 0xffff) === entry.sp;
     if (!keepsTheStack(frame) || (ss === entry.ss && (sp === entry.sp || popsFlags))) return this.#faults.clear(frame);
+    if (!this.#isJudged()) return;
     const [now, then] = [`${hex(ss)}:${hex(sp)}`, `${hex(entry.ss)}:${hex(entry.sp)}`];
     const reason = `unbalanced stack: ${frameTitle(frame)} returned with SS:SP ${now}, and was called with ${then}`;
     const taken = capture(this.#flow, this.#flow.current, "unbalanced-stack", () => reason);
@@ -113,8 +117,16 @@ export class StackBalance implements FlowListener {
     // With a whole frame of its own on the stack, it may be the end of a call, or a jump within the handler.
     const isOwn =
       memory.word(registers.linearSp + 2) === current.cs || this.#followsCall(memory.pointer(registers.linearSp));
-    if (bytes >= FRAME_BYTES && isOwn) return;
+    if ((bytes >= FRAME_BYTES && isOwn) || this.#isPopf()) return;
     this.#suspect(() => `${instruction} from ${frameTitle(frame)}`, bytes, [frame]);
+  }
+
+  /** PUSH CS and a near CALL of an IRET pop the flags, in a way that early 286s did not get wrong. */
+  #isPopf(): boolean {
+    const { current, previous, machine } = this.#flow;
+    const top = machine.registers.linearSp;
+    const call = this.#calls.at(-1);
+    return call?.top === top && call.caller.linear === previous.linear && machine.memory.word(top + 2) === current.cs;
   }
 
   /** PUSH and RET make a jump, and a POP leaves a routine early. So only code with symbols is held to its calls. */
@@ -152,6 +164,7 @@ export class StackBalance implements FlowListener {
   }
 
   #suspect(what: (name: Namer) => string, bytes: number, unless: object[]): void {
+    if (!this.#isJudged()) return;
     const cause = this.#causeOf(bytes);
     const reason = (name: Namer): string =>
       `unbalanced stack: ${what(name)} with ${Math.abs(bytes)} bytes ${bytes > 0 ? "more" : "fewer"} on the stack ` +

@@ -41,6 +41,9 @@ export class Stops implements FlowListener {
     for (const place of this.#places.break) if ("vector" in place) flow.calledVectors.add(place.vector);
     if (this.#places.watch.length > 0) flow.calledVectors.add(DISK_BIOS);
     this.#watchpoints = new Watchpoints(flow, (write) => this.#onWrite(write));
+    const { memory } = flow.machine;
+    memory.onWrite = (address, length) => this.#watchpoints.noteWrite(address, length);
+    progress.onRelease.push(() => (memory.onWrite = undefined));
     symbols.onChange = () => this.#locate();
     this.#locate();
     flow.listeners.push(this);
@@ -59,6 +62,7 @@ export class Stops implements FlowListener {
   onInstruction(): void {
     this.#watchpoints.check(this.#flow.previous);
     const { current } = this.#flow;
+    this.#watchpoints.expect(current);
     const place = this.#breakpoints.get(current.linear);
     if (place) this.#take(current, "break", () => `breakpoint at ${place.text}`);
   }

@@ -1,10 +1,9 @@
 import { exceptionName } from "../session/verdict.js";
 import type { GuestMemory } from "../machine/memory.js";
-import { showAddress, type CodeAddress, type Namer } from "../observe/address.js";
-import { capture, type TakenStop } from "./capture.js";
+import { showAddress, type Namer } from "../observe/address.js";
+import { capture } from "./capture.js";
 import type { FirstFault } from "./first-fault.js";
 import type { Flow, FlowListener } from "./flow.js";
-import { Op } from "./opcodes.js";
 
 /** So many zero bytes in a row are no code. */
 const BLANK_BYTES = 12;
@@ -23,14 +22,12 @@ interface Spare {
 export class StrayCode implements FlowListener {
   readonly #flow: Flow;
   readonly #faults: FirstFault;
-  readonly #hasRecovered: boolean;
+  readonly #isToBlame: (vector: number) => boolean;
   #spare: Spare | undefined;
-  /** The exception whose handler is running: its instruction, and SS:SP at that time. Both are linear. */
-  #handled: { at: number; stack: number } | undefined;
 
-  /** `hasRecovered` says that the run completed, so that an exception is all that went wrong. */
-  constructor(flow: Flow, faults: FirstFault, hasRecovered: boolean) {
-    this.#hasRecovered = hasRecovered;
+  /** `isToBlame` says whether the exception that the processor is raising is the one that went wrong. */
+  constructor(flow: Flow, faults: FirstFault, isToBlame: (vector: number) => boolean) {
+    this.#isToBlame = isToBlame;
     this.#flow = flow;
     this.#faults = faults;
   }
@@ -52,27 +49,12 @@ export class StrayCode implements FlowListener {
   }
 
   onException(vector: number): void {
+    if (!this.#isToBlame(vector)) return;
     const at = this.#flow.here();
     const note = this.#flow.symbols.isOverwritten(at)
       ? ", in code that was overwritten: watch it to find the writer"
       : "";
-    const take = (): TakenStop => capture(this.#flow, at, "exception", () => exceptionName(vector) + note);
-    const { memory, registers } = this.#flow.machine;
-    const handler = memory.pointer(4 * vector);
-    const isExpected =
-      this.#spare && registers.isRealMode && handler >= this.#spare.image && handler < this.#spare.start;
-    if (this.#hasRecovered || !isExpected || this.#handled) return this.#faults.add(take());
-    this.#handled = { at: registers.linearIp, stack: registers.linearSp };
-    this.#faults.suspect(take, [this.#handled]);
-  }
-
-  /** A program that steps over the instruction in a handler of its own, as a test of the processor does, meant it. */
-  onTransfer(op: Op, to: CodeAddress): void {
-    const handled = this.#handled;
-    if (!handled || op !== Op.InterruptReturn || this.#flow.machine.registers.linearSp !== handled.stack) return;
-    if (to.linear === handled.at) return;
-    this.#faults.clear(handled);
-    this.#handled = undefined;
+    this.#faults.add(capture(this.#flow, at, "exception", () => exceptionName(vector) + note));
   }
 
   /** Whether the program has just left its own bytes for those that an earlier one left behind. */

@@ -23,11 +23,15 @@ export interface Write {
 const NUMBER_BYTES = 4;
 const MAX_BYTES_IN_REASON = 16;
 
-/** Compares memory between instructions, so that it sees every writer: DMA and the BIOS as well as the processor. */
+/**
+ * Compares memory between instructions, so that it sees every writer: DMA and the BIOS as well as the processor. A write
+ * that changes nothing is known from the instruction, or from the host that makes it.
+ */
 export class Watchpoints {
   readonly #flow: Flow;
   readonly #onWrite: (write: Write) => void;
-  #watched: (Watched & { bytes: Buffer })[] = [];
+  /** `written` is the part that has been written since the last check, as offsets. */
+  #watched: (Watched & { bytes: Buffer; written?: [first: number, end: number] })[] = [];
 
   constructor(flow: Flow, onWrite: (write: Write) => void) {
     this.#flow = flow;
@@ -47,25 +51,49 @@ export class Watchpoints {
 
   /** After a stretch that was not followed, whose writers are not known. */
   resume(): void {
-    for (const watched of this.#watched)
+    for (const watched of this.#watched) {
       watched.bytes = this.#flow.machine.memory.read(watched.at.linear, watched.length);
+      watched.written = undefined;
+    }
+  }
+
+  /** Before `next` runs. */
+  expect(next: CodeAddress): void {
+    if (this.#watched.length === 0) return;
+    for (const { address, length } of this.#flow.machine.processor.writesAt(next.linear))
+      this.noteWrite(address, length);
+  }
+
+  noteWrite(address: number, length: number): void {
+    for (const watched of this.#watched) {
+      const start = address - watched.at.linear;
+      const [first, end] = [Math.max(start, 0), Math.min(start + length, watched.length)];
+      const [earliest, latest] = watched.written ?? [first, end];
+      if (first < end) watched.written = [Math.min(first, earliest), Math.max(end, latest)];
+    }
   }
 
   /** `last` is the instruction that has just run. */
   check(last: CodeAddress): void {
     const { memory } = this.#flow.machine;
     for (const watched of this.#watched) {
-      if (memory.holds(watched.at.linear, watched.bytes)) continue;
-      const old = watched.bytes;
+      const { bytes: old, written } = watched;
+      if (!written && memory.holds(watched.at.linear, old)) continue;
+      watched.written = undefined;
       watched.bytes = memory.read(watched.at.linear, watched.length);
-      this.#report(watched, old, watched.bytes, last);
+      this.#report(watched, old, watched.bytes, last, written);
     }
   }
 
-  #report({ text, at, length }: Watched, old: Buffer, now: Buffer, last: CodeAddress): void {
+  #report({ text, at, length }: Watched, old: Buffer, now: Buffer, last: CodeAddress, written = [0, 0]): void {
+    const isSame = old.equals(now);
     const isNumber = length <= NUMBER_BYTES;
     const differs = (byte: number, index: number): boolean => byte !== now[index];
-    const [first, end] = isNumber ? [0, length] : [old.findIndex(differs), old.findLastIndex(differs) + 1];
+    const [first = 0, end = 0] = isNumber
+      ? [0, length]
+      : isSame
+        ? written
+        : [old.findIndex(differs), old.findLastIndex(differs) + 1];
     const digits = (bytes: Buffer): string => bytes.toString("hex", first, end).toUpperCase();
     const shown = (bytes: Buffer): string =>
       isNumber
@@ -74,7 +102,8 @@ export class Watchpoints {
     const changed = { cs: at.cs, ip: at.ip + first, linear: at.linear + first };
     const address = farAddress(changed);
     const change = (name: Namer): string =>
-      `watchpoint ${text}: ${showPlace({ address, symbol: name(changed).symbol })} changed from ${shown(old)} to ${shown(now)}`;
+      `watchpoint ${text}: ${showPlace({ address, symbol: name(changed).symbol })} ` +
+      (isSame ? `was written with ${shown(now)}, which it had` : `changed from ${shown(old)} to ${shown(now)}`);
 
     // What the BIOS writes, by itself or by DMA, is the doing of the instruction that called it.
     const { frames, current } = this.#flow;

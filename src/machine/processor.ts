@@ -23,12 +23,13 @@ import {
   type Emulator,
   type InterruptSource,
   type ProcessorException,
+  type Write,
 } from "./v86/index.js";
 import { Coprocessor } from "./x87/coprocessor.js";
 
 /** Why the processor is not running. After any but the first three it cannot go on. */
 export type StopReason = "paused" | "time" | "breakpoint" | "halted" | "reset" | "triple-fault" | "no-memory" | "trap";
-export type { InterruptSource, ProcessorException };
+export type { InterruptSource, ProcessorException, Write };
 
 export interface Stepper {
   /** The instruction pointer is at the first prefix. The instruction after an STI is not announced. */
@@ -66,7 +67,11 @@ export class Processor {
   guard: () => void = () => {};
   /** Whether something was thrown through v86, which then needs a thorough restore. */
   isBroken = false;
+  /** Is asked before an exception is delivered. One that is routine is not kept for `takeException`. No snapshot holds it. */
+  isRoutineException: ((exception: ProcessorException) => boolean) | undefined;
+
   readonly #core: Core;
+  readonly #system: SystemState;
   readonly #retraceWaits: RetraceWaits;
   readonly #compiler: Compiler;
   /** A count of 0 stays until the next `settle`: DOS is called from the same places again and again. */
@@ -75,6 +80,7 @@ export class Processor {
   readonly #speed: number;
   #timersDue = 0;
   #isReset = false;
+  #hadRoutineException = false;
   #isPaused = false;
   #stepper: Stepper | undefined;
   #onInterrupt: InterruptListener | undefined;
@@ -106,10 +112,11 @@ export class Processor {
       signalError: () => [false, true].forEach((isHigh) => this.chipset.setIrq(COPROCESSOR_IRQ, isHigh)),
       noteGap: (gap) => this.noteGap(gap),
     });
-    const system = new SystemState(this.emulator);
+    const system = (this.#system = new SystemState(this.emulator));
     this.#core = new Core(this.emulator, {
       onTracepoint: (address) => this.tracepoints.listeners.forEach((listener) => listener(address)),
       onSystemCall: (operation) => runSystemCall(system, operation),
+      onException: () => this.#dropIfRoutine(),
       onCoprocessor: () => coprocessor.execute(),
       beforeInstruction: () => this.#stepper?.beforeInstruction(),
       onInterrupt: (vector, source) => this.#onInterrupt?.(vector, source),
@@ -184,7 +191,7 @@ export class Processor {
         this.#timersDue = Math.min(clock.runTimers(), now + LONGEST_SLICE);
       }
       if (this.#isPaused) return "paused";
-      jit.update(core.hasException);
+      jit.update(core.hasException || this.#hadRoutineException);
       const sliceEnd = Math.min(end, this.#timersDue);
       const skipped = core.isHalted || !this.#skipsIdling ? 0 : this.#skippable(now, sliceEnd - now);
       if (skipped > 0) {
@@ -228,7 +235,7 @@ export class Processor {
     for (const address of this.#breakpoints.keys()) this.#core.setBreakpoint(address, false);
     this.#breakpoints.clear();
     this.#timersDue = 0;
-    this.#isReset = this.isBroken = false;
+    this.#isReset = this.isBroken = this.#hadRoutineException = false;
     this.jit.reset();
     this.#retraceWaits.reset();
     this.idle.reset(this.clock.instructions);
@@ -246,7 +253,20 @@ export class Processor {
 
   /** The first exception since the last call. */
   takeException(): ProcessorException | undefined {
-    return this.#core.takeException();
+    const { exception } = this.#core;
+    this.#core.clearException();
+    this.#hadRoutineException = false;
+    return exception;
+  }
+
+  /** The linear address of the IDT, which in real mode is the vector table. */
+  get interruptTable(): number {
+    return this.#system.idtBase;
+  }
+
+  /** The memory that the instruction at this linear address is about to write. */
+  writesAt(address: number): Write[] {
+    return this.#core.writesAt(address);
   }
 
   noteGap(code: Gap): void {
@@ -282,6 +302,13 @@ export class Processor {
       this.noteGap("unimplemented");
       return undefined;
     }
+  }
+
+  #dropIfRoutine(): void {
+    const { exception } = this.#core;
+    if (!exception || !this.isRoutineException?.(exception)) return;
+    this.#core.clearException();
+    this.#hadRoutineException = true;
   }
 
   #listen(): void {

@@ -31,6 +31,33 @@ export function debugTests(ask: Ask): void {
     expect(last.calls).toContainEqual(expect.stringMatching(/^INT 21h AH=3Fh \(read\) from .*\(read, /));
   });
 
+  test("a watchpoint sees a write of the value that is there, by any kind of instruction, and no read", async () => {
+    const source = com(`mov ax, [data] / first: mov [data], ax / mov di, data / mov cx, 1 / second: rep stosw
+      xor cx, cx / mov di, data / rep stosw / third: or byte [data + 1], 0 / ret / data: dw 1234h`);
+    const { stops } = await ask({ source, debug: { watch: ["data"] } });
+    expect(stops!.map(({ symbol }) => symbol)).toEqual(["first", "second", "third"]);
+    expect(stops![0]).toMatchObject({
+      write: { old: "3412", new: "3412" },
+      reason: expect.stringMatching(/was written with 1234h/),
+    });
+  });
+
+  test("a trace has CALL 5, as a call of the function in CL", async () => {
+    const source = com(`mov cl, 9 / mov dx, text / there: call 5 / int 20h / text: db "hi$"`);
+    const { output, trace } = await ask({ source, trace: { interrupts: [0x21] } });
+    expect([output, trace![0]]).toMatchObject(["hi", { function: "09h", args: '"hi"', result: "ok", symbol: "there" }]);
+  });
+
+  test.each(["call hook", "call [pointer]"])(
+    "a handler that is reached by PUSHF, PUSH CS and %s is traced, and stopped at",
+    async (call) => {
+      const source = com(`mov ax, 2560h / mov dx, hook / int 21h / pushf / push cs / there: ${call} / ret
+      hook: iret / pointer: dw hook`);
+      const { stops, trace } = await ask({ source, trace: { interrupts: [0x60] }, debug: { break: ["int 60"] } });
+      expect([stops, trace]).toMatchObject([[{ symbol: "there" }], [{ interrupt: 0x60, after: expect.anything() }]]);
+    },
+  );
+
   test("a watchpoint names the INT 13h of a disk transfer", async () => {
     const source = com(
       "mov ax, 201h / mov cx, 1 / mov dx, 80h / mov bx, sector / disk: int 13h / ret / sector: times 510 db 0 / mark: dw 0",

@@ -44,6 +44,30 @@ export function postMortemTests(ask: Ask): void {
     expect(postMortem!.registers).toMatchObject({ ax: 0x1234, ip: 0x105 });
   });
 
+  const STEPS_OVER = "h: push bp / mov bp, sp / add word [bp + 2], 2 / pop bp / iret";
+  const LEAVES = "h: add sp, 6 / sti / jmp after";
+  test.each([STEPS_OVER, LEAVES])("an exception that the program deals with is not reported: %s", async (handler) => {
+    const faults = "mov ax, 2500h / mov dx, h / int 21h / xor bl, bl / div bl / after:";
+    const [ends, hangs] = [
+      await ask({ source: com(`${faults} / mov ax, 4C00h / int 21h / ${handler}`) }),
+      await ask({ source: com(`${faults} / spin: jmp spin / ${handler}`), timeLimitMs: 100 }),
+    ];
+    expect([ends.outcome, ends.steps[0]!.exception, ends.postMortem]).toEqual(["completed", undefined, undefined]);
+    expect(hangs.postMortem).toMatchObject({ kind: "end", address: expect.stringMatching(/:010C$/) });
+    expect(hangs.detail).not.toContain("exception");
+  });
+
+  test("a handler that returns to the instruction has not dealt with its exception", async () => {
+    const source = com("mov ax, 2500h / mov dx, h / int 21h / xor bl, bl / bad: div bl / h: iret");
+    expect((await ask({ source, timeLimitMs: 100 })).postMortem).toMatchObject({ kind: "exception", symbol: "bad" });
+  });
+
+  test("PUSH CS, CALL and IRET in the place of POPF leave the stack as it should be", async () => {
+    const popf = "push cs / call pops / spin: jmp spin / pops: iret";
+    const { postMortem } = await ask({ source: withDeleteHandler(`pop ax / pop bx / ${popf}`), timeLimitMs: 100 });
+    expect(postMortem).toMatchObject({ kind: "end", symbol: "spin" });
+  });
+
   test("DOS's own ways with the stack are not taken for errors", async () => {
     const commands = ["DIR", "COPY A.TXT B.TXT", "KID", "COMMAND /C KID", "WAITS"];
     const files = {

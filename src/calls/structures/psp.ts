@@ -3,6 +3,7 @@ import type { Member } from "./member.js";
 /** Offsets in a program segment prefix. */
 export const PSP = {
   memoryTop: 0x02,
+  call5: 0x05,
   terminateAddress: 0x0a,
   ctrlC: 0x0e,
   criticalError: 0x12,

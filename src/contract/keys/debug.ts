@@ -44,7 +44,7 @@ export const debugKeys = {
     check: checkPlaces,
     flags: {
       break: listFlag("place", 'stop at SEG:OFF, a symbol, FILE:LINE or a call such as "int 21/3D"'),
-      watch: listFlag("place[+length]", "stop where this memory changes"),
+      watch: listFlag("place[+length]", "stop where this memory is written"),
       dump: listFlag("place[+length]", "show this memory at each stop"),
       history: numberFlag("n", "show the last n jumps, calls, returns and interrupts at each stop", {
         min: 0,

@@ -11,10 +11,17 @@ export interface ProcessorException {
   ip: number;
 }
 
+export interface Write {
+  address: number;
+  length: number;
+}
+
 /** What the hooks call in the middle of a slice. */
 export interface CoreEvents {
   beforeInstruction(): void;
   onTracepoint(address: number): void;
+  /** The first since `clearException` has been noted. */
+  onException(): void;
   onCoprocessor(): void;
   onSystemCall(operation: number): void;
   onInterrupt(vector: number, source: InterruptSource): void;
@@ -99,6 +106,7 @@ export class Core {
     if ((request & 0xff) === HOST_CALL.SYSTEM) this.#events.onSystemCall(argument);
     else if (request === HOST_CALL.COPROCESSOR) this.#events.onCoprocessor();
     else if (request === HOST_CALL.TRACEPOINT) this.#events.onTracepoint(this.linearIp);
+    else if (request === HOST_CALL.EXCEPTION) this.#events.onException();
     else if (request === HOST_CALL.STEP) this.#events.beforeInstruction();
     else this.#events.onInterrupt(argument & 0xff, INTERRUPT_SOURCES[argument >> 8] ?? "exception");
   }
@@ -129,9 +137,20 @@ export class Core {
     this.#words[TRANSIENT.MARKS_EVERYWHERE >> 2] = isOn ? MARK.TRACEPOINT : 0;
   }
 
-  takeException(): ProcessorException | undefined {
-    const vector = this.#word(HOOK.EXCEPTION) - 1;
+  /** The memory that the instruction at this linear address is about to write. */
+  writesAt(address: number): Write[] {
+    return Array.from({ length: this.#emulator.exports.list_writes(address) }, (_, index) => ({
+      address: this.#word(TRANSIENT.WRITES + 8 * index) >>> 0,
+      length: this.#word(TRANSIENT.WRITES + 8 * index + 4),
+    }));
+  }
+
+  clearException(): void {
     this.#words[HOOK.EXCEPTION >> 2] = 0;
+  }
+
+  get exception(): ProcessorException | undefined {
+    const vector = this.#word(HOOK.EXCEPTION) - 1;
     if (vector < 0) return undefined;
     return { vector, cs: this.#word(HOOK.EXCEPTION_CS), ip: this.#word(HOOK.EXCEPTION_IP) >>> 0 };
   }

@@ -2,7 +2,7 @@
 export { Board, type BoardState } from "./board.js";
 export { Bus, type Ports, type Width } from "./bus.js";
 export { Compiler, type CompiledModule } from "./compiler.js";
-export { Core, type InterruptSource, type ProcessorException } from "./core.js";
+export { Core, type InterruptSource, type ProcessorException, type Write } from "./core.js";
 export { DiskControllers, asV86Buffer } from "./disk-controllers.js";
 export { GuestMemory, type PageFault } from "./guest-memory.js";
 export { FLAG, LOW_BYTES, RAM_BYTES, REGISTER, SEGMENT, SPEED, STOP } from "./layout.js";

@@ -150,6 +150,8 @@ export const TRANSIENT = {
   TRACED_VECTORS: HEAP_END + 0xe00,
   TRACED_COUNT: HEAP_END + 0xf00,
   MARKS_EVERYWHERE: HEAP_END + 0xf04,
+  /** What `list_writes` has found. */
+  WRITES: HEAP_END + 0xf10,
   WATCHED_COUNT: HEAP_END + 0x100,
   REPORTS_STEPS: HEAP_END + 0x104,
   REPORTS_INTERRUPTS: HEAP_END + 0x108,
@@ -255,7 +257,7 @@ export const SEGMENT = { es: 0, cs: 1, ss: 2, ds: 3, fs: 4, gs: 5 } as const;
 export const SYSTEM_REGISTER = { task: 6, ldt: 7 } as const;
 
 /** The low byte of what the hooks pass to `$call_host`. */
-export const HOST_CALL = { STEP: 1, INTERRUPT: 2, COPROCESSOR: 3, SYSTEM: 4, TRACEPOINT: 5 } as const;
+export const HOST_CALL = { STEP: 1, INTERRUPT: 2, COPROCESSOR: 3, SYSTEM: 4, TRACEPOINT: 5, EXCEPTION: 6 } as const;
 
 /** The operations of src/machine/protection/, in the byte above `HOST_CALL.SYSTEM`. */
 export const SYSTEM_CALL = {

@@ -42,6 +42,7 @@ export interface Exports {
   rust_init(): void;
   run_slice(limit: number, speed: number): number;
   at_breakpoint(): number;
+  list_writes(address: number): number;
   reset_stack(): void;
   raise(vector: number, errorCode: number): void;
   set_window(segment: number, isBig: number): void;

@@ -5,7 +5,8 @@ import type { CodeAddress } from "../address.js";
 
 const CALL = { near: 0xe8, far: 0x9a, group: 0xff };
 const SEGMENT_PREFIXES = [0x26, 0x2e, 0x36, 0x3e];
-const FAR_INDIRECT = 3;
+/** In the middle bits of the ModR/M byte. */
+const INDIRECT_CALLS = [2, 3];
 const DIRECT_ADDRESS = 6;
 
 /** The INT or CALL that ends at a return address. With none, as for a hardware interrupt, it is that address itself. */
@@ -23,15 +24,16 @@ function lengthOfCall(byteBefore: (distance: number) => number, vector: number |
   if (byteBefore(2) === OPCODE.int && byteBefore(1) === vector) return 2;
   if (byteBefore(5) === CALL.far) return 5;
   const indirect = [2, 3, 4].find(
-    (length) => byteBefore(length) === CALL.group && farCallBytes(byteBefore(length - 1)) === length,
+    (length) => byteBefore(length) === CALL.group && indirectCallBytes(byteBefore(length - 1)) === length,
   );
   if (indirect) return indirect + Number(SEGMENT_PREFIXES.includes(byteBefore(indirect + 1)));
   return byteBefore(3) === CALL.near ? 3 : Number(byteBefore(1) === OPCODE.int3);
 }
 
-/** The length of the far CALL with this ModR/M byte, or 0 if it is another instruction. */
-function farCallBytes(modrm: number): number {
+/** The length of the CALL with this ModR/M byte, or 0 if it is another instruction. */
+function indirectCallBytes(modrm: number): number {
   const [mode, operation, base] = [modrm >> 6, (modrm >> 3) & 7, modrm & 7];
-  if (operation !== FAR_INDIRECT || mode === 3) return 0;
+  if (!INDIRECT_CALLS.includes(operation)) return 0;
+  if (mode === 3) return 2;
   return 2 + (mode === 0 && base === DIRECT_ADDRESS ? 2 : mode);
 }

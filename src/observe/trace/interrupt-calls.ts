@@ -1,3 +1,4 @@
+import { PSP } from "../../calls/structures/psp.js";
 import { DOS } from "../../calls/table/index.js";
 import { linear } from "../../machine/registers.js";
 import {
@@ -12,8 +13,9 @@ import {
 import type { Call } from "../../session/call-stack.js";
 import type { RunProgress } from "../progress.js";
 
-/** The far jump that a PSP's CALL 5 leads to, and the same where addresses wrap or DOS is loaded high. */
-const CALL_5_ENTRIES = [0xc0, 0x1000c0];
+const FAR_CALL = 0x9a;
+/** Windows has all that it calls in virtual 8086 mode return to one ARPL, so only the stack says which call is over. */
+const ARPL = 0x63;
 
 /** Finds the calls of some interrupts, and their returns, by tracepoints. */
 export class InterruptCalls {
@@ -22,8 +24,9 @@ export class InterruptCalls {
   readonly #progress: RunProgress;
   readonly #vectors: readonly number[];
   readonly #onCall: (call: Call, flags: number) => void;
-  /** Where INT 21h can be entered other than by its vector. It is undefined while calls are not wanted. */
-  #otherEntries: number[] | undefined;
+  /** Where the CALL 5 of each program's PSP leads. */
+  readonly #call5Entries = new Set<number>();
+  #isWanted = false;
 
   /** `onCall` is told of each call at its handler, with the flags that its caller had. */
   constructor(progress: RunProgress, vectors: readonly number[], onCall: (call: Call, flags: number) => void) {
@@ -33,30 +36,41 @@ export class InterruptCalls {
     this.#onCall = onCall;
     this.stack = new CallStack({ add: (at) => tracepoints.add(at), remove: (at) => tracepoints.remove(at) });
     tracepoints.listeners.push((address) => this.#onArrival(address));
-    // The calls with which the last program ended never return, and no EXEC that was seen has ended them.
-    progress.listeners.push({ onProgramStart: () => void (this.stack.execs.length === 0 && this.stack.dropFrom(0)) });
+    progress.listeners.push({
+      // The calls with which the last program ended never return, and no EXEC that was seen has ended them.
+      onProgramStart: () => void (this.stack.execs.length === 0 && this.stack.dropFrom(0)),
+      onStep: () => this.#watchEntry(progress.session?.kernel?.handlers[DOS]),
+      onProgramEntry: (_, psp) => this.#watchCall5(psp),
+    });
   }
 
   /** Calls that are open still get their returns while no new ones are wanted. */
   setWanted(isWanted: boolean): void {
-    const { machine, session } = this.#progress;
-    const { tracepoints } = machine.processor;
-    if (isWanted === (this.#otherEntries !== undefined)) return;
-    for (const address of this.#otherEntries ?? []) tracepoints.remove(address);
-    const entries = this.#vectors.includes(DOS) ? [...CALL_5_ENTRIES, session?.kernel?.handlers[DOS] ?? []].flat() : [];
-    this.#otherEntries = isWanted ? entries : undefined;
-    for (const address of this.#otherEntries ?? []) tracepoints.add(address);
-    tracepoints.setVectors(isWanted ? this.#vectors : []);
+    this.#isWanted = isWanted;
+    this.#progress.machine.processor.tracepoints.setVectors(isWanted ? this.#vectors : []);
+  }
+
+  /** INT 21h can be entered there other than by its vector. */
+  #watchEntry(address: number | undefined): void {
+    if (address !== undefined && this.#vectors.includes(DOS)) this.#progress.machine.processor.tracepoints.add(address);
+  }
+
+  #watchCall5(psp: number): void {
+    const { memory } = this.#progress.machine;
+    if (memory.byte(linear(psp, PSP.call5)) !== FAR_CALL || !this.#vectors.includes(DOS)) return;
+    const entry = memory.pointer(linear(psp, PSP.call5 + 1));
+    this.#call5Entries.add(entry);
+    this.#watchEntry(entry);
   }
 
   #onArrival(address: number): void {
     const { machine, isRunning } = this.#progress;
     const { registers, memory } = machine;
     if (!isRunning || !registers.isRealMode) return;
-    this.stack.leave(address, registers.linearSp, () => true);
-    if (!this.#otherEntries) return;
+    this.stack.leave(address, registers.linearSp, () => memory.byte(address) !== ARPL);
+    if (!this.#isWanted) return;
 
-    const isCall5 = this.#otherEntries.includes(address) && CALL_5_ENTRIES.includes(address);
+    const isCall5 = this.#call5Entries.has(address);
     const call = isCall5 ? this.#call5() : (this.#callAtHandler(address) ?? this.#callPastHook(address));
     if (!call || this.#isKnown(call)) return;
     this.stack.push(call);
@@ -73,7 +87,7 @@ export class InterruptCalls {
 
   /** A call of the handler that INT 21h had before it was hooked, unless that is the hook passing one on. */
   #callPastHook(address: number): Call | undefined {
-    if (!this.#otherEntries?.includes(address)) return undefined;
+    if (address !== this.#progress.session?.kernel?.handlers[DOS] || !this.#vectors.includes(DOS)) return undefined;
     const call = callAt(this.#progress.machine, DOS);
     const outer = this.stack.open.findLast(({ vector }) => vector === DOS);
     const isPassedOn = outer && (!isExec(outer) || isExec(call) || call.stack === outer.stack);

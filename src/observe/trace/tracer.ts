@@ -6,6 +6,7 @@ import { LIMITS } from "../../contract/limits.js";
 import type { RegisterSet } from "../../contract/stop.js";
 import { FRAME_BYTES, isExec, type Call } from "../../session/call-stack.js";
 import { asBuffer } from "../../support/text.js";
+import { isInRom } from "../address.js";
 import { BOOT_STEP, type RunProgress } from "../progress.js";
 import { MAX_BYTES, readArguments, readResults } from "./buffers.js";
 import { callSiteBefore } from "./call-site.js";
@@ -65,7 +66,7 @@ export class Tracer {
     const { vector, caller } = call;
     if (vector === DOS) this.transferArea.onCall(call);
     else this.#noteHandler(call);
-    if (!this.#vectors.includes(vector) || (!this.#from && !session?.processes.isProgramCall(call))) return;
+    if (!this.#vectors.includes(vector) || !(this.#from || this.#isProgramCall(call))) return;
 
     const { cs, ip } = callSiteBefore(memory, caller, vector);
     const sp = (call.registers.sp + FRAME_BYTES) & 0xffff;
@@ -89,6 +90,11 @@ export class Tracer {
       }
       for (const listener of this.listeners) listener.onReturn?.(record);
     });
+  }
+
+  /** No code in ROM calls DOS. Such a call is one that Windows makes for a program in protected mode. */
+  #isProgramCall(call: Call): boolean {
+    return this.#progress.session?.processes.isProgramCall(call) || isInRom(call.returnAddress);
   }
 
   #noteHandler({ vector, registers }: Call): void {

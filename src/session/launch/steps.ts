@@ -1,6 +1,7 @@
 import { LIMITS } from "../../contract/limits.js";
 import type { Step } from "../../contract/transcript.js";
 import { decodeOutput } from "../../support/text.js";
+import { withExceptions } from "../exceptions.js";
 import { DosCalls } from "../setup/dos-calls.js";
 import { GET_EXIT_CODE } from "../processes.js";
 import type { End } from "../control.js";
@@ -27,10 +28,12 @@ export function runSteps(
     const start = output.length;
     processes.beginLine();
     session.emit((observer) => observer.onStep?.(index));
-    let end = act(command, index);
-    if (output.length > LIMITS.outputBytes) [end, output.length] = ["output-limit", LIMITS.outputBytes];
-    const isOver = end === "prompt" || end === "exited";
-    const exception = describeException(machine.processor.takeException());
+    const { end, isOver, ...ending } = withExceptions(machine, () => {
+      let end = act(command, index);
+      if (output.length > LIMITS.outputBytes) [end, output.length] = ["output-limit", LIMITS.outputBytes];
+      return { end, isOver: end === "prompt" || end === "exited" };
+    });
+    const exception = describeException(ending.exception);
     if (isOver && processes.isExitUnknown) new DosCalls(session).call({ ax: GET_EXIT_CODE });
     const { stdout, stderr } = output.streams(start);
     steps.push({
