@@ -7,24 +7,16 @@ import pMap from "p-map";
 import type { Request } from "../src/contract/request.js";
 import { KERNEL_PAIRS } from "../src/disk/system-files.js";
 import { packagePath } from "../src/support/paths.js";
+import { cli, unique } from "./command-line.js";
 import { expectEqual, faster, interleave, type Row } from "./measure.js";
 import { openNewQemu, type QemuRunner } from "./qemu/index.js";
 import { library, type Setting } from "./setting.js";
 
 const run = promisify(execFile);
-/** With that variable, Node spends 50 ms on certificates before any script starts, and no call here uses the network. */
-const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
-const CLI = packagePath("dist", "cli.js");
 const PROBES = packagePath("probes");
 const WARM_UP_CALLS = 200;
 const TURNS = { rounds: 8, burst: 8 };
 const CASES = 60;
-
-/** Never the same twice, in this run or another, so that no cache has seen it. */
-const unique = (
-  (count: number) => (): string =>
-    String(count++)
-)(Date.now());
 
 /** What users wait for, each request new, against native NASM and a new QEMU for each question. */
 export async function headline(setting: Setting): Promise<Row[]> {
@@ -58,21 +50,21 @@ async function fromSource({ oracle, image, disk, rename, folder }: Setting): Pro
   const { output } = await oracle.run(rename);
   const warm = async (): Promise<void> =>
     expectEqual("The oracle", (await oracle.run({ image, source: source() })).output, output);
-  const cli = async (): Promise<void> => {
+  const whole = async (): Promise<void> => {
     writeFileSync(path, source());
-    expectEqual("probe", (await run(process.execPath, [CLI, "probe", path, "--image", image], { env })).stdout, output);
+    expectEqual("probe", await cli("probe", path, "--image", image), output);
   };
   for (let call = 0; call < WARM_UP_CALLS; call++) await warm();
-  await cli();
+  await whole();
   const qemu = await openNewQemu(disk, Buffer.from(rename.program.base64, "base64"));
   const fresh = async (): Promise<void> => {
     await nativeNasm(path);
     expectEqual("QEMU", (await qemu.run()).output, output);
   };
-  const times = await interleave({ warm, cli, fresh }, { ...TURNS, rounds: 4 }).finally(() => qemu.close());
+  const times = await interleave({ warm, whole, fresh }, { ...TURNS, rounds: 4 }).finally(() => qemu.close());
   return [
     faster("`rename.asm` from source, warm", times.warm, times.fresh, 20),
-    faster("`dos-oracle probe rename.asm`, whole process", times.cli, times.fresh, 1),
+    faster("`dos-oracle probe rename.asm`, whole process", times.whole, times.fresh, 1),
   ];
 }
 
@@ -101,8 +93,7 @@ async function checking({ oracle, image, disk, folder }: Setting): Promise<Row> 
     for (const source of sources) rmSync(`${source}.out`);
     const check = async (): Promise<void> => {
       rebuild();
-      const { stdout } = await run(process.execPath, [CLI, "check", suite, "--json"], { env, maxBuffer: Infinity });
-      expectEqual("Cases", (JSON.parse(stdout) as { passed: number }).passed, CASES);
+      expectEqual("Cases", (JSON.parse(await cli("check", suite, "--json")) as { passed: number }).passed, CASES);
     };
     const bothSides = async (source: string, index: number): Promise<void> => {
       rmSync(await nativeNasm(source));

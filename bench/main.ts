@@ -8,6 +8,7 @@ import { DEFAULTS } from "../src/contract/limits.js";
 import { warmCalls, wholeRuns } from "./against-qemu.js";
 import { computation } from "./computation.js";
 import { drives } from "./drives.js";
+import { failing } from "./failing.js";
 import { fuzzing } from "./fuzzing.js";
 import { headline } from "./headline.js";
 import { interpreter } from "./interpreter.js";
@@ -18,6 +19,7 @@ import { memory, throughput } from "./workers.js";
 
 const PARTS = {
   headline,
+  failing,
   warmCalls,
   wholeRuns,
   throughput,

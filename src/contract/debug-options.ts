@@ -30,6 +30,13 @@ export const traceOptionsSchema = z.strictObject({
 
 const placesSchema = z.array(z.string()).optional();
 
+/** The keys of `debug` that ask for no stops. They are for programs, such as `check`. */
+export const debugSwitches = {
+  postMortem: z.boolean().optional(),
+  calls: z.boolean().optional(),
+  effects: z.union([z.boolean(), z.literal("causes")]).optional(),
+};
+
 export const debugSchema = z.strictObject({
   break: placesSchema,
   watch: placesSchema,
@@ -37,9 +44,7 @@ export const debugSchema = z.strictObject({
   history: z.int().min(0).max(DEBUG_LIMITS.history).optional(),
   maxStops: z.int().min(1).max(DEBUG_LIMITS.stops).optional(),
   from: scopeSchema.optional(),
-  postMortem: z.boolean().optional(),
-  calls: z.boolean().optional(),
-  effects: z.union([z.boolean(), z.literal("causes")]).optional(),
+  ...debugSwitches,
 });
 
 export type Scope = z.infer<typeof scopeSchema>;

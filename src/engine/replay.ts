@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Assembled } from "../assembler/index.js";
 import type { Substitute } from "../contract/call.js";
-import type { Scope } from "../contract/debug-options.js";
+import { debugSwitches, type Scope } from "../contract/debug-options.js";
 import type { AssembleRequest, CheckedRequest } from "../contract/request.js";
 import { MAIN_FILE } from "../contract/sources.js";
 import type { Stop } from "../contract/stop.js";
@@ -88,13 +88,11 @@ export async function runWithReplay(runnable: Runnable): Promise<Reply> {
   return withPostMortem(postMortem);
 }
 
-/** The part of `debug` that asks for stops. An empty one asks for the stop at the end, and one of switches alone for none. */
+/** Gives `debug` if it asks for stops. An empty one asks for the stop at the end, and one of switches alone for none. */
 function stopsOf({ debug }: CheckedRequest): CheckedRequest["debug"] {
   if (!debug) return undefined;
-  const { postMortem, calls, effects, ...stops } = debug;
-  const isOnlySwitches =
-    Object.keys(stops).length === 0 && (postMortem === false || calls !== undefined || effects !== undefined);
-  return isOnlySwitches ? undefined : stops;
+  const keys = Object.keys(debug);
+  return keys.length > 0 && keys.every((key) => key in debugSwitches) ? undefined : debug;
 }
 
 function usualScope({ program }: CheckedRequest, { steps }: Reply): Scope {

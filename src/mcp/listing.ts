@@ -3,6 +3,7 @@
  * share a schema between tools. So an argument that several tools take is spelled out in one, and outlined in the others.
  */
 import * as z from "zod";
+import { debugSchema, debugSwitches } from "../contract/debug-options.js";
 import type { Tool } from "./tool.js";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -26,7 +27,8 @@ export function listedSchema({ name, shape }: Tool, tools: Tool[]): JsonSchema {
   return { type: "object", properties: Object.fromEntries(listed), required, additionalProperties: false };
 }
 
-function trim({ jsonSchema }: { jsonSchema: JsonSchema }): void {
+function trim({ zodSchema, jsonSchema }: { zodSchema: unknown; jsonSchema: JsonSchema }): void {
+  if (zodSchema === debugSchema) for (const name in debugSwitches) delete jsonSchema.properties?.[name];
   for (const keyword of UNLISTED) delete jsonSchema[keyword];
   if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
   if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;

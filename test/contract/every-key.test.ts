@@ -63,11 +63,14 @@ function formOf(request: Request): FormData {
   return form;
 }
 
+/** No flag asks for these. */
+const FOR_PROGRAMS = { commands: ["VER"], debug: { calls: true, effects: true } };
+
 test("the samples use every key of a request and of a transcript", async () => {
   const keysOf = (objects: object[]) => [...new Set(objects.flatMap(Object.keys))].sort();
   const requests = SAMPLES.map(({ request }) => request);
   expect(keysOf(requests)).toEqual(KEY_LIST.map(([name]) => name).sort());
-  const transcripts = await Promise.all(requests.map((request) => oracle.run(request)));
+  const transcripts = await Promise.all([...requests, FOR_PROGRAMS].map((request) => oracle.run(request)));
   expect(keysOf(transcripts)).toEqual(keysOf([transcriptSchema.shape]));
 });
 

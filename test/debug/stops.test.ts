@@ -68,7 +68,7 @@ test("a file that holds no symbols is refused, even by a run that needs none", a
 test("a diff reports a clobbered register, although an earlier call differs first", async () => {
   const traced = async (handler: string, first: number) => {
     const source = withDeleteHandler(handler).replace("org 100h", `org 100h\nmov ah, ${first}\nint 21h`);
-    return oracle.run({ source, trace: { interrupts: [0x21] } });
+    return oracle.run({ source, trace: { interrupts: [0x21] }, debug: { calls: true } });
   };
   const patch = describeDifference(
     await traced("iret", 0x19),

@@ -1,0 +1,17 @@
+import { execaNode } from "execa";
+import { packagePath } from "../src/support/paths.js";
+
+/** With that variable, Node spends 50 ms on certificates before any script starts, and no call here uses the network. */
+const env = { NODE_EXTRA_CA_CERTS: undefined };
+
+/** Runs the built command line, and gives its standard output whatever its exit code. */
+export async function cli(...args: string[]): Promise<string> {
+  const options = { env, nodeOptions: [], reject: false, stripFinalNewline: false, ipc: false } as const;
+  return (await execaNode(packagePath("dist", "cli.js"), args, options)).stdout;
+}
+
+/** Never the same twice, in this run or another, so that no cache has seen it. */
+export const unique = (
+  (count: number) => (): string =>
+    String(count++)
+)(Date.now());
