@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { compile } from "watr";
 import * as layout from "../src/machine/v86/layout.js";
+import { commonSegments } from "./checks/common-segments.js";
 import { checkedCompiler } from "./checks/compiled.js";
 import { checkedInterpreter } from "./checks/execute.js";
 import { listWrites } from "./decoder/writes.js";
@@ -31,6 +32,7 @@ export function patchWasm(original: Buffer): Buffer {
     checkedInterpreter,
     listWrites,
     checkedCompiler,
+    commonSegments,
     debugChecks,
     ownInstructions,
     segmentLimits,

@@ -195,13 +195,8 @@ function peekPage(): string {
 
 function raise(): string {
   const hasCode = or(below(sub("$vector", VECTOR.invalidTask), 5), eq("$vector", VECTOR.alignment));
-  const entry = load(32, shl(shr("$address", 12), 2), V86.TLB);
   const isPlainRam = (refused: number): string =>
-    and(
-      eq(and(entry, TLB.valid | TLB.noUser | TLB.notRam | refused), TLB.valid),
-      below(add(and("$address", PAGE_BYTES - 1), "$bytes"), PAGE_BYTES + 1),
-    );
-  const inRam = xor(and(entry, -PAGE_BYTES), "$address");
+    `(local.tee $ram ${call("$plain_ram", "$address", "$bytes", TLB.noUser | refused)})`;
   const copy = (to: Value, from: Value): string =>
     [
       set("$target", to),
@@ -229,8 +224,8 @@ function raise(): string {
     // These two copy between the guest and OPERAND, and return whether a page fault was raised.
     func(
       "read_guest",
-      { params: "address bytes", locals: "index target", returns: true, exported: true },
-      when(isPlainRam(0), copy(TRANSIENT.OPERAND, inRam), leave(0)),
+      { params: "address bytes", locals: "index target ram", returns: true, exported: true },
+      when(isPlainRam(0), copy(TRANSIENT.OPERAND, "$ram"), leave(0)),
       repeatWhile(
         below("$index", "$bytes"),
         call("$v86.safe_read8", TRANSIENT.READ_RESULT, add("$address", "$index")),
@@ -242,8 +237,8 @@ function raise(): string {
     ),
     func(
       "write_guest",
-      { params: "address bytes", locals: "index target", returns: true, exported: true },
-      when(isPlainRam(TLB.readOnly | TLB.hasCode), copy(inRam, TRANSIENT.OPERAND), leave(0)),
+      { params: "address bytes", locals: "index target ram", returns: true, exported: true },
+      when(isPlainRam(TLB.readOnly | TLB.hasCode), copy("$ram", TRANSIENT.OPERAND), leave(0)),
       when(and(call("$v86.writable_or_pagefault", "$address", "$bytes"), 1), leave(1)),
       repeatWhile(
         below("$index", "$bytes"),

@@ -71,19 +71,25 @@ function deliver(): string {
 }
 
 function farTransfers(): string[] {
-  const transfer = (name: string, operation: keyof typeof SYSTEM_CALL, params: string, isWide: Value, after = "") => {
-    const args = params.split(" ").map((param) => `$${param}`);
-    const plain = call(`$old.${name}`, ...args);
+  const transfer = (name: string, operation: keyof typeof SYSTEM_CALL, third: string): string => {
+    const args = ["$ip", and("$selector", 0xffff), `$${third}`, "$is_wide"];
     return func(
       `new.${name}`,
-      { params },
-      ifElse(call("$is_plain_transfer", isWide), [plain], [drop(system(operation, ...args)), after]),
+      { params: `ip selector ${third} is_wide` },
+      when(call("$is_plain_transfer", "$is_wide"), call(`$old.${name}`, ...args), leave()),
+      when(not(call(`$common_${name}`, ...args)), drop(system(operation, ...args))),
     );
   };
   return [
-    transfer("far_jump", "farJump", "ip selector is_call is_wide", "$is_wide"),
-    transfer("far_return", "farReturn", "ip selector bytes is_wide", "$is_wide"),
-    transfer("iret", "interruptReturn", "is_16", not("$is_16"), call("$v86.handle_irqs")),
+    transfer("far_jump", "farJump", "is_call"),
+    transfer("far_return", "farReturn", "bytes"),
+    func(
+      "new.iret",
+      { params: "is_16" },
+      when(call("$is_plain_transfer", not("$is_16")), call("$old.iret", "$is_16"), leave()),
+      drop(system("interruptReturn", "$is_16")),
+      call("$v86.handle_irqs"),
+    ),
   ];
 }
 
@@ -100,7 +106,11 @@ function segmentInstructions(): string[] {
     func(
       "new.switch_seg",
       { params: "segment selector", locals: "is_stack_32", returns: true },
-      when(usesDescriptors, leave(system("loadSegment", "$segment", "$selector"))),
+      when(
+        usesDescriptors,
+        when(call("$load_common_data", "$segment", "$selector"), leave(1)),
+        leave(system("loadSegment", "$segment", "$selector")),
+      ),
       // Real mode changes only the base. v86 would also make the stack one of 16 bits.
       set("$is_stack_32", load(8, V86.IS_STACK_32)),
       drop(call("$old.switch_seg", "$segment", "$selector")),

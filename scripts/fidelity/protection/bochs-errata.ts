@@ -4,6 +4,7 @@ import { AT, FIELD } from "./layout.js";
 
 const VECTOR = { debug: 1, breakpoint: 3, doubleFault: 8, stack: 12, protection: 13, page: 14, alignment: 17 };
 const ACCESSED_AND_DIRTY = 0x60;
+const FIRST_BREAKPOINT = { enables: 3, met: 1 };
 const SAVED_FLAGS = FIELD.TASK + 0x24;
 /** These may have pushed a part of their frame when they fault. */
 const PUSHING = /call|enter|pusha/;
@@ -26,6 +27,8 @@ export function excuseBochs(item: Case, ours: Buffer, theirs: Buffer): void {
     if (hasFaulted && (PUSHING.test(source) || topic === "interrupts")) record.fill(0, FIELD.MEMORY);
     // Which of two pages is found wanting first.
     if (vector === VECTOR.page && /pusha|popa|rep movs/.test(source)) record.fill(0, FIELD.ERROR_CODE, FIELD.DR6);
+    // Whether DR6 shows a breakpoint that is not enabled.
+    if (!(record[FIELD.DR7]! & FIRST_BREAKPOINT.enables)) record[FIELD.DR6]! &= ~FIRST_BREAKPOINT.met;
     // Bochs pushes no resume flag for a trap between the rounds of a REP.
     if (vector === VECTOR.debug && source.includes("rep")) record[SAVED_FLAGS + 2]! &= ~(FLAG.resume >> 16);
   }

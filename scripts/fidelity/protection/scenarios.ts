@@ -63,7 +63,8 @@ export const SCENARIOS: Scenario[] = [
     ],
     prepare: prepareNear,
   },
-  { topic: "far calls and gates", sources: ["jmp far W [B]", "call far W [B]"], prepare: prepareFar },
+  // The PUSH puts the stack's page in the TLB, which the quick path of a call needs.
+  { topic: "far calls and gates", sources: ["jmp far W [B]", "call far W [B]", "push A / pop A / call far W [B]"], prepare: prepareFar },
   { topic: "far returns", sources: ["O retf", `O retf ${RELEASED_BYTES}`, "O iret"], prepare: prepareReturn },
   { topic: "interrupts", sources: [`int ${VECTOR.free}`, "ud2", "mov es,ax", "mov cl,[B]"], prepare: prepareInterrupt },
   { topic: "tasks", sources: ["jmp far W [B]", "call far W [B]", "O iret", `int ${VECTOR.free}`, "mov es,ax"], prepare: prepareTask },

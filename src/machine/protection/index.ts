@@ -26,9 +26,9 @@ function run(cpu: SystemState, operation: number, a: number, b: number, c: numbe
     case SYSTEM_CALL.interruptReturn:
       return interruptReturn(cpu, slotBytes(!a));
     case SYSTEM_CALL.farJump:
-      return farJump(cpu, b & 0xffff, a, c !== 0, slotBytes(d !== 0));
+      return farJump(cpu, b, a, c !== 0, slotBytes(d !== 0));
     case SYSTEM_CALL.farReturn:
-      return farReturn(cpu, b & 0xffff, a, c, slotBytes(d !== 0));
+      return farReturn(cpu, b, a, c, slotBytes(d !== 0));
     case SYSTEM_CALL.loadSegment:
       return loadSegment(cpu, a, b, VECTOR.protection);
     case SYSTEM_CALL.loadLdt:
