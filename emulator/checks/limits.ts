@@ -1,10 +1,10 @@
-import { DECODED, FLAG, HOOK, SEGMENT, V86, VECTOR, WINDOW } from "../../src/machine/v86/layout.js";
-import { ACCESS_BYTES, field, ofAccess, operandBytes } from "../decoder/decode.js";
+import { CR0, DECODED, FLAG, HOOK, SEGMENT, V86, VECTOR, WINDOW } from "../../src/machine/v86/layout.js";
+import { ACCESS_BYTES, PREFIX, field, ofAccess, operandBytes } from "../decoder/decode.js";
 import { HANDLER, TWO_BYTE } from "../decoder/forms.js";
 import { add, and, below, call, choose, divide, eq, func, get, has, increase, isAny, leave, load } from "../wat.js";
 import { mul, ne, not, or, put, repeatWhile, set, shl, shr, store, sub, value, when, xor, type Value } from "../wat.js";
 import { accessByteOf, baseOf, checksAlignment, faultIf, hasBreakpoints, isNull, isRealMode } from "./state.js";
-import { limitOf, noteGap } from "./state.js";
+import { limitOf, noteGap, usesDescriptors } from "./state.js";
 
 /** The bits of a segment's access byte. */
 const TYPE = { code: 0x08, expandsDown: 0x04, readsOrWrites: 0x02 };
@@ -13,6 +13,20 @@ const UNLIMITED = "(i64.const 0x200000000)";
 const REAL_MODE = { limit: 0xffff, access: 0x93 };
 /** BOUND and the loads of a far pointer, whose operand is two items. So is that of a far JMP or CALL. */
 const PAIR_OPCODES = [0x62, 0xc4, 0xc5, TWO_BYTE + 0xb2, TWO_BYTE + 0xb4, TWO_BYTE + 0xb5, 0xff];
+
+/** ARPL, SLDT and its group, LAR and LSL. */
+const PROTECTED_OPCODES = [0x63, TWO_BYTE, TWO_BYTE + 2, TWO_BYTE + 3];
+const POPCNT = TWO_BYTE + 0xb8;
+
+/** An invalid opcode, or a coprocessor that is not there, is found before the operand is looked at. */
+const hasEarlierFault = or(
+  and(isAny(get(DECODED.OPCODE), ...PROTECTED_OPCODES), not(usesDescriptors)),
+  and(eq(get(DECODED.OPCODE), POPCNT), not(and(get(DECODED.PREFIXES), PREFIX.repeat))),
+  and(
+    isAny(field("HANDLER"), HANDLER.coprocessor, HANDLER.vector),
+    has(get(V86.CR0), CR0.emulation | CR0.taskSwitched),
+  ),
+);
 
 const long = (operand: Value): string => `(i64.extend_i32_u ${value(operand)})`;
 
@@ -102,6 +116,7 @@ function checkAccesses(): string {
   return func(
     "check_accesses",
     { locals: "access offset slots", returns: true },
+    when(hasEarlierFault, leave(0)),
     set("$access", DECODED.ACCESSES),
     repeatWhile(
       below("$access", get(DECODED.ACCESSES_END)),

@@ -4,13 +4,16 @@ import { batchOf } from "../../scripts/fidelity/protection/batch.js";
 import { differencesOf } from "../../scripts/fidelity/protection/differences.js";
 import { ENGINES, runInEngine } from "../../scripts/fidelity/protection/engines.js";
 import { GROUPS } from "../../scripts/fidelity/protection/layout.js";
+import { CASES_EACH, SEED } from "../../scripts/fidelity/protection/main.js";
 import { Random } from "../../scripts/fidelity/random.js";
+import { sha256 } from "../../src/support/hash.js";
 import { UNREAL_DS, bareMachine } from "../support/bare-machine.js";
 import { PRINT_AX, com, testOracle } from "../support/guests.js";
 
 // `npm run fidelity -- --only protection` holds protected mode to Bochs. These need no Bochs.
 
 const oracle = await testOracle();
+const SMALL_DS = UNREAL_DS.replace("008F92000000FFFFh", "0000920000000FFFh");
 const probeFile = (name: string) => readFileSync(new URL(`protection/${name}`, import.meta.url), "utf8");
 
 // The answers are those of Bochs 2.7, which cannot run code in video memory.
@@ -40,12 +43,18 @@ test("in protected mode, compiled code has the interpreter's faults", async () =
   expect(differencesOf(batch, compiled, interpreted).map(({ text }) => text)).toEqual([]);
 });
 
+test("the sweep's first batch has the results that Bochs agreed with", async () => {
+  // If this changes, run that sweep before you take the new digest.
+  const records = runInEngine(await batchOf(new Random(SEED), CASES_EACH), { jit: false });
+  expect(sha256(records).slice(0, 16)).toBe("0c67b636a568be6b");
+});
+
 describe.each(Object.entries(ENGINES))("in real mode, in %s", (_, options) => {
   const run = bareMachine(options);
 
   /** Repeats `body` until it is hot, and once more after `change`. Gives the fault, and whether it blames the body. */
   async function lastRound(setUp: string, body: string, change: string) {
-    const vectors = [1, 8, 12, 13];
+    const vectors = [1, 6, 12, 13];
     const { stop, bp, dx, caveats, machine } = await run(`
         ${vectors.map((vector) => `mov dword [${4 * vector}],on${vector}`).join(" / ")}
         mov dword [left],80000 / ${setUp}
@@ -64,7 +73,15 @@ left    equ 500h`);
     ["a word of the stack at FFFFh", "xor bp,bp", "mov ax,[bp]", "dec bp", 12],
     ["an offset of over 16 bits", "xor esi,esi", "mov al,[esi]", "mov esi,10000h", 13],
     ["the same in unreal mode", `${UNREAL_DS} / xor esi,esi`, "mov al,[esi]", "mov esi,10000h", 0],
+    [
+      "a limit of 4 KB that is left over from protected mode",
+      `${SMALL_DS} / xor si,si`,
+      "mov al,[si]",
+      "mov si,1000h",
+      13,
+    ],
     ["a REP that reaches FFFFh", "xor cx,cx", "rep lodsw", "mov si,0FFFBh / mov cx,4", 13],
+    ["an invalid opcode, whose operand does not count", "mov si,0FFFFh", "db 90h,90h", "mov word [here],0463h", 6],
     ["a jump beyond FFFFh", "mov eax,next", "jmp eax", "mov eax,10000h", 13],
     [
       "a vector beyond the table",

@@ -6,9 +6,9 @@ import { differencesOf, recordAt } from "./differences.js";
 import { ENGINES, runInEngine } from "./engines.js";
 import { AT, FIELD } from "./layout.js";
 
-const SEED = 286;
+export const SEED = 286;
 const BATCHES = 6;
-const CASES_EACH = 50;
+export const CASES_EACH = 50;
 const MAX_SHOWN = 10;
 
 interface Tally {
