@@ -25,7 +25,7 @@ const GUARDS: Guard[] = [
   { name: "TLB.noUser", file: "interpreter/interpreter.ts", find: "TLB.noUser", replacement: "0", test: PAGING },
   { name: "TLB.hasCode", file: "interpreter/operands.ts", find: "TLB.hasCode", replacement: "0", test: CHANGED },
   { name: "TLB.hasCode for the x87", file: "checks/execute.ts", find: "TLB.hasCode", replacement: "0", test: CHANGED },
-  { name: "the restart of a long REP", file: "repeat.ts", find: "when(goesOn, ", replacement: "when(0, ", test: "each round of a REP" },
+  { name: "the restart of a REP", file: "repeat.ts", find: "when(goesOn, ", replacement: "when(0, ", suite, test: "a REP that reaches" },
   { name: "the decoder cache's mask", file: "decoder/cache.ts", find: "(i64.const -1)", replacement: "(i64.const 0)", test: "decoded before" },
   { name: "compiled code's check of a window", file: "checks/compiled.ts", find: "when(is64K, leave())", replacement: "leave()", ...SWEEP },
   { name: "compiled code's check of 64 KB", file: "checks/compiled.ts", find: "when(or(is64K, ", replacement: "when(or(0, ", suite, test: "compiled code a word at FFFFh" },
