@@ -22,7 +22,7 @@ const LAYERS = {
   oracle: ["engine", "workers", "compare", "report", "disk", "host", "images"],
   suite: ["oracle", "calls", "compare", "report", "host", "disk"],
   fuzz: ["suite", "calls", "compare", "report", "host"],
-  upgrade: ["suite", "engine", "assembler", "host", "disk"],
+  upgrade: ["suite", "compare", "engine", "assembler", "host", "disk"],
   agent: ["fuzz", "suite", "compare", "report", "host", "upgrade"],
   mcp: ["upgrade", "fuzz", "suite", "oracle", "compare", "report", "host"],
   http: ["fuzz", "suite", "oracle", "workers", "compare", "report", "host", "mcp"],

@@ -3,7 +3,7 @@ import { refusal } from "../contract/errors.js";
 import type { Request } from "../contract/request.js";
 import { splitFileFlag } from "../host/file-flags.js";
 import type { Pairing } from "../suite/ask-both.js";
-import { requestOfFile } from "../suite/case-request.js";
+import { requestOfFile, withMasksOfFile } from "../suite/case-request.js";
 import { loadSuite } from "../suite/load.js";
 
 /** The flags of `diff` that say who is asked. */
@@ -30,5 +30,6 @@ export async function pairingOf(flags: SideFlags, file?: string): Promise<{ pair
   if (images.length > 1) throw refusal("With --suite, give at most one --image: it takes the place of the reference.");
   if (flags.overlay !== undefined) throw refusal("With --suite, its fixtures are the overlay. Add files with --file.");
   const suite = loadSuite(flags.suite, { reference: images[0] });
-  return { pairing: suite, ofCase: file === undefined ? undefined : await requestOfFile(suite, file, flags.encoding) };
+  if (file === undefined) return { pairing: suite };
+  return { pairing: withMasksOfFile(suite, file), ofCase: await requestOfFile(suite, file, flags.encoding) };
 }

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { readPackageJson } from "../support/package-json.js";
+import { register as accept } from "./commands/accept.js";
 import { register as build } from "./commands/build.js";
 import { register as check } from "./commands/check.js";
 import { register as diff } from "./commands/diff.js";
@@ -33,6 +34,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   // Suites
   record,
   check,
+  accept,
   fuzz,
   gate,
   loop,

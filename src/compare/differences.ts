@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Pair } from "../calls/compare.js";
 import type { Answer } from "../contract/answer.js";
-import { BOOT_DISK, type EffectDifference } from "../contract/effects.js";
+import { collectedName, type EffectDifference } from "../contract/effects.js";
 import { TABLE_NAMES, type Table, type TableName } from "../contract/inspection.js";
 import type { Screen, Step, Transcript } from "../contract/transcript.js";
 import { compareEffects, newDamage } from "./effects.js";
@@ -52,7 +52,7 @@ export function findDifferences(a: DetailedAnswer, b: DetailedAnswer): Differenc
   const collected = new Set(differences.flatMap((each) => (each.kind === "file" ? each.path : [])));
   const isShown = (each: EffectDifference): boolean => {
     const file = each.kind === "file-effect" && (each.reference ?? each.candidate);
-    return file ? collected.has(file.disk === BOOT_DISK ? file.path : `${file.disk}\\${file.path}`) : false;
+    return file ? collected.has(collectedName(file)) : false;
   };
   return [...differences, ...effects.filter((each) => each.kind !== "damage" && !isShown(each))];
 }

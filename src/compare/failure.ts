@@ -3,6 +3,7 @@ import type { OracleError } from "../contract/errors.js";
 import type { Provenance } from "../contract/transcript.js";
 import type { Cause } from "./cause.js";
 import type { DetailedAnswer, Difference } from "./differences.js";
+import type { Shortfall } from "./requirement.js";
 
 /** A recording that is not what the reference has just answered. */
 export type RecordingProblem = {
@@ -18,11 +19,27 @@ export type RecordingProblem = {
   | { problem: "other-kit"; provenances: Pair<Provenance>; isOwnKit: boolean }
 );
 
+/** An acceptance that no longer holds. `why` is its reason. */
+export type AcceptanceProblem =
+  | { problem: "unreadable"; error: string }
+  | { problem: "agrees"; why: string }
+  | { problem: "case-changed" | "reference-changed"; why: string }
+  /** `texts` are the answer that was accepted, and today's. */
+  | { problem: "answer-changed"; why: string; texts: Pair<string> };
+
+export type Side = "reference" | "candidate";
+
 /** Why a case fails. `report/` makes its message and its diff. */
 export type FailureFacts =
   | ({ about: "recording" } & RecordingProblem)
   | { about: "case"; error: OracleError }
-  | { about: "orphan"; isOptions: boolean }
+  /** `name` is the case's path in the suite, less the extension. */
+  | { about: "shortfall"; side: Side; shortfall: Shortfall; name: string; outputBase64: string }
+  /** They leave nothing of the reference's answer to compare. */
+  | { about: "masks"; masks: string[] }
+  /** Both paths are relative to the suite's folder. */
+  | ({ about: "acceptance"; file: string; acceptance: string } & AcceptanceProblem)
+  | { about: "orphan"; role?: string }
   | { about: "empty-suite" }
   /** The request cannot be given to the candidate; it never got as far as the request; or its own code never ran. */
   | {

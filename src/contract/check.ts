@@ -1,13 +1,30 @@
+import type { Caveat, Outcome } from "./transcript.js";
+
+/** The most masks in one file, the length of each, and the time that one may take on one text. */
+export const MASK_LIMITS = { masks: 100, length: 1000, seconds: 5 } as const;
+
+export const MAX_REASON_LENGTH = 1000;
+
+/** How a case's run must end, on both sides. With a list, any of it will do. */
+export interface Requirement {
+  /** Of a run that completes. With no `outcome`, the run must complete. */
+  exitCode?: number | number[];
+  outcome?: Outcome | Outcome[];
+}
+
 export type FailureKind =
   | "build-failed"
   | "candidate-differs"
   | "candidate-unused"
   | "reference-differs"
+  | "no-answer"
+  | "unmet-requirement"
   | "machine-changed"
   | "other-image"
   | "no-recording"
   | "case-changed"
   | "bad-recording"
+  | "bad-acceptance"
   | "bad-case"
   | "no-case"
   | "empty-suite";
@@ -28,6 +45,10 @@ export interface CaseResult {
   /** Relative to the suite's folder. */
   file: string;
   failure?: Failure;
+  /** The case passes, since the candidate gives the answer of its own that was accepted. */
+  accepted?: { why: string };
+  /** The known gaps of the emulator that the reference's run touched. */
+  caveats?: Caveat[];
   /** How long the case took, if the check was `timed`. */
   seconds?: number;
 }
@@ -54,6 +75,8 @@ export interface CheckReport {
   ok: boolean;
   /** Of `results`. A recording whose case is gone counts as a case that failed. */
   passed: number;
+  /** How many of those that passed differ on purpose. The others agree. */
+  accepted: number;
   total: number;
   /** How many cases a filter or `bail` passed over. */
   notAsked: number;
@@ -72,7 +95,7 @@ export interface RecordResult {
   status: "unchanged" | "written" | "refused";
   /** Why it was written, or why not. */
   reason?: Failure | { kind: "unrepeatable"; message: string; diff: string };
-  /** Of an answer that was written: a hang or a crash, the gaps of the emulator that it touched, and what it omits. */
+  /** Of an answer that was written: how it ended if not well, the gaps of the emulator that it touched, and what it omits. */
   warnings?: string[];
 }
 
@@ -82,8 +105,19 @@ export interface RecordReport {
   ok: boolean;
   partial: boolean;
   results: RecordResult[];
-  /** Recordings and options that belong to no case. They are never deleted for you. */
+  /** Recordings, options and acceptances that belong to no case. They are never deleted for you. */
   orphans: string[];
+}
+
+export interface AcceptReport {
+  format: 1;
+  suite: string;
+  /** The case, and the file that was written. Both are relative to the suite's folder. */
+  file: string;
+  acceptance: string;
+  why: string;
+  /** How the accepted answer differs from the reference's. */
+  diff: string;
 }
 
 /** Whether a case fails whatever the candidate does. */

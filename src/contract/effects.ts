@@ -120,6 +120,11 @@ export function fileKey({ disk, path }: Pick<FileChange, "disk" | "path">): stri
   return `${disk}\\${path}`;
 }
 
+/** The key that a file has among a transcript's `files`. */
+export function collectedName(file: Pick<FileChange, "disk" | "path">): string {
+  return file.disk === BOOT_DISK ? file.path : fileKey(file);
+}
+
 /** The last part of a DOS path. */
 export function baseName(path: string): string {
   return path.replace(/^.*[\\/:]/s, "");

@@ -65,6 +65,8 @@ export const fuzzReportSchema = z.object({
   stoppedBy: z.enum(["cases", "seconds", "findings", "candidate", "cancel", "error"]),
   findings: z.array(findingSchema),
   known: z.array(z.string()).describe("The suite's cases that the candidate fails already."),
+  accepted: z.array(z.string()).optional().describe("Those in which it differs on purpose, if there are any."),
+  agreed: z.int().optional().describe("With accepted: the number of those in which it agrees."),
   warnings: z.array(z.string()),
   error: z.string().optional().describe("Why the findings could not all be written or recorded."),
 });

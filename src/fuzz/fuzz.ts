@@ -44,7 +44,7 @@ async function searchAndSave(oracle: Oracle, options: FuzzOptions): Promise<Fuzz
   const report = suite
     ? await searchSuite(oracle, suite, options)
     : await search(pairOfImages(oracle, { ...options, images: images! }), options);
-  return saveFindings(oracle, report, { out, suite: record ? suite?.folder : undefined });
+  return saveFindings(oracle, report, { out, suite: record ? suite : undefined });
 }
 
 function checkSides({ suite, images, record, bootFiles, configSys }: FuzzOptions): void {
@@ -65,8 +65,9 @@ async function searchSuite(oracle: Oracle, suite: Suite, options: FuzzOptions): 
   }
   const control = await openControl(oracle, suite);
   const { jobs, signal } = options;
+  const { reference, masks } = suite.config;
   return withFixtures(suite, (overlay) =>
-    search({ oracle, reference: suite.config.reference, candidate, control, call: { overlay } }, options, () =>
+    search({ oracle, reference, candidate, control, masks, call: { overlay } }, options, () =>
       findKnownDifferences(oracle, suite, { jobs, signal }),
     ),
   );

@@ -1,4 +1,5 @@
 import type { Finding, FuzzReport } from "../contract/fuzz.js";
+import { formatAgreement } from "../report/check-text.js";
 import { showLine } from "../report/output-text.js";
 import { shortPostMortem } from "../report/stop-text.js";
 import { cutShort } from "../support/cut-short.js";
@@ -65,12 +66,13 @@ export function describeFinding(finding: Finding): string {
 }
 
 function summaryLines(report: FuzzReport, maxWarnings = Infinity): string[] {
-  const { seed, cases, calls, stoppedBy, findings, known, warnings } = report;
-  const found = counted(findings.length || "No", known.length > 0 ? "new finding" : "finding");
+  const { seed, cases, calls, stoppedBy, findings, known, accepted, agreed = 0, warnings } = report;
+  const found = counted(findings.length || "No", known.length > 0 || accepted ? "new finding" : "finding");
   const failing = `The candidate still fails ${counted(known.length, "case")} of the suite: ${known.join(", ")}`;
   return [
     `${found} in ${counted(cases, "case")} and ${calls} compared DOS calls, with seed ${seed}.${EARLY_ENDS[stoppedBy] ?? ""}`,
     cutShort(known.length > 0 ? failing : "", MAX_CHARACTERS.known),
+    accepted ? `Of the suite's cases, ${formatAgreement(agreed, accepted.length)}.` : "",
     cutShort(warnings.map((warning) => `Warning: ${warning}`).join("\n"), maxWarnings),
   ].filter(Boolean);
 }

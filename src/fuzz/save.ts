@@ -1,11 +1,14 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { SUCCESS } from "../compare/requirement.js";
+import type { Requirement } from "../contract/check.js";
 import { OracleError } from "../contract/errors.js";
 import type { Finding, FuzzReport } from "../contract/fuzz.js";
 import type { Oracle } from "../contract/oracle.js";
 import { onHost } from "../host/files.js";
 import { displayPath, relativePath } from "../suite/layout.js";
-import { loadSuite } from "../suite/load.js";
+import { loadSuite, type Suite } from "../suite/load.js";
 import { recordSuite } from "../suite/record.js";
 import { writeFileAtomic } from "../support/atomic.js";
 
@@ -15,8 +18,8 @@ const FINDINGS_FOLDER = "fuzz";
 export interface Destinations {
   /** A folder for the probes. */
   out?: string;
-  /** The folder of a suite in which to record them. */
-  suite?: string;
+  /** A suite in which to record them. */
+  suite?: Suite;
 }
 
 /** Called before the run too, so that a folder which cannot be made costs no time. */
@@ -31,12 +34,17 @@ export async function saveFindings(
   { out, suite }: Destinations,
 ): Promise<FuzzReport> {
   const report = structuredClone(given);
-  const folders = [out && resolve(out), suite && join(suite, FINDINGS_FOLDER)].filter((one) => one !== undefined);
+  const writeAll = (folder: string, require?: Requirement): void => {
+    for (const [index, finding] of given.findings.entries())
+      report.findings[index] = writeFinding(folder, finding, require);
+  };
   try {
-    for (const folder of folders) {
-      for (const [index, finding] of given.findings.entries()) report.findings[index] = writeFinding(folder, finding);
-    }
-    if (suite !== undefined) report.warnings.push(...(await recordFindings(oracle, suite, report.findings)));
+    if (out !== undefined) writeAll(resolve(out));
+    if (suite === undefined) return report;
+    // Every finding exits with 0 on the reference, whatever the suite requires of its other cases.
+    const { require = SUCCESS } = suite.config;
+    writeAll(join(suite.folder, FINDINGS_FOLDER), isDeepStrictEqual(require, SUCCESS) ? undefined : SUCCESS);
+    report.warnings.push(...(await recordFindings(oracle, suite.folder, report.findings)));
     return report;
   } catch (error) {
     return { ...report, error: OracleError.from(error).message };
@@ -44,8 +52,8 @@ export async function saveFindings(
 }
 
 /** Writes a probe, with its options beside it. If either file is there with another text, the name gets a number. */
-function writeFinding(folder: string, finding: Finding): Finding {
-  const options = finding.options && `${JSON.stringify(finding.options, undefined, 2)}\n`;
+function writeFinding(folder: string, finding: Finding, require?: Requirement): Finding {
+  const options = (finding.options ?? require) && `${JSON.stringify({ ...finding.options, require }, undefined, 2)}\n`;
   // The options come first, so that no probe is ever there without them.
   const filesOf = (name: string): [path: string, text: string | undefined][] => [
     [join(folder, `${name}.case.json`), options],

@@ -7,7 +7,7 @@ import type { FuzzReport, FuzzSettings, RunControl } from "../contract/fuzz.js";
 import { runCampaign } from "./core/campaign.js";
 import { Triage } from "./core/triage.js";
 import { checkFirstRun } from "./targets/calls/first-run.js";
-import type { KnownDifference } from "./known.js";
+import { NONE_KNOWN, type KnownDifferences } from "./known.js";
 import { formatSymptom } from "./targets/calls/probe/signature-comment.js";
 import { Sides } from "./targets/calls/run/sides.js";
 import { createCallsTarget } from "./targets/calls/target.js";
@@ -23,7 +23,7 @@ type SearchOptions = FuzzSettings & RunControl;
 export async function search(
   given: Pair,
   options: SearchOptions,
-  findKnown: () => Promise<KnownDifference[]> = async () => [],
+  findKnown: () => Promise<KnownDifferences> = async () => NONE_KNOWN,
 ): Promise<FuzzReport> {
   const stopping = new AbortController();
   const signal = AbortSignal.any([stopping.signal, ...(options.signal ? [options.signal] : [])]);
@@ -35,7 +35,7 @@ export async function search(
     const start = await unlessStopped(signal, async () => {
       const sides = await Sides.open(pair);
       const finding = await checkFirstRun(sides);
-      return { sides, finding, known: finding ? [] : await findKnown() };
+      return { sides, finding, known: finding ? NONE_KNOWN : await findKnown() };
     });
     if (!start || signal.aborted) return { ...empty, stoppedBy: "cancel" };
     if (start.finding) return { ...empty, stoppedBy: "candidate", findings: [start.finding] };
@@ -48,7 +48,7 @@ export async function search(
 /** `stop` ends the calls that are in flight. */
 async function searchCalls(
   sides: Sides,
-  known: KnownDifference[],
+  { failing, accepted, agreed, signatures }: KnownDifferences,
   options: SearchOptions & { seed: number },
   stop: () => void,
 ): Promise<FuzzReport> {
@@ -57,7 +57,7 @@ async function searchCalls(
   const { signal } = sides.pair.call;
   const areas = FUZZ_AREAS.filter((area) => options.areas?.includes(area) ?? true);
   const target = createCallsTarget(sides, areas);
-  const triage = new Triage(target, { known: known.flatMap(({ signature }) => signature ?? []), signal });
+  const triage = new Triage(target, { known: signatures, signal });
   const totals = { cases: 0, calls: 0 };
   const warnings: string[] = [];
 
@@ -91,10 +91,18 @@ async function searchCalls(
   const doubts = [...refusals.map((reason) => `Some cases were left out. ${reason}`), ...unsettled];
   if (triage.count === 0 && stoppedBy !== "cancel") {
     if (totals.calls === 0) throw refusal(`No DOS call could be compared. ${refusals[0] ?? "Give the run more time."}`);
-    if (unsettled.length > 0 && known.length === 0) {
+    if (unsettled.length > 0 && failing.length === 0) {
       throw refusal(`The candidate differs, but there is no finding. ${doubts.join(" ")} The seed was ${seed}.`);
     }
   }
   warnings.push(...sides.pair.candidate.warnings(), ...doubts);
-  return { seed, ...totals, stoppedBy, findings: triage.findings(), known: known.map(({ file }) => file), warnings };
+  return {
+    seed,
+    ...totals,
+    stoppedBy,
+    findings: triage.findings(),
+    known: failing,
+    ...(accepted.length > 0 && { accepted, agreed }),
+    warnings,
+  };
 }

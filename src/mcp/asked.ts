@@ -25,7 +25,7 @@ export function askedImages(oracle: Pick<Oracle, "run" | "diff">): Asked {
 export async function askedSuite(oracle: Oracle, folder: string, input: object, view: View): Promise<Asked> {
   const rival = ["image", "images"].find((key) => key in input);
   if (rival) throw refusal(`Give "suite" or "${rival}", not both: a suite names its own DOS.`);
-  const [{ loadSuite }, { requestOfFile }, { askBoth }, { diffCandidate }] = await Promise.all([
+  const [{ loadSuite }, { requestOfFile, withMasksOfFile }, { askBoth }, { diffCandidate }] = await Promise.all([
     import("../suite/load.js"),
     import("../suite/case-request.js"),
     import("../suite/ask-both.js"),
@@ -49,7 +49,8 @@ export async function askedSuite(oracle: Oracle, folder: string, input: object, 
       return { transcript: named(reply.transcript!), notes: warnings };
     },
     async diff(request, signal) {
-      const { warnings, ...result } = await diffCandidate(oracle, suite, request, signal);
+      const pairing = "path" in input && typeof input.path === "string" ? withMasksOfFile(suite, input.path) : suite;
+      const { warnings, ...result } = await diffCandidate(oracle, pairing, request, signal);
       const transcripts = result.transcripts.map((each, index) => (index === 0 ? each : named(each)));
       return { result: { ...result, transcripts }, notes: warnings };
     },

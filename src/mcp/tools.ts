@@ -1,3 +1,4 @@
+import { acceptCaseTool } from "./accept-tool.js";
 import { checkSuiteTool } from "./check-tool.js";
 import { fuzzTool } from "./fuzz-tool.js";
 import { questionTools } from "./question-tools.js";
@@ -16,6 +17,6 @@ export function createTools(options: McpOptions): Tool[] {
       call: async () => imagesResult(await options.oracle.images.list(), options.image),
     },
     fuzzTool(options),
-    ...(options.readsHost ? [checkSuiteTool(options.oracle), upgradeSuiteTool] : []),
+    ...(options.readsHost ? [checkSuiteTool(options.oracle), acceptCaseTool(options.oracle), upgradeSuiteTool] : []),
   ];
 }

@@ -2,6 +2,7 @@ import type { CheckReport, Failure, FailureKind, Progress } from "../contract/ch
 import { groupBy } from "../support/group-by.js";
 import { shellQuote } from "../support/shell.js";
 import { formatFinding, listNames } from "./finding.js";
+import { showLine } from "./output-text.js";
 
 export interface CheckView {
   /** Shows every failure in full, and not one example of each cause in 4 KB. */
@@ -38,11 +39,14 @@ const NEEDS: Record<FailureKind, string> = {
   "candidate-differs": "the same answer",
   "candidate-unused": "a candidate whose files are used",
   "reference-differs": "a recording that the reference gives",
+  "no-answer": "a run of the reference that is an answer",
+  "unmet-requirement": "a run of the reference that ends as required",
   "machine-changed": "a review of what this machine answers",
   "other-image": "the image that was recorded",
   "no-recording": "a recording",
   "case-changed": "to be recorded again",
   "bad-recording": "a recording that can be read",
+  "bad-acceptance": "a person to review what was accepted",
   "bad-case": "to be mended",
   "no-case": "to be brought back",
   "empty-suite": "to be written",
@@ -61,6 +65,8 @@ export function formatCheck(report: CheckReport, { verbose = false, progress, fi
     ...(report.seed === undefined ? [] : [`Repeat this order with: --shuffle ${report.seed}`]),
     ...(progress ? formatProgress(progress) : []),
     ...formatFolders(report),
+    ...formatCaveats(report, verbose),
+    ...(verbose ? formatReasons(report) : []),
   ].map((line) => (verbose ? line : cutLine(line, LINE_BYTES.summary)));
   const warnings = (report.warnings ?? []).map((message) => formatFinding("WARNING", { message })).join("\n");
   if (warnings) lines.push(verbose ? warnings : cutLine(warnings, WARNING_BYTES));
@@ -70,9 +76,13 @@ export function formatCheck(report: CheckReport, { verbose = false, progress, fi
   return [...lines, ...inBrief(groups, hint, MAX_BYTES - bytesOf(lines))].join("\n");
 }
 
-export function formatScore({ passed, total, reference, candidate }: CheckReport): string {
+export function formatScore({ passed, accepted, total, reference, candidate }: CheckReport): string {
   const asked = candidate ? `on ${reference} and the candidate` : `on ${reference}; the suite has no candidate`;
-  return `${passed} of ${total} cases pass ${asked}.`;
+  return `${passed} of ${total} cases pass ${asked}${accepted > 0 ? `: ${formatAgreement(passed - accepted, accepted)}` : ""}.`;
+}
+
+export function formatAgreement(agreed: number, accepted: number): string {
+  return `${agreed} agree, ${accepted} differ on purpose`;
 }
 
 /** Where a suite that is not green stands, by folder and by cause, with no examples. */
@@ -89,6 +99,24 @@ export function formatProgress({ gained, lost }: Progress): string[] {
 function formatFolders({ ok, folders = [] }: CheckReport): string[] {
   const scores = folders.map(({ folder, passed, total }) => `${folder}/ ${passed} of ${total}`);
   return !ok && folders.length > 1 ? [`By folder: ${listNames(scores)}`] : [];
+}
+
+function formatReasons({ results }: CheckReport): string[] {
+  return results.flatMap(({ file, accepted }) =>
+    accepted ? `${file} differs on purpose: ${showLine(accepted.why)}` : [],
+  );
+}
+
+/** In brief, one line has each code with some of its cases. */
+function formatCaveats({ results }: CheckReport, verbose: boolean): string[] {
+  const touched = results.flatMap(({ file, caveats = [] }) => caveats.map((caveat) => ({ file, ...caveat })));
+  const lines = [...groupBy(touched, ({ code }) => code)].map(([code, cases]) => {
+    const files = cases.map(({ file }) => file);
+    return verbose
+      ? `Caveat ${code} (${files.join(", ")}): ${cases[0]!.message}`
+      : `${code} (${listNames(files, NAMES_OF_A_CAUSE)})`;
+  });
+  return verbose || lines.length === 0 ? lines : [`Caveats of the reference's answers: ${lines.join("; ")}`];
 }
 
 function groupByCause({ results }: CheckReport, urgent: ReadonlySet<string>): Group[] {

@@ -1,13 +1,17 @@
+import { posix } from "node:path";
 import type { Setting } from "../calls/comparable.js";
 import { recordOf } from "../compare/cause.js";
 import type { FailureFacts } from "../compare/failure.js";
 import type { Failure } from "../contract/check.js";
+import { describeAcceptanceProblem } from "./acceptance-text.js";
 import { callSection, titleOf, traceSections } from "./call-diff.js";
 import { describeCause } from "./cause-text.js";
 import { diagnosticLine } from "./diagnostic-line.js";
+import { listNames } from "./finding.js";
 import { showLine } from "./output-text.js";
 import { differenceLines, formatPatch } from "./patch.js";
 import { describeRecordingProblem } from "./recording-text.js";
+import { describeShortfall, lastLines } from "./shortfall-text.js";
 import { clobberLines } from "./trace-line.js";
 
 export const EMPTY_SUITE = "The suite is empty, so it proves nothing. Add a case: an .asm, .bat, .com or .exe file.";
@@ -23,8 +27,14 @@ export function describeFailure(facts: FailureFacts, suite: string, traced?: Set
       const diff = diagnostics.length > 1 ? diagnostics.map(diagnosticLine).join("\n") : "";
       return { kind: "bad-case", message: `The case cannot be asked. ${message}`, ...(diff && { diff }) };
     }
+    case "shortfall":
+      return describeRun(facts, suite);
+    case "masks":
+      return { kind: "bad-case", message: describeIdleMasks(facts.masks) };
+    case "acceptance":
+      return describeAcceptanceProblem(facts, suite);
     case "orphan": {
-      const what = facts.isOptions ? "These options have" : "This recording has";
+      const what = facts.role === "options" ? "These options have" : `This ${facts.role} has`;
       return { kind: "no-case", message: `${what} no case. Bring the case back: none can be left out.` };
     }
     case "empty-suite":
@@ -44,6 +54,22 @@ export function describeNoAnswer({ status, reason, outcome, notes }: FailureFact
       ? [`The candidate does not boot${outcome ? ` (${outcome})` : ""}.`, "a candidate that boots"]
       : ["The candidate cannot be asked.", "what this candidate cannot be given"];
   return { kind: "candidate-differs", message: `${opening} ${reason}`.trimEnd(), ...diff, cause };
+}
+
+export function describeIdleMasks(masks: string[]): string {
+  const list = listNames(masks.map((mask) => JSON.stringify(mask)));
+  return `The masks leave nothing of the reference's answer to compare: ${list}. Cover only the text that may differ.`;
+}
+
+function describeRun(facts: FailureFacts & { about: "shortfall" }, suite: string): Failure {
+  const { side, shortfall, name, outputBase64 } = facts;
+  const diff = lastLines(outputBase64);
+  const text = {
+    message: describeShortfall(shortfall, side, posix.join(suite, `${name}.case.json`)),
+    ...(diff && { diff }),
+  };
+  if (side === "candidate") return { kind: "candidate-differs", ...text, cause: "a run that ends as required" };
+  return { kind: shortfall.kind === "unmet" ? "unmet-requirement" : "no-answer", ...text };
 }
 
 function describeAnswer(

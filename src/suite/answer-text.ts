@@ -59,6 +59,13 @@ export function digestOfText(text: string, known: Answer): string | undefined {
   return sha256OfJson(answer);
 }
 
+/** The exit codes that an answer's text shows, in order. */
+export function exitCodesOfText(text: string): number[] {
+  const lines = text.split("\n");
+  const exits = lines.slice(0, lines.indexOf(RULE)).filter((line) => LINES.exit.test(line));
+  return exits.flatMap((line) => readExit(line).exitCode ?? []);
+}
+
 function inspectLines(inspect: Answer["inspect"] = {}): string[] {
   return TABLE_NAMES.flatMap((name) => {
     const table = inspect[name];

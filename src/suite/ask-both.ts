@@ -11,7 +11,7 @@ import { CONFIG_FILE, displayPath } from "./layout.js";
 /** A suite, or anything else that sets a candidate against a reference. Its host paths are relative to `folder`. */
 export interface Pairing {
   folder: string;
-  config: Pick<SuiteConfig, "reference" | "candidate" | "fixtures"> & Partial<Pick<SuiteConfig, "build">>;
+  config: Pick<SuiteConfig, "reference" | "candidate" | "fixtures" | "masks"> & Partial<Pick<SuiteConfig, "build">>;
 }
 
 export interface BothAnswers {

@@ -33,6 +33,7 @@ export async function buildAndCheck(
       candidate: config.candidate !== undefined,
       ok: false,
       passed: 0,
+      accepted: 0,
       total: 0,
       notAsked: cases?.length ?? 0,
       partial: true,

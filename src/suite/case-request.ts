@@ -16,10 +16,20 @@ export async function requestOf(suite: Suite, testCase: SuiteCase): Promise<Requ
 
 /** The same for a host file, if that is one of the suite's cases. `encoding` takes the place of the case's own. */
 export async function requestOfFile(suite: Suite, path: string, encoding?: string): Promise<Request | undefined> {
-  const testCase = suite.cases.find(({ file }) => resolve(suite.folder, file) === resolve(path));
+  const testCase = caseOfFile(suite, path);
   return (
     testCase && requestOf(suite, encoding ? { ...testCase, options: { ...testCase.options, encoding } } : testCase)
   );
+}
+
+/** The suite with the masks that apply to a host file, which are more if that is one of its cases. */
+export function withMasksOfFile(suite: Suite, path: string): Suite {
+  const { masks } = caseOfFile(suite, path) ?? suite.config;
+  return { ...suite, config: { ...suite.config, masks } };
+}
+
+function caseOfFile({ folder, cases }: Suite, path: string): SuiteCase | undefined {
+  return cases.find(({ file }) => resolve(folder, file) === resolve(path));
 }
 
 export async function requestWithoutRecording(

@@ -1,18 +1,23 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Pair } from "../calls/compare.js";
 import { DOS } from "../calls/table/index.js";
 import { settingOf } from "../compare/calls.js";
 import { findCause, type Experiment } from "../compare/cause.js";
-import { agree, findDifferences, hasOwnCause, type DetailedAnswer } from "../compare/differences.js";
+import { findDifferences, hasOwnCause, type DetailedAnswer } from "../compare/differences.js";
 import type { FailureFacts } from "../compare/failure.js";
+import { maskAnswers } from "../compare/masks.js";
 import type { TracedCall } from "../contract/call.js";
 import { isLocal, type Oracle } from "../contract/oracle.js";
 import type { Request } from "../contract/request.js";
 import type { TraceEntry } from "../contract/transcript.js";
 import type { AnsweredRequest, Candidate, CandidateReply } from "./candidates/candidate.js";
+import { checkAcceptance } from "./check-acceptance.js";
+import type { Suite, SuiteCase } from "./load.js";
 
 export interface Verdict {
   /** A case that passes has none. */
   failure?: FailureFacts;
+  accepted?: { why: string };
   /** What the candidate answered, if it did. */
   answer?: DetailedAnswer;
 }
@@ -23,34 +28,43 @@ export function withObservations(request: Request, postMortem: boolean, effects:
 }
 
 /** Asks the candidate what the reference has answered, and finds out why its answer differs, if it does. */
-export async function checkCandidate(oracle: Oracle, candidate: Candidate, asked: AnsweredRequest): Promise<Verdict> {
+export async function checkCandidate(
+  oracle: Oracle,
+  candidate: Candidate,
+  asked: AnsweredRequest,
+  suite: Suite,
+  testCase: SuiteCase,
+): Promise<Verdict> {
   const { request, call, transcript: reference } = asked;
   const ask = (more: Request, postMortem: boolean, effects?: "causes"): Promise<CandidateReply> =>
     candidate.ask({ ...asked, request: withObservations({ ...request, ...more }, postMortem, effects) });
   // A case may be about a hang or a crash, and one that passes needs no post-mortem.
   const isHealthy = reference.outcome === "completed" && !reference.steps.some(({ exception }) => exception);
   let reply = await ask({}, isHealthy);
-  if (reply.status === "answered" && agree(reference, reply.answer)) return { answer: reply.answer };
-  const hasCauses = reply.status === "answered" && findDifferences(reference, reply.answer).some(hasOwnCause);
+  const masked = (answer: DetailedAnswer): Pair<DetailedAnswer> => maskAnswers([reference, answer], testCase.masks);
+  let hasCauses = false;
+  if (reply.status === "answered") {
+    const answers = masked(reply.answer);
+    const acceptance = checkAcceptance(suite, testCase, asked, answers);
+    const differences = findDifferences(...answers);
+    if (acceptance || differences.length === 0) return { ...acceptance, answer: reply.answer };
+    hasCauses = differences.some(hasOwnCause);
+  }
   if ((hasCauses || !isHealthy) && reply.transcript) reply = await ask({}, true, hasCauses ? "causes" : undefined);
   if (reply.status !== "answered") return { failure: withoutAnswer(reply) };
 
-  const differences = findDifferences(reference, reply.answer);
-  const experiment: Experiment = (substitutes) =>
-    oracle.run(withObservations(request, false), { ...call, substitutes });
+  const answers = masked(reply.answer);
+  const differences = findDifferences(...answers);
+  const experiment: Experiment = async (substitutes) =>
+    masked(await oracle.run(withObservations(request, false), { ...call, substitutes }))[1];
   const setting = settingOf(request, reference, reply.answer);
-  const cause = await findCause(
-    [reference, reply.answer],
-    differences,
-    setting,
-    isLocal(oracle) ? experiment : undefined,
-  );
+  const cause = await findCause(answers, differences, setting, isLocal(oracle) ? experiment : undefined);
   const clobbering = cause.kind === "call" && cause.call.fields[0]?.field.group === "kept" && cause.call.calls[1];
   const clobberedAt = clobbering
     ? await findClobberers(ask({ trace: { interrupts: [DOS] } }, false), clobbering)
     : undefined;
   const { answer, notes } = reply;
-  return { answer, failure: { about: "answer", answers: [reference, answer], differences, cause, clobberedAt, notes } };
+  return { answer, failure: { about: "answer", answers, differences, cause, clobberedAt, notes } };
 }
 
 /** Only a detailed trace names the instructions. It lists more calls, so this one is known by its registers. */

@@ -1,5 +1,6 @@
 import { settingOf } from "../compare/calls.js";
 import type { FailureFacts } from "../compare/failure.js";
+import { withExitCalls } from "../compare/requirement.js";
 import { scoreByFolder } from "../compare/scores.js";
 import type { CaseResult, CheckReport, Failure } from "../contract/check.js";
 import type { Oracle } from "../contract/oracle.js";
@@ -10,8 +11,10 @@ import { askReference, selectCases, type AskOptions } from "./ask-reference.js";
 import { openCandidate, type CandidateOwner } from "./candidates/open.js";
 import { checkCandidate, withObservations } from "./check-candidate.js";
 import { checkRecording } from "./check-recording.js";
+import { checkReference } from "./check-run.js";
 import { CONFIG_FILE, displayPath, roleOf } from "./layout.js";
 import type { Suite, SuiteCase } from "./load.js";
+import { caveatsOfAnswer } from "./recording.js";
 
 export interface CheckOptions extends AskOptions {
   /** Asks the cases in the order that this seed gives. */
@@ -31,6 +34,8 @@ interface Checked extends CaseResult {
   drives?: [reference: string[], candidate: string[]];
 }
 
+const NEEDS_RECORDING = ["missing", "case-changed"];
+
 /** Asks every case again: the reference must still give its recording, and the candidate must give it too. */
 export async function checkSuite(oracle: Oracle, suite: Suite, options: CheckOptions = {}): Promise<CheckReport> {
   const { filter, shuffle: seed, trace, bail, timed, candidateOf = suite } = options;
@@ -45,15 +50,25 @@ export async function checkSuite(oracle: Oracle, suite: Suite, options: CheckOpt
     seed === undefined ? cases : shuffled(cases, seed),
     options,
     {
-      adapt: (request) => (candidate ? withObservations(request, false) : { ...request, debug: { postMortem: false } }),
+      adapt: (request) =>
+        candidate ? withObservations(request, false) : withExitCalls({ ...request, debug: { postMortem: false } }),
       async answered(testCase, asked) {
         const { file } = testCase;
         const problem = await checkRecording(oracle, suite, testCase, asked);
-        if (problem) return failed(file, { about: "recording", ...problem });
-        const { failure, answer } = candidate ? await checkCandidate(oracle, candidate, asked) : {};
+        const unfit = checkReference(testCase, asked);
+        // A run that cannot be recorded must be mended first, but another image or machine may be why it ends so.
+        if (problem && !(unfit && NEEDS_RECORDING.includes(problem.problem)))
+          return failed(file, { about: "recording", ...problem });
+        if (unfit) return failed(file, unfit);
+        const caveats = caveatsOfAnswer(asked.transcript);
+        const { failure, accepted, answer } = candidate
+          ? await checkCandidate(oracle, candidate, asked, suite, testCase)
+          : {};
         const setting = trace && answer ? settingOf(asked.request, asked.transcript, answer) : undefined;
         return {
           file,
+          ...(accepted && { accepted }),
+          ...(caveats.length > 0 && { caveats }),
           ...(failure && { failure: describeFailure(failure, folder, setting) }),
           ...(answer?.drivesUsed && { drives: [asked.transcript.drivesUsed ?? [], answer.drivesUsed] }),
         };
@@ -65,9 +80,7 @@ export async function checkSuite(oracle: Oracle, suite: Suite, options: CheckOpt
   );
   const unused = candidate?.whyUnused();
   const results = blameDrives(checked).map((result) => withUnused(result, unused));
-  results.push(
-    ...suite.orphans.map((file) => failed(file, { about: "orphan", isOptions: roleOf(file)?.role === "options" })),
-  );
+  results.push(...suite.orphans.map((file) => failed(file, { about: "orphan", role: roleOf(file)?.role })));
   const folders = scoreByFolder(results);
   if (cases.length === 0) results.push(failed(CONFIG_FILE, { about: "empty-suite" }));
   const passed = results.filter(({ failure }) => !failure).length;
@@ -78,6 +91,7 @@ export async function checkSuite(oracle: Oracle, suite: Suite, options: CheckOpt
     candidate: candidate !== undefined,
     ok: passed === results.length,
     passed,
+    accepted: results.filter(({ accepted }) => accepted).length,
     total: checked.length + suite.orphans.length,
     notAsked: suite.cases.length - checked.length,
     partial: filter !== undefined || checked.length < cases.length,
@@ -110,9 +124,11 @@ function blameDrives(checked: Checked[]): CaseResult[] {
 
 /** What a DOS answers without the code under test is no verdict on that code, whether it agrees or not. */
 function withUnused(result: CaseResult, message: string | undefined): CaseResult {
-  if (message === undefined || (result.failure && result.failure.kind !== "candidate-differs")) return result;
+  const { accepted, ...rest } = result;
+  const isVerdict = !result.failure || ["candidate-differs", "bad-acceptance"].includes(result.failure.kind);
+  if (message === undefined || !isVerdict) return result;
   const failure: Failure = { kind: "candidate-unused", message };
-  return { ...result, failure };
+  return { ...rest, failure };
 }
 
 function shuffled(cases: SuiteCase[], seed: string): SuiteCase[] {

@@ -1,13 +1,16 @@
 import * as z from "zod";
+import { MASK_LIMITS } from "../contract/check.js";
 import { messageOf } from "../contract/errors.js";
 import { refuseOversized } from "../contract/counts.js";
 import { DEBUG_LIMITS } from "../contract/debug-options.js";
 import { parseWith } from "../contract/parse.js";
 import { requestSchema, requestShape } from "../contract/request.js";
+import { outcomeSchema } from "../contract/transcript.js";
 import { refusal } from "./errors.js";
 
 const FORMAT = 1;
 const MAX_TIMEOUT_SECONDS = 3600;
+const MAX_EXIT_CODE = 255;
 const LEAVES_OUT = /^(skip|exclude|disable|ignore|omit|except)$/i;
 
 const text = z.string().min(1);
@@ -45,6 +48,32 @@ const candidateSchema = z.unknown().transform((value, context) => {
   return z.NEVER;
 });
 
+const oneOrMore = <Schema extends z.ZodType>(schema: Schema, what: string) =>
+  z.union([schema, z.array(schema).min(1)], { error: `must be ${what}, or a list of those` }).optional();
+
+const maskSchema = text.max(MASK_LIMITS.length).superRefine((mask, context) => {
+  try {
+    new RegExp(mask);
+  } catch (error) {
+    context.addIssue({ code: "custom", message: `must be a regular expression. ${messageOf(error)}` });
+  }
+});
+
+/** The keys that say how an answer is judged. They are no part of the question, so no recording depends on them. */
+const judgingShape = {
+  masks: z.array(maskSchema).max(MASK_LIMITS.masks).optional(),
+  require: z
+    .strictObject({
+      exitCode: oneOrMore(z.int().min(0).max(MAX_EXIT_CODE), `a number from 0 to ${MAX_EXIT_CODE}`),
+      outcome: oneOrMore(outcomeSchema, `one of ${outcomeSchema.options.join(", ")}`),
+    })
+    .refine(
+      ({ exitCode, outcome = "completed" }) => exitCode === undefined || [outcome].flat().includes("completed"),
+      'has an "exitCode", which only a run that is "completed" has',
+    )
+    .optional(),
+};
+
 const configSchema = z.strictObject({
   format: z.literal(FORMAT, { error: `must be ${FORMAT}. A higher number needs a newer dos-oracle` }),
   reference: z.string({ error: 'must be the name of an image, such as "freedos"' }),
@@ -54,9 +83,10 @@ const configSchema = z.strictObject({
   build: z.array(text).default([]),
   after: z.array(text).default([]),
   protect: z.array(text).default([]),
+  ...judgingShape,
 });
 
-const caseOptionsSchema = requestSchema.omit({ image: true, program: true, source: true });
+const caseOptionsSchema = requestSchema.omit({ image: true, program: true, source: true }).extend(judgingShape);
 
 /** `oracle.json`. Its host paths are relative to the suite's folder. */
 export type SuiteConfig = z.infer<typeof configSchema>;

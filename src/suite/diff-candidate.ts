@@ -1,6 +1,7 @@
 import { asAsked, forDiff } from "../compare/calls.js";
 import { agree, findDifferences, hasOwnCause } from "../compare/differences.js";
-import { describeNoAnswer } from "../report/failure-text.js";
+import { leavesNothing, maskAnswers } from "../compare/masks.js";
+import { describeIdleMasks, describeNoAnswer } from "../report/failure-text.js";
 import { formatFinding } from "../report/finding.js";
 import { DIFF_LINES, describeDifference } from "../report/patch.js";
 import type { Oracle } from "../contract/oracle.js";
@@ -9,6 +10,7 @@ import type { DiffResult } from "../contract/transcript.js";
 import { askBoth, type Pairing } from "./ask-both.js";
 import { afterBuild } from "./build.js";
 import { withoutAnswer } from "./check-candidate.js";
+import { refusal } from "./errors.js";
 
 /** `transcripts` has the reference's, then the candidate's unless that is a host program or could not be asked. */
 export interface CandidateDiff extends DiffResult {
@@ -33,8 +35,11 @@ export async function diffCandidate(
   signal?: AbortSignal,
 ): Promise<CandidateDiff> {
   const first = await askBoth(oracle, pairing, forDiff(request), signal);
+  const { masks = [] } = pairing.config;
+  if (leavesNothing(first.reference, masks)) throw refusal(describeIdleMasks(masks));
   const { transcript } = first.reply;
-  const hasCauses = transcript && findDifferences(first.reference, transcript).some(hasOwnCause);
+  const hasCauses =
+    transcript && findDifferences(...maskAnswers([first.reference, transcript], masks)).some(hasOwnCause);
   const { reference, reply, warnings } = hasCauses
     ? await askBoth(oracle, pairing, forDiff(request, "causes"), signal)
     : first;
@@ -43,12 +48,13 @@ export async function diffCandidate(
     const failure = describeNoAnswer(withoutAnswer(reply));
     return { agree: false, transcripts, patch: `${formatFinding(`FAIL ${failure.kind}`, failure)}\n`, warnings };
   }
-  const { answer, notes } = reply;
+  const [expected, answer] = maskAnswers([reference, reply.answer], masks);
+  const { notes } = reply;
   // A host program has no picture.
-  const shown = { ...reference, screenshot: answer.screenshot && reference.screenshot };
+  const shown = { ...expected, screenshot: answer.screenshot && reference.screenshot };
   const patch = describeDifference(shown, answer, [reference.provenance.image, "candidate"], DIFF_LINES.full, request);
   return {
-    agree: agree(reference, answer),
+    agree: agree(expected, answer),
     transcripts,
     patch: patch && notes ? `${patch}${notes}\n` : patch,
     warnings,

@@ -1,3 +1,4 @@
+import { SlowMaskError } from "../compare/mask-text.js";
 import { OracleError } from "../contract/errors.js";
 
 export { refusal } from "../contract/errors.js";
@@ -14,6 +15,7 @@ export class SetupError extends OracleError {
 
 /** Returns an error that concerns one case, and throws any other again. */
 export function asCaseError(error: unknown): OracleError {
-  if (error instanceof OracleError && !(error instanceof SetupError) && CASE_ERRORS.includes(error.code)) return error;
+  const spoilsAll = error instanceof SetupError || error instanceof SlowMaskError;
+  if (error instanceof OracleError && !spoilsAll && CASE_ERRORS.includes(error.code)) return error;
   throw error;
 }

@@ -1,10 +1,12 @@
 import { onUse } from "../support/on-use.js";
 
 export type { CaseResult, CheckReport, Failure, FailureKind, FolderScore, Progress } from "../contract/check.js";
-export type { RecordReport, RecordResult } from "../contract/check.js";
+export type { AcceptReport, RecordReport, RecordResult, Requirement } from "../contract/check.js";
+export { formatAccept } from "../report/acceptance-text.js";
 export { formatCheck, type CheckView } from "../report/check-text.js";
 export { formatJunit } from "../report/junit.js";
 export { formatRecord } from "../report/record-text.js";
+export type { AcceptOptions } from "./accept.js";
 export type { AskOptions } from "./ask-reference.js";
 export type { CheckOptions } from "./build-and-check.js";
 export type { CaseOptions, SuiteConfig } from "./config.js";
@@ -21,3 +23,5 @@ export const recordSuite = onUse(async () => (await import("./record.js")).recor
 export const diffCandidate = onUse(async () => (await import("./diff-candidate.js")).buildAndDiff);
 /** Builds, and asks every case again: the reference must still give its recording, and the candidate must give it too. */
 export const checkSuite = onUse(async () => (await import("./build-and-check.js")).buildAndCheck);
+/** Builds, and pins the candidate's own answer to one case, with the reason why it differs. */
+export const acceptCase = onUse(async () => (await import("./accept.js")).acceptCase);

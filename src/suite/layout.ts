@@ -10,6 +10,7 @@ const SUFFIXES = {
   case: /\.(asm|bat|com|exe)$/i,
   options: /\.case\.json$/i,
   recording: /\.transcript$/i,
+  acceptance: /\.accepted$/i,
 };
 
 export type Role = keyof typeof SUFFIXES;

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
+import type { Requirement } from "../contract/check.js";
 import { parseCaseOptions, parseConfig } from "./config.js";
 import { refusal } from "./errors.js";
 import type { CaseOptions, SuiteConfig } from "./config.js";
@@ -11,17 +12,23 @@ const IMAGE_NAME = /^[^\\/:*?"<>|]+$/;
 export interface SuiteCase {
   /** Its path in the suite, less the extension. */
   name: string;
-  /** This and `recording` are relative to the suite's folder. */
+  /** This and the next two are relative to the suite's folder. Those two need not exist. */
   file: string;
   recording: string;
-  options: CaseOptions;
+  acceptance: string;
+  /** The request keys of its NAME.case.json. */
+  options: Omit<CaseOptions, "require" | "masks">;
+  /** Its own, or else the suite's. */
+  require?: Requirement;
+  /** The suite's, and then its own. */
+  masks: string[];
 }
 
 export interface Suite {
   folder: string;
   config: SuiteConfig;
   cases: SuiteCase[];
-  /** Recordings and options that belong to no case. */
+  /** Recordings, options and acceptances that belong to no case. */
   orphans: string[];
 }
 
@@ -36,7 +43,7 @@ export function loadSuite(path: string, options: { reference?: string } = {}): S
   const fixtureFolders = config.fixtures.map((fixture) => findFixtures(folder, fixture));
   const isFixture = (file: string): boolean => fixtureFolders.some((place) => isWithin(place, join(folder, file)));
   const files = listFiles(folder).filter((file) => !isFixture(file));
-  const cases = findCases(folder, files, config.reference);
+  const cases = findCases(folder, files, config);
   const names = new Set(cases.map(({ name }) => name.toLowerCase()));
   const orphans = files.filter((file) => isOrphan(file, names, config.reference));
   for (const place of fixtureFolders) refuseHiddenCases(place, orphans);
@@ -64,17 +71,26 @@ function findFixtures(folder: string, fixture: string): string {
 }
 
 // Names are compared in lower case, as DOS, Windows and macOS take them.
-function findCases(folder: string, files: string[], reference: string): SuiteCase[] {
+function findCases(folder: string, files: string[], config: SuiteConfig): SuiteCase[] {
+  const { reference } = config;
   const [options, recordings] = [byStem(files, "options"), byStem(files, "recording")];
+  const acceptances = byStem(files, "acceptance");
   const optionsIn = (file: string): CaseOptions =>
     parseCaseOptions(readText(join(folder, file)), displayPath(join(folder, file)));
   const parsed = new Map([...options].map(([stem, { file }]) => [stem, optionsIn(file)]));
-  return [...byStem(files, "case")].map(([stem, { name, file }]) => ({
-    name,
-    file,
-    recording: recordings.get(`${stem}.${reference.toLowerCase()}`)?.file ?? recordingFile(name, reference),
-    options: parsed.get(stem) ?? {},
-  }));
+  return [...byStem(files, "case")].map(([stem, { name, file }]) => {
+    const { require = config.require, masks = [], ...keys } = parsed.get(stem) ?? {};
+    const ofReference = `${stem}.${reference.toLowerCase()}`;
+    return {
+      name,
+      file,
+      recording: recordings.get(ofReference)?.file ?? recordingFile(name, reference),
+      acceptance: acceptances.get(ofReference)?.file ?? `${name}.${reference}.accepted`,
+      options: keys,
+      masks: [...(config.masks ?? []), ...masks],
+      ...(require && { require }),
+    };
+  });
 }
 
 /** The files of one role, by their lower-case path less the suffix. */

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { withExitCalls } from "../compare/requirement.js";
 import type { RecordReport, RecordResult } from "../contract/check.js";
 import type { Oracle } from "../contract/oracle.js";
 import { EMPTY_SUITE, describeFailure } from "../report/failure-text.js";
@@ -9,10 +10,11 @@ import { askReference, selectCases } from "./ask-reference.js";
 import type { AskOptions } from "./ask-reference.js";
 import type { AnsweredRequest } from "./candidates/candidate.js";
 import { checkRecording } from "./check-recording.js";
+import { checkReference } from "./check-run.js";
 import { refusal } from "./errors.js";
 import { displayPath } from "./layout.js";
 import type { Suite, SuiteCase } from "./load.js";
-import { formatRecording } from "./recording.js";
+import { caveatsOfAnswer, formatRecording } from "./recording.js";
 
 export const UNREPEATABLE =
   "The reference gave two answers to one question, so neither is recorded. Please report this.";
@@ -29,6 +31,7 @@ export interface RecordOptions extends AskOptions {
 export async function recordSuite(oracle: Oracle, suite: Suite, options: RecordOptions = {}): Promise<RecordReport> {
   if (suite.cases.length === 0) throw refusal(EMPTY_SUITE);
   const results = await askReference<RecordResult>(oracle, suite, selectCases(suite, options.filter), options, {
+    adapt: withExitCalls,
     answered: (testCase, asked) => recordCase(oracle, suite, testCase, asked, options.update ?? false),
     refused: ({ file }, error) => ({ file, status: "refused", reason: describeFailure({ about: "case", error }, "") }),
   });
@@ -51,6 +54,8 @@ async function recordCase(
 ): Promise<RecordResult> {
   const { file } = testCase;
   const { request, call, transcript } = asked;
+  const unfit = checkReference(testCase, asked);
+  if (unfit) return { file, status: "refused", reason: describeFailure(unfit, displayPath(suite.folder)) };
   const problem = await checkRecording(oracle, suite, testCase, asked);
   if (!problem) return { file, status: "unchanged" };
   const reason = describeRecordingProblem(problem, displayPath(suite.folder));
@@ -63,7 +68,7 @@ async function recordCase(
     return { file, status: "refused", reason: { kind: "unrepeatable", message: UNREPEATABLE, diff } };
   }
   writeFileAtomic(join(suite.folder, testCase.recording), formatRecording(transcript));
-  const warnings = transcript.caveats.map(({ message }) => message);
+  const warnings = caveatsOfAnswer(transcript).map(({ message }) => message);
   if (transcript.detail) warnings.unshift(`${transcript.outcome}: ${transcript.detail}`);
   if (request.screenshot) warnings.push(UNCOMPARED_PICTURE);
   return { file, status: "written", reason, warnings };

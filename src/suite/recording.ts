@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { readOutput } from "../report/output-text.js";
-import type { Provenance, Transcript } from "../contract/transcript.js";
+import { readLine, readOutput, showLine } from "../report/output-text.js";
+import type { Caveat, Provenance, Transcript } from "../contract/transcript.js";
 import { decodeOutput } from "../support/text.js";
 import { formatAnswer, RULE, selectAnswerLines } from "./answer-text.js";
 import { refusal } from "./errors.js";
@@ -17,6 +17,8 @@ export interface Recording {
   format: number;
   provenance: Provenance;
   digest: string;
+  /** Those of the run that was recorded. They are no part of the answer. */
+  caveats: Caveat[];
   /** The text from the `outcome` line on: all that a reader takes for the answer. */
   answer: string;
   outcome: string;
@@ -30,6 +32,7 @@ export function formatRecording(transcript: Transcript): string {
     ["format", RECORDING_FORMAT],
     ...PROVENANCE_KEYS.map((key) => [key, transcript.provenance[key]]),
     ["digest", transcript.digest],
+    ...caveatsOfAnswer(transcript).map(({ code, message }) => ["caveat", showLine(`${code}: ${message}`)]),
   ];
   const lines = header.map(([key, value]) => (value === undefined ? "" : `${key}: ${value}\n`));
   return lines.join("") + formatAnswer(transcript);
@@ -54,6 +57,7 @@ export function parseRecording(file: string): Recording {
     format: Number(format),
     provenance: Object.fromEntries(present.map((key) => [key, valueOf(header, key)])) as Provenance,
     digest: valueOf(header, "digest"),
+    caveats: linesOf(header, "caveat").map(readCaveat),
     answer: [...selectAnswerLines(header), RULE, shown].join("\n"),
     outcome: valueOf(header, "outcome"),
     output: decodeOutput(bytes),
@@ -64,6 +68,16 @@ export function parseRecording(file: string): Recording {
 /** The recording at a path, or undefined if there is none. */
 export function readRecording(path: string): Recording | undefined {
   return existsSync(path) ? parseRecording(readText(path)) : undefined;
+}
+
+/** A check traces a run for its own ends, and a trace is no part of the answer. */
+export function caveatsOfAnswer({ caveats }: Transcript): Caveat[] {
+  return caveats.filter(({ code }) => code !== "trace-limit");
+}
+
+function readCaveat(line: string): Caveat {
+  const [, code = "", ...rest] = line.split(":");
+  return { code: code.trim(), message: readLine(rest.join(":").trim()) };
 }
 
 function valueOf(header: string[], key: string): string {

@@ -22,11 +22,11 @@ export class SuiteWriter {
   }
 
   /** Adds a key to a case's options, and leaves the rest of that file as it is. */
-  declare(caseName: string, key: string, value: string): void {
+  declare(caseName: string, key: string, value: unknown): void {
     this.#files ??= new Map(listFiles(this.folder).map((file) => [file.toLowerCase(), file]));
     const name = `${caseName}.case.json`;
     const existing = this.#files.get(name.toLowerCase());
-    const entry = `"${key}": "${value}"`;
+    const entry = `"${key}": ${JSON.stringify(value)}`;
     const text = existing ? readText(resolve(this.folder, existing)) : "{}\n";
     const edited = text.replace(/\{(\s*)(\}?)/, (_, blanks, end) =>
       end ? `{ ${entry} }` : `{${blanks}${entry},${blanks || " "}`,

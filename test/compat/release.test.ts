@@ -49,7 +49,13 @@ describe.each(RELEASES)("release $release", ({ release, cases, version }) => {
 
   test("the suite that it recorded is green once upgraded, and recording it again rewrites nothing", async () => {
     enterFrozenProject();
-    expect(await upgradeSuite("suite")).toMatchObject({ ok: true, edits: [] });
+    expect(await upgradeSuite("suite")).toMatchObject({
+      ok: true,
+      edits: [
+        { file: "hang.case.json", message: 'declared "require": {"outcome":"timeout"}' },
+        { file: "waits.case.json", message: 'declared "require": {"outcome":"waiting-for-input"}' },
+      ],
+    });
     const { provenance } = parseRecording(read("suite/addresses.freedos.transcript"));
     expect([machineVersionOf(provenance.machine), provenance.kit]).toEqual([version, kitNamed(String(version)).name]);
     const { results, total } = await check();

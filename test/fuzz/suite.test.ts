@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fuzz, type FuzzOptions } from "../../src/fuzz/index.js";
+import { acceptCase, loadSuite } from "../../src/suite/index.js";
 import { check, cli, configure, edit, enterFolder, oracle, read, record, write } from "../suite/support/project.js";
 import { plantBugs } from "./planted.js";
 
@@ -22,6 +23,32 @@ test("a recorded finding is not given again, and the command exits with 1 until 
   });
   await plant("nothing");
   expect(await fuzz(oracle, fcbs)).toMatchObject({ findings: [], known: [] });
+});
+
+test("an accepted finding is not given again, and the command exits with 0", async () => {
+  const cwd = enterFolder();
+  await plant("development/fcb-size-clobbers-bp");
+  const [finding] = (await fuzz(oracle, { ...fcbs, record: true })).findings;
+  await acceptCase(oracle, loadSuite("suite"), finding!.file!, { why: "No program of ours needs BP." });
+  expect(await cli(FCBS, { cwd })).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^No new findings .*\nOf the suite's cases, 0 agree, 1 differ on purpose\.\n$/),
+  });
+});
+
+test("a difference that the suite's masks cover is no finding", async () => {
+  enterFolder();
+  await plant("development/fcb-size-clobbers-bp");
+  configure({ ...JSON.parse(read("suite/oracle.json")), masks: ["BP=\\w+"] });
+  expect(await fuzz(oracle, fcbs)).toMatchObject({ findings: [], known: [], warnings: [] });
+});
+
+test.each([{ exitCode: 0 }, { exitCode: 1 }])("a finding is recorded in a suite that requires %j", async (require) => {
+  enterFolder();
+  await plant("development/fcb-size-clobbers-bp");
+  configure({ ...JSON.parse(read("suite/oracle.json")), require });
+  expect(await fuzz(oracle, { ...fcbs, record: true })).toMatchObject({ warnings: [] });
+  expect((await check()).results.map(({ failure }) => failure?.kind)).toEqual(["candidate-differs"]);
 });
 
 test("a failing case that opens a floppy hides no other bug in open", async () => {

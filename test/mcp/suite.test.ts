@@ -30,7 +30,19 @@ const path = join(suite, "version.asm");
 test("upgrade_suite upgrades a suite of an earlier release", async () => {
   const old = scratchFolder();
   cpSync(packagePath("test", "compat", "0.1.0", "project", "suite"), old, { recursive: true });
-  expect((await client.call("upgrade_suite", { suite: old })).text).toMatch(/^Upgraded 10 recordings\./);
+  expect((await client.call("upgrade_suite", { suite: old })).text).toMatch(/^Upgraded 10 recordings\./m);
+});
+
+test("accept_case pins a difference, and compare applies a case's masks", async () => {
+  const own = scratchFolder();
+  cpSync(suite, own, { recursive: true });
+  const accepted = await client.call("accept_case", { suite: own, case: "version", why: "It is DOS 3.31." });
+  expect(accepted.text).toMatch(/^accepted version\.asm\n/);
+  expect((await client.call("check_suite", { suite: own })).text).toContain("2 agree, 1 differ on purpose");
+  writeFileSync(join(own, "version.case.json"), '{ "masks": ["AX=.*"] }');
+  expect((await client.call("compare", { suite: own, path: join(own, "version.asm") })).text).toMatch(
+    /^The images agree/,
+  );
 });
 
 test("check_suite gives the failures and the score, and a red suite is no tool error", async () => {

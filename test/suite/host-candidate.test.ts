@@ -78,7 +78,10 @@ test.each([
 
 test("a command that hangs on any program does not pass a case that was recorded as a hang", async () => {
   await enterWith("");
-  write({ "suite/verify.asm": "org 100h\njmp $", "suite/verify.case.json": '{ "timeLimitMs": 100 }' });
+  write({
+    "suite/verify.asm": "org 100h\njmp $",
+    "suite/verify.case.json": '{ "timeLimitMs": 100, "require": { "outcome": "timeout" } }',
+  });
   await record();
   const run = (script: string) => configure({ candidate: { command: script, timeoutSeconds: 2 } });
   run("sleep 60");

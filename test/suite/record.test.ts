@@ -59,9 +59,13 @@ test("an upgrade that changes no answer stays green and rewrites nothing", async
   expect(read(RECORDING)).toBe(before);
 });
 
-test("a hang and a halt are recorded like any result, and said aloud", async () => {
+test("a halt, and a hang that its case requires, are recorded like any result, and said aloud", async () => {
   await enterProject();
-  write({ "suite/hang.asm": "jmp $", "suite/hang.case.json": '{ "timeLimitMs": 50 }', "suite/halt.asm": "cli\nhlt" });
+  write({
+    "suite/hang.asm": "jmp $",
+    "suite/hang.case.json": '{ "timeLimitMs": 50, "require": { "outcome": "timeout" } }',
+    "suite/halt.asm": "cli\nhlt",
+  });
   expect(formatRecord(await record())).toMatch(/recorded halt.asm\n {2}halted: .*\nrecorded hang.asm\n {2}timeout: /);
   expect(readRecording("suite/hang.freedos.transcript")?.outcome).toBe("timeout");
   expect(await failures()).toEqual({});

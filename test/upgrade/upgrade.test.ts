@@ -22,6 +22,19 @@ const contents = () =>
   Object.fromEntries(listFiles("suite").map((file) => [file, readFileSync(`suite/${file}`, "latin1")]));
 const upgrade = () => upgradeSuite("suite");
 
+test.each([
+  ["a hang", /^outcome: .*/m, "outcome: timeout", { outcome: ["completed", "timeout"] }],
+  ["a failed set-up", /^exit: .*/m, "exit: 99 (normal)", { exitCode: [3, 99] }],
+])("%s on one reference alone gets a require that fits both", async (_, line, edited, require) => {
+  enterFolder();
+  cpSync(packagePath("test", "compat", "0.2.0", "project"), ".", { recursive: true });
+  write({ "suite/addresses.other.transcript": read("suite/addresses.freedos.transcript").replace(line, edited) });
+  await upgrade();
+  expect(JSON.parse(read("suite/addresses.case.json")).require).toEqual(require);
+  expect(await failures({ filter: "addresses" })).toEqual({});
+  expect((await upgrade()).edits).toEqual([]);
+});
+
 test("an upgrade declares the encodings, keeps every answer, and does nothing the second time", async () => {
   enterSuite();
   const before = contents();

@@ -6,7 +6,7 @@ import { roleOf } from "../../suite/layout.js";
 import { decodeUnicode } from "../../support/text-file.js";
 import type { Base } from "./base.js";
 import { findIgnored } from "./git-rules.js";
-import { ACCEPTANCE, isBelow, type ProtectedPaths } from "./protected-paths.js";
+import { isBelow, type ProtectedPaths } from "./protected-paths.js";
 
 /** What file managers and editors leave in any folder that a person looks at. */
 const DESKTOP_LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini|\..+\.sw[a-p])$/i;
@@ -50,7 +50,7 @@ export function findUnwelcome(base: Base, paths: ProtectedPaths, added: AddedFil
 
 function letsCaseOff({ path, isInSuite, isLink, read }: AddedFile): boolean {
   if (!isInSuite) return false;
-  if (isLink || ACCEPTANCE.test(path)) return true;
+  if (isLink || roleOf(path)?.role === "acceptance") return true;
   try {
     if (roleOf(path)?.role === "options") strictOptionsSchema.parse(parseJson(decodeUnicode(read(), path), path));
     return false;

@@ -9,7 +9,7 @@ import { readCheckout } from "./checkout.js";
 import { findConversions, findFiltered, findIgnored } from "./git-rules.js";
 import { blobId, findCommit, readBlob, readTree, type Tree, type TreeEntry } from "./git.js";
 import { refuseOutdatedBase } from "./outdated-base.js";
-import { ACCEPTANCE, findProtectedPaths, isBelow, type ProtectedPaths } from "./protected-paths.js";
+import { findProtectedPaths, isBelow, type ProtectedPaths } from "./protected-paths.js";
 
 /** What DOS, NASM and this program read alike with either line end. A script of the host's is not among them. */
 const EITHER_LINE_END = /(\.(asm|inc|bat|transcript|json|md)|config\.sys)$/i;
@@ -157,7 +157,7 @@ function compareFile(path: string, { id, isLink }: TreeEntry): Difference | unde
 /** The files that the suite is loaded from, also those behind a link to a folder, each by the path that it really has. */
 function listSuite({ root, suite }: Base, { fixtures }: ProtectedPaths): AddedFile[] {
   return listOnDisk(root, suite, true)
-    .filter((path) => (roleOf(path) || ACCEPTANCE.test(path)) && !fixtures.some((place) => isBelow(place, path)))
+    .filter((path) => roleOf(path) && !fixtures.some((place) => isBelow(place, path)))
     .map((path) => relativePath(root, join(realPath(join(root, path, "..")), posix.basename(path))))
     .map((path) => fileOnDisk(root, path, true));
 }

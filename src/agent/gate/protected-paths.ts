@@ -10,9 +10,6 @@ import { decodeLossy } from "../../support/text-file.js";
 import type { Base } from "./base.js";
 import { findCommit, readBlob, readTree, shortCommit, type Tree } from "./git.js";
 
-/** A candidate's own answer, which a person has accepted in place of the reference's. */
-export const ACCEPTANCE = /\.accepted$/i;
-
 /** Every path is relative to the repository's root, with forward slashes. */
 export interface ProtectedPaths {
   /** All files of the base commit. */
@@ -56,7 +53,7 @@ export function findProtectedPaths({ root, suite, commit, kept = {} }: Base): Pr
   const isInSuite = (path: string): boolean =>
     places.some((place) => isBelow(place, path)) && !fixtures.some((place) => isBelow(place, path));
   const named = [...tree]
-    .filter(([path, { isLink }]) => isInSuite(path) && (isLink || roleOf(path) || ACCEPTANCE.test(path)))
+    .filter(([path, { isLink }]) => isInSuite(path) && (isLink || roleOf(path)))
     .map(([path]) => path);
   const listedPlaces = withLinkTargets(root, tree, listed);
   const all = [configPath, ...named, ...fixtures, ...listed, ...includesOf(root, named)];

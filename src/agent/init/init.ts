@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
+import { SUCCESS } from "../../compare/requirement.js";
 import { DEFAULTS } from "../../contract/limits.js";
 import type { Oracle } from "../../contract/oracle.js";
 import { onHost } from "../../host/files.js";
@@ -53,7 +54,8 @@ export async function initProject(oracle: Oracle, suitePath: string, options: In
   }
   fresh.set(join(folder, INSTRUCTIONS_FILE), instructions(suite, reference));
   const protect = [INSTRUCTIONS_FILE, relativePath(folder, settings)];
-  fresh.set(configPath, `${JSON.stringify({ format: 1, reference, build: [], after: [], protect }, undefined, 2)}\n`);
+  const config = { format: 1, reference, require: SUCCESS, build: [], after: [], protect };
+  fresh.set(configPath, `${JSON.stringify(config, undefined, 2)}\n`);
 
   return [
     ...[...fresh].map(([path, text]) => write(path, existsSync(path) ? undefined : text)),

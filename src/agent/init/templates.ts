@@ -47,6 +47,7 @@ The suite in \`${suite}\` holds what a real DOS, the image \`${reference}\`, was
    \`dos-oracle probe FILE.asm --image ${reference}\`. Ask one question a probe, with controls beside it.
 4. **Write the failing test.** Save the probe in \`${suite}\`, run \`dos-oracle record ${suite}\`, and see
    \`dos-oracle gate ${suite}\` fail on it. Files that it needs go in its own \`NAME.case.json\`, under \`files\`.
+   It must exit with 0: print what DOS answers, errors too.
 5. **Make it pass** by changing the code under test.
 6. **Review** your diff, and run \`dos-oracle gate ${suite}\`. You are done only when that passes, or, if
    your task names its cases, when those pass and no other has been lost.

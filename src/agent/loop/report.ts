@@ -6,7 +6,7 @@ export function formatLoop(report: LoopReport): string {
   const { status, reason, tasksDone, tasks, heldOut, byCases, check, progress } = report;
   return [
     `${tasksDone} of ${tasks} tasks are done.`,
-    ...(byCases && check ? [formatScore(check), ...formatBreakdown(check)] : []),
+    ...(check && (byCases || check.accepted > 0) ? [formatScore(check), ...formatBreakdown(check)] : []),
     ...(byCases && progress ? formatProgress(progress) : []),
     heldOut && `Held out: ${heldOut.passed} of ${heldOut.total} cases pass.`,
     status === "gate-fails" &&

@@ -85,8 +85,8 @@ export interface Target<R extends Run, S extends Signature> extends Reducer<R["c
   /** Looks for an earlier sign of the same fault, which the case itself does not show. */
   findOrigin(witness: Witness<R>): Promise<Witness<R> | undefined>;
 
-  /** Writes a shrunk case for a reader. Undefined unless that very text shows the difference. */
-  writeFinding(witness: Witness<R>): Promise<Omit<Finding, "alsoIn"> | undefined>;
+  /** Writes a shrunk case for a reader. Undefined unless that very text shows the difference, and "masked" if the user allows it. */
+  writeFinding(witness: Witness<R>): Promise<Omit<Finding, "alsoIn"> | "masked" | undefined>;
   /** Names what differs, such as a function. */
   subjectOf(witness: Witness<R>): string;
 }

@@ -125,7 +125,7 @@ export class Triage<R extends Run, S extends Signature> {
     if (!isKnown && !finding) return undefined;
     const cause = this.#causes.add(signature);
     this.#hasCauses = true;
-    if (finding) this.#found.push({ finding, cause, subject: this.target.subjectOf(witness) });
+    if (typeof finding === "object") this.#found.push({ finding, cause, subject: this.target.subjectOf(witness) });
     return cause;
   }
 }

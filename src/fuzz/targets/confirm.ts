@@ -1,4 +1,6 @@
 import { agree } from "../../compare/differences.js";
+import { leavesNothing, maskAnswers } from "../../compare/masks.js";
+import { findShortfall, SUCCESS } from "../../compare/requirement.js";
 import type { Answer } from "../../contract/answer.js";
 import { OracleError } from "../../contract/errors.js";
 import type { Finding } from "../../contract/fuzz.js";
@@ -15,12 +17,18 @@ export type Probe = Pick<Finding, "source" | "options">;
 /** MOV DX, 100h; MOV AX, 3100h; INT 21h: it keeps 4 KB, so that the next program is loaded higher. */
 const RESIDENT = { "PAD.COM": { base64: Buffer.from("ba0001b80031cd21", "hex").toString("base64") } };
 
-/** Runs a probe on both sides. Gives nothing unless it finishes on the reference, and the candidate answers otherwise. */
-export async function confirm(pair: Pair, probe: Probe): Promise<Confirmed | undefined> {
+/**
+ * Runs a probe on both sides. Gives nothing unless it finishes on the reference, and the candidate answers otherwise. Gives
+ * "masked" if the suite's masks cover all that differs, and leave something to compare.
+ */
+export async function confirm(pair: Pair, probe: Probe): Promise<Confirmed | "masked" | undefined> {
   const answers = await unlessStopped(pair.call.signal, () => runProbe(pair, probe).catch(asCaseError));
   if (!answers || answers instanceof OracleError) return undefined;
   const [transcript, reply] = answers;
-  if (reply.status !== "answered" || !hasFinished(transcript) || agree(transcript, reply.answer)) return undefined;
+  if (reply.status !== "answered" || !hasFinished(transcript, probe) || agree(transcript, reply.answer))
+    return undefined;
+  const { masks = [] } = pair;
+  if (agree(...maskAnswers([transcript, reply.answer], masks)) && !leavesNothing(transcript, masks)) return "masked";
   const { outputBase64 } = reply.answer;
   const detail = reply.answer.detail ?? exitContrast(transcript, reply.answer);
   const { postMortem } = reply.transcript ?? {};
@@ -40,7 +48,8 @@ export async function isPassable(pair: Pair, probe: Probe): Promise<boolean> {
       askReference(pair, probe),
       askReference(pair, probe, { files: RESIDENT, commands: Object.keys(RESIDENT) }),
     ]);
-    if (!hasFinished(moved.transcript) || moved.transcript.outputBase64 !== asked.transcript.outputBase64) return false;
+    if (!hasFinished(moved.transcript, probe) || moved.transcript.outputBase64 !== asked.transcript.outputBase64)
+      return false;
     const reply = await pair.control?.ask(asked);
     return !reply || (reply.status === "answered" && agree(asked.transcript, reply.answer));
   });
@@ -58,9 +67,9 @@ async function askReference(pair: Pair, { source, options }: Probe, more: Reques
   return { request, call, transcript: await oracle.run({ ...request, image: reference }, call) };
 }
 
-/** A probe whose set-up has failed exits with another code. */
-function hasFinished({ outcome, steps }: Transcript): boolean {
-  return outcome === "completed" && steps.at(-1)?.exitCode === 0;
+/** Whether a suite that requires success would record this answer. */
+function hasFinished(transcript: Transcript, { source }: Probe): boolean {
+  return findShortfall(transcript, { source }, SUCCESS) === undefined;
 }
 
 /** The outputs alone would not show this difference. */

@@ -10,6 +10,8 @@ export interface Pair {
   candidate: Candidate;
   /** The reference with the candidate's way of starting a program, if that is not the shell. */
   control?: Candidate;
+  /** Those of the suite, which its recorded findings will have too. */
+  masks?: string[];
   call: CallOptions;
 }
 

@@ -16,6 +16,7 @@ import { format1Hash } from "./hash.js";
 import { declareEncodings, resaveFixtures, resaveJson, type OldCase } from "./keep-meaning.js";
 import { readOldFixtures, readOldQuestion, withGuessedIncludes } from "./question.js";
 import { readOldRecording, toFormat2, type OldRecording } from "./recording.js";
+import { declareRequirements } from "./requirements.js";
 
 const CHANGED = "Its case has changed since it was recorded. Undo that and upgrade again, or record it again.";
 const NO_CASE = "It has no case. Bring the case back, and upgrade again.";
@@ -57,6 +58,8 @@ export async function upgradeFormat1(writer: SuiteWriter): Promise<void> {
     const found = match && { hash: await hasher.hash(match.request), kit: await findKit(writer, hasher, match) };
     if (found || recording.isFormat1) texts.set(recording.file, toFormat2(recording, found));
   }
+  const kept = [...matches].map(([{ file }, { testCase }]) => ({ testCase, text: texts.get(file)! }));
+  declareRequirements(writer, kept);
   for (const [file, text] of texts) writer.writeRecording(file, text);
 }
 

@@ -29,7 +29,7 @@ export async function checkFirstRun(sides: Sides): Promise<Finding | undefined> 
   if (unused !== undefined) throw refusal(unused);
   if (run && run.logs.every(({ ending }) => ending === undefined)) return undefined;
   const confirmed = await confirm(pair, { source: PROBE });
-  if (confirmed) {
+  if (typeof confirmed === "object") {
     const title = "A program that only prints a line does not run as it should";
     return { title, name: "plain-program", cause: "No program runs", ...confirmed, alsoIn: [] };
   }

@@ -15,13 +15,17 @@ const NOT_PASSABLE = "The reference itself fails their probes at another address
 const FAITHFUL: Fidelity = { loadsJunk: true, takesAllMemory: true, storesVariables: true };
 
 /** Writes a shrunk case as a probe. Gives nothing unless the candidate fails that very source, and a right one would not. */
-export async function writeFinding(sides: Sides, shrunk: CallWitness): Promise<Omit<Finding, "alsoIn"> | undefined> {
+export async function writeFinding(
+  sides: Sides,
+  shrunk: CallWitness,
+): Promise<Omit<Finding, "alsoIn"> | "masked" | undefined> {
   const witness = await withFilesClosed(sides, shrunk);
   const { question, ...names } = wordingOf(witness);
   const head = [`; ${question}`, includeLine(signatureOf(shrunk)), ""];
   for (const script of [await controlledScript(sides, witness), plainScript(witness)]) {
     const confirmed = script && (await confirmLeanest(sides, script, head));
     if (!confirmed) continue;
+    if (confirmed === "masked") return confirmed;
     if (await isPassable(sides.pair, confirmed)) return { ...names, ...confirmed };
     if (!sides.pair.call.signal?.aborted) sides.refusals.add(NOT_PASSABLE);
   }
@@ -29,22 +33,23 @@ export async function writeFinding(sides: Sides, shrunk: CallWitness): Promise<O
 }
 
 /** Starts from a probe that does all that the interpreter did, and drops each part that changes neither side's output. */
-async function confirmLeanest(sides: Sides, script: Script, head: string[]): Promise<Confirmed | undefined> {
+async function confirmLeanest(sides: Sides, script: Script, head: string[]): ReturnType<typeof confirm> {
   const sourceOf = (fidelity: Fidelity): string => [...head, ...layOut(bodyOf(script, fidelity)), ""].join("\n");
   const { drives } = script.run.case;
-  const run = (source: string): Promise<Confirmed | undefined> =>
+  const run = (source: string): ReturnType<typeof confirm> =>
     confirm(sides.pair, { source, ...(drives && { options: { drives } }) });
   let fidelity = FAITHFUL;
   let best = await run(sourceOf(fidelity));
-  if (!best) return undefined;
+  if (typeof best !== "object") return best;
   const showsRegisters = script.shown.some(({ field }) => field.group === "kept" || field.name === "SI");
   for (const part of Object.keys(FAITHFUL)) {
     const leaner = { ...fidelity, [part]: false };
     const source = sourceOf(leaner);
-    const result: Confirmed | undefined = source === best.source ? best : await run(source);
+    const result: Confirmed | "masked" | undefined = source === best.source ? best : await run(source);
+    if (typeof result !== "object") continue;
     // A register may hold an address in the probe, which moves as the probe shrinks.
-    const isSame = result?.reference === best.reference && result.candidate === best.candidate;
-    if (result && (isSame || showsRegisters)) [fidelity, best] = [leaner, result];
+    const isSame = result.reference === best.reference && result.candidate === best.candidate;
+    if (isSame || showsRegisters) [fidelity, best] = [leaner, result];
   }
   return best;
 }
