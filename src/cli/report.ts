@@ -4,7 +4,7 @@ import { onHost } from "../host/files.js";
 import { inspectionLines } from "../report/inspection-text.js";
 import { shortPostMortem, stopLines, stopListLines } from "../report/stop-text.js";
 import { traceLines } from "../report/trace-line.js";
-import { unreadBootFiles } from "../report/unread-boot-files.js";
+import { describeUnusedInRun } from "../report/unused-text.js";
 import { writeFileAtomic } from "../support/atomic.js";
 import type { AskingFlags, OneImageFlags } from "./asking-flags.js";
 
@@ -33,7 +33,7 @@ export function printNotes(transcript: Transcript, request: Request, flags: Aski
     ...section("stops", stopsOf(transcript)),
     ...section("screen", screen && [screen.lines.join("\n").trimEnd()]),
     ...(postMortem ? stopLines(postMortem, "Post-mortem") : []),
-    ...[...unreadBootFiles(request, transcript), ...warningsOf(transcript, flags)].map(
+    ...[...describeUnusedInRun(request, transcript), ...warningsOf(transcript, flags)].map(
       (warning) => `dos-oracle: ${warning}`,
     ),
   ];

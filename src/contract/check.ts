@@ -85,8 +85,6 @@ export interface CheckReport {
   results: CaseResult[];
   /** The score of each folder that has cases. */
   folders?: FolderScore[];
-  /** Reasons to doubt that the candidate is what its owner means to test. */
-  warnings?: string[];
 }
 
 export interface RecordResult {

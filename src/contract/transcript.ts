@@ -64,6 +64,9 @@ export const provenanceSchema = z.object({
   requestSha256: z.string(),
 });
 
+const bootFileUseSchema = z.enum(["ran", "read", "not-run", "unread"]);
+export type BootFileUse = z.infer<typeof bootFileUseSchema>;
+
 export const transcriptSchema = z.object({
   format: z.literal(1),
   outcome: outcomeSchema,
@@ -79,6 +82,12 @@ export const transcriptSchema = z.object({
     .optional()
     .describe("With bootFiles or configSys: the files of the boot disk that the guest read, in that order."),
   filesReadByBoot: z.array(z.string()).optional().describe("Those of them that it read before the first step."),
+  bootFileUse: z
+    .record(z.string(), bootFileUseSchema)
+    .optional()
+    .describe(
+      "Of each boot file: its code `ran`, it was `read` as data, it may be code and was `not-run`, or `unread`.",
+    ),
   trace: z.array(traceEntrySchema).optional(),
   calls: z
     .array(tracedCallSchema)

@@ -96,10 +96,12 @@ export class Engine {
   /** Runs the job once, under these instruments. Every run of one job is the same. */
   #launch(machine: Machine, job: Job, pc: Pc, instruments: readonly Instrument[]): Attempt {
     return this.#withContext(machine, job, pc, (context, snapshots) => {
-      const { reply, verdict } = launch({ ...context, instruments });
-      const { fileReads, failure } = snapshots;
-      const reads = fileReads && { filesRead: fileReads.paths, filesReadByBoot: fileReads.pathsOfBoot };
-      return { reply: { ...reply, ...reads }, verdict, failedBoot: failure };
+      const watch = snapshots.bootFileWatch;
+      const { reply, verdict } = launch({
+        ...context,
+        instruments: watch ? [...instruments, watch.instrument] : instruments,
+      });
+      return { reply: { ...reply, ...watch?.report() }, verdict, failedBoot: snapshots.failure };
     });
   }
 
@@ -111,9 +113,7 @@ export class Engine {
   ): Result {
     this.#cache ??= openSnapshotCache(`${this.#machineName()} ${buildId()}`, this.#options.cache);
     const snapshots = new Snapshots(machine, this.#cache, job, pc);
-    const { fileReads } = snapshots;
-    const { bootDrive } = pc.description;
-    const unwatch = fileReads && machine.drives.watch((each) => each.drive === bootDrive && fileReads.onTransfer(each));
+    const unwatch = snapshots.bootFileWatch?.start(pc.description.bootDrive);
     const context: LaunchContext = {
       machine,
       request: job.request,

@@ -95,7 +95,7 @@ async function searchCalls(
       throw refusal(`The candidate differs, but there is no finding. ${doubts.join(" ")} The seed was ${seed}.`);
     }
   }
-  warnings.push(...sides.pair.candidate.warnings(), ...doubts);
+  warnings.push(...doubts);
   return {
     seed,
     ...totals,

@@ -62,6 +62,8 @@ export class Machine {
   readonly floppyController: FloppyController;
   readonly diskControllers: DiskControllers;
   observer: MachineObserver | undefined;
+  /** How many trials are open. What the guest does in one will be undone. */
+  trials = 0;
   readonly #state = {
     /** The address and the vector of each of the BIOS's own services. */
     entries: [] as number[],

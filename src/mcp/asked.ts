@@ -8,16 +8,15 @@ import type { View } from "./view.js";
 export interface Asked {
   /** What a host file asks, if it means more here than its own content. */
   requestOfFile(path: string, encoding?: string): Promise<Request | undefined>;
-  /** `notes` are doubts about the DOS that answered. */
-  run(request: Request, signal: AbortSignal): Promise<{ transcript: Transcript; notes?: string[] }>;
-  diff(request: DiffRequest, signal: AbortSignal): Promise<{ result: DiffResult; notes?: string[] }>;
+  run(request: Request, signal: AbortSignal): Promise<Transcript>;
+  diff(request: DiffRequest, signal: AbortSignal): Promise<DiffResult>;
 }
 
 export function askedImages(oracle: Pick<Oracle, "run" | "diff">): Asked {
   return {
     requestOfFile: async () => undefined,
-    run: async (request, signal) => ({ transcript: await oracle.run(request, { signal }) }),
-    diff: async (request, signal) => ({ result: await oracle.diff(request, { signal }) }),
+    run: (request, signal) => oracle.run(request, { signal }),
+    diff: (request, signal) => oracle.diff(request, { signal }),
   };
 }
 
@@ -43,16 +42,16 @@ export async function askedSuite(oracle: Oracle, folder: string, input: object, 
   return {
     requestOfFile: (path, encoding) => requestOfFile(suite, path, encoding),
     async run(request, signal) {
-      const { reply, warnings } = await askBoth(oracle, suite, request, signal);
+      const { reply } = await askBoth(oracle, suite, request, signal);
       // A kernel that was never read has no transcript: the one that there is came from another kernel.
       if (reply.status !== "answered" && (reply.status === "unused" || !reply.transcript)) throw refusal(reply.reason);
-      return { transcript: named(reply.transcript!), notes: warnings };
+      return named(reply.transcript!);
     },
     async diff(request, signal) {
       const pairing = "path" in input && typeof input.path === "string" ? withMasksOfFile(suite, input.path) : suite;
-      const { warnings, ...result } = await diffCandidate(oracle, pairing, request, signal);
+      const result = await diffCandidate(oracle, pairing, request, signal);
       const transcripts = result.transcripts.map((each, index) => (index === 0 ? each : named(each)));
-      return { result: { ...result, transcripts }, notes: warnings };
+      return { ...result, transcripts };
     },
   };
 }

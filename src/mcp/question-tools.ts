@@ -58,8 +58,8 @@ export function questionTools(options: McpOptions): Tool[] {
   function runWith(read: ReadSubject, subject: Subject): Tool["call"] {
     return async (input: Input, signal) => {
       const { asked, context } = await prepare(input, read, [subject], signal);
-      const { transcript, notes } = await asked.run(context.request, signal);
-      return transcriptResult(withHostFile(transcript, input.path), { ...context, notes });
+      const transcript = await asked.run(context.request, signal);
+      return transcriptResult(withHostFile(transcript, input.path), context);
     };
   }
 
@@ -136,9 +136,9 @@ export function questionTools(options: McpOptions): Tool[] {
       asks: "diff",
       async call(input: Input, signal) {
         const { asked, context } = await prepare(input, questionFromFile, SUBJECTS, signal);
-        const { result, notes } = await asked.diff(context.request as DiffRequest, signal);
+        const result = await asked.diff(context.request as DiffRequest, signal);
         const transcripts = result.transcripts.map((each) => withHostFile(each, input.path));
-        return diffResult({ ...result, transcripts }, { ...context, notes });
+        return diffResult({ ...result, transcripts }, context);
       },
     },
   ];

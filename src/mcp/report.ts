@@ -4,7 +4,7 @@ import { inspectionLines } from "../report/inspection-text.js";
 import { shortPostMortem, stopListLines } from "../report/stop-text.js";
 import { decodeOutput } from "../support/text.js";
 import { traceLines } from "../report/trace-line.js";
-import { unreadBootFiles } from "../report/unread-boot-files.js";
+import { describeUnusedInRun } from "../report/unused-text.js";
 import { endLine } from "./view.js";
 
 const PREVIEW_BYTES = 64;
@@ -32,7 +32,7 @@ export function headline(transcript: Transcript): string {
 /** Only where the call changed the boot, or the boot failed. `owner` ends the title. */
 export function bootSection(transcript: Transcript, request: Request, owner = ""): string {
   const { bootOutput, steps } = transcript;
-  const [unread] = unreadBootFiles(request, transcript);
+  const [unread] = describeUnusedInRun(request, transcript);
   const matters = (request.configSys ?? request.bootFiles ?? request.bootInput) !== undefined || steps.length === 0;
   const output = matters && bootOutput ? titled(`boot output${owner}`, bootOutput) : "";
   return unread ? output + titled(`boot files${owner}`, unread) : output;

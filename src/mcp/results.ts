@@ -14,8 +14,6 @@ export interface ResultContext {
   view: View;
   /** These come from the assembler. */
   warnings: Diagnostic[];
-  /** Doubts about the DOS that answered. */
-  notes?: string[];
 }
 
 // Results are text alone: a client that finds structured content may show the model that instead, or both.
@@ -29,7 +27,7 @@ export function transcriptResult(transcript: Transcript, context: ResultContext)
     ...sectionsOf(transcript, request, view.base64),
     ...ownSections(transcript),
   ];
-  return withPictures(headline(transcript) + noteLines(context) + fitSections(sections, view), [transcript]);
+  return withPictures(headline(transcript) + fitSections(sections, view), [transcript]);
 }
 
 export function diffResult(result: DiffResult, context: ResultContext): CallToolResult {
@@ -45,7 +43,7 @@ export function diffResult(result: DiffResult, context: ResultContext): CallTool
     ...transcripts.flatMap((transcript) => ownSections(transcript, ownerOf(transcript))),
   ];
   const head = `${diffVerdict(result)}\n${transcripts.map(headline).join("")}`;
-  return withPictures(head + noteLines(context) + fitSections(sections, view), transcripts);
+  return withPictures(head + fitSections(sections, view), transcripts);
 }
 
 export function imagesResult(images: ImageInfo[], defaultImage: string): CallToolResult {
@@ -62,10 +60,6 @@ export function errorResult({ code, message, diagnostics = [] }: OracleError): C
 
 function ownerOf({ provenance }: Transcript): string {
   return ` of ${provenance.image}`;
-}
-
-function noteLines({ notes = [] }: ResultContext): string {
-  return notes.map((note) => `warning: ${note}\n`).join("");
 }
 
 function warningsSection(warnings: Diagnostic[]): string {

@@ -27,7 +27,6 @@ interface Group {
 /** With a line end and a gate's verdict after it, a report is within 4 KB. */
 const MAX_BYTES = 3900;
 const LINE_BYTES = { summary: 250, cause: 160, example: 400 };
-const WARNING_BYTES = 500;
 /** So many causes get at least a line. */
 const CAUSES_LISTED = 12;
 const NAMES_OF_A_CAUSE = 3;
@@ -68,8 +67,6 @@ export function formatCheck(report: CheckReport, { verbose = false, progress, fi
     ...formatCaveats(report, verbose),
     ...(verbose ? formatReasons(report) : []),
   ].map((line) => (verbose ? line : cutLine(line, LINE_BYTES.summary)));
-  const warnings = (report.warnings ?? []).map((message) => formatFinding("WARNING", { message })).join("\n");
-  if (warnings) lines.push(verbose ? warnings : cutLine(warnings, WARNING_BYTES));
   const groups = groupByCause(report, new Set([...(first ?? []), ...(progress?.lost ?? [])]));
   if (verbose) return [...lines, ...groups.flatMap(inFull)].join("\n");
   const hint = `See every failure in full: dos-oracle check ${shellQuote(report.suite)} --verbose`;

@@ -5,7 +5,7 @@ import { formatScore } from "./check-text.js";
 
 /** A case that differs on purpose passes, with its reason. It is not skipped: both sides were asked. */
 export function formatJunit(report: CheckReport): string {
-  const { suite, reference, results, partial, seed, accepted, warnings = [] } = report;
+  const { suite, reference, results, partial, seed, accepted } = report;
   // It is loaded on first use, so that importing the library stays quick.
   const { create } = createRequire(import.meta.url)("xmlbuilder") as typeof XmlBuilder;
   const failures = results.filter(({ failure }) => failure).length;
@@ -23,7 +23,6 @@ export function formatJunit(report: CheckReport): string {
     if (result.accepted) testCase.ele("system-out").txt(`It differs on purpose: ${result.accepted.why}`);
   }
   if (accepted > 0) testSuite.ele("system-out").txt(formatScore(report));
-  if (warnings.length > 0) testSuite.ele("system-err").txt(warnings.join("\n"));
   return `${root.end({ pretty: true })}\n`;
 }
 

@@ -101,7 +101,13 @@ export class Session implements MachineObserver, SessionView {
   withRollback<Result>(trial: () => Result): Result {
     const snapshot = this.machine.snapshot();
     this.emit((observer) => observer.onOracleWork?.(true, true));
-    const result = trial();
+    let result: Result;
+    this.machine.trials++;
+    try {
+      result = trial();
+    } finally {
+      this.machine.trials--;
+    }
     this.machine.restore(snapshot);
     this.calls.rearm();
     this.emit((observer) => observer.onOracleWork?.(false, true));

@@ -17,8 +17,6 @@ export interface Pairing {
 export interface BothAnswers {
   reference: Transcript;
   reply: CandidateReply;
-  /** Reasons to doubt that the candidate is what its owner means to test. */
-  warnings: string[];
 }
 
 /** Puts a request that is no case to a suite's reference and candidate, as a case would be put: with the fixtures on C:. */
@@ -41,7 +39,7 @@ export async function askBoth(
     const call = { overlay, signal };
     const reference = await oracle.run(ofReference, call);
     const reply = await candidate.ask({ request, call, transcript: reference });
-    const reason = candidate.whyUnused();
-    return { reference, reply: reason ? { status: "unused", reason } : reply, warnings: candidate.warnings() };
+    const reason = candidate.whyUnused?.({ isWhole: false });
+    return { reference, reply: reason ? { status: "unused", reason } : reply };
   });
 }

@@ -78,8 +78,9 @@ export async function checkSuite(oracle: Oracle, suite: Suite, options: CheckOpt
       isLast: ({ failure }) => Boolean(bail && failure),
     },
   );
-  const unused = candidate?.whyUnused();
-  const results = blameDrives(checked).map((result) => withUnused(result, unused));
+  const ranNothing = candidate?.whyUnused?.({ isWhole: false });
+  const unused = candidate?.whyUnused?.({ isWhole: candidateOf === suite && checked.length === suite.cases.length });
+  const results = blameDrives(checked).map((result) => withUnused(result, result.failure ? ranNothing : unused));
   results.push(...suite.orphans.map((file) => failed(file, { about: "orphan", role: roleOf(file)?.role })));
   const folders = scoreByFolder(results);
   if (cases.length === 0) results.push(failed(CONFIG_FILE, { about: "empty-suite" }));
@@ -98,7 +99,6 @@ export async function checkSuite(oracle: Oracle, suite: Suite, options: CheckOpt
     ...(seed !== undefined && { seed }),
     results,
     folders,
-    warnings: candidate?.warnings() ?? [],
   };
 }
 
@@ -122,7 +122,7 @@ function blameDrives(checked: Checked[]): CaseResult[] {
   });
 }
 
-/** What a DOS answers without the code under test is no verdict on that code, whether it agrees or not. */
+/** No case passes while a file is unused. A difference still stands if some of the candidate's code ran. */
 function withUnused(result: CaseResult, message: string | undefined): CaseResult {
   const { accepted, ...rest } = result;
   const isVerdict = !result.failure || ["candidate-differs", "bad-acceptance"].includes(result.failure.kind);

@@ -13,10 +13,7 @@ import { withoutAnswer } from "./check-candidate.js";
 import { refusal } from "./errors.js";
 
 /** `transcripts` has the reference's, then the candidate's unless that is a host program or could not be asked. */
-export interface CandidateDiff extends DiffResult {
-  /** Reasons to doubt that the candidate is what its owner means to test. */
-  warnings: string[];
-}
+export type CandidateDiff = DiffResult;
 
 export function buildAndDiff(
   oracle: Oracle,
@@ -40,13 +37,11 @@ export async function diffCandidate(
   const { transcript } = first.reply;
   const hasCauses =
     transcript && findDifferences(...maskAnswers([first.reference, transcript], masks)).some(hasOwnCause);
-  const { reference, reply, warnings } = hasCauses
-    ? await askBoth(oracle, pairing, forDiff(request, "causes"), signal)
-    : first;
+  const { reference, reply } = hasCauses ? await askBoth(oracle, pairing, forDiff(request, "causes"), signal) : first;
   const transcripts = [reference, reply.transcript ?? []].flat().map((each) => asAsked(each, request));
   if (reply.status !== "answered") {
     const failure = describeNoAnswer(withoutAnswer(reply));
-    return { agree: false, transcripts, patch: `${formatFinding(`FAIL ${failure.kind}`, failure)}\n`, warnings };
+    return { agree: false, transcripts, patch: `${formatFinding(`FAIL ${failure.kind}`, failure)}\n` };
   }
   const [expected, answer] = maskAnswers([reference, reply.answer], masks);
   const { notes } = reply;
@@ -57,6 +52,5 @@ export async function diffCandidate(
     agree: agree(expected, answer),
     transcripts,
     patch: patch && notes ? `${patch}${notes}\n` : patch,
-    warnings,
   };
 }

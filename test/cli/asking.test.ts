@@ -21,9 +21,7 @@ describe("streams and exit codes", () => {
   test("boot files of which DOS reads none get a warning", async () => {
     const cwd = scratchFolder({ "my.sys": "unused", "autoexec.bat": "@ECHO OFF\n" });
     const stderrWith = async (file: string) => (await cli(["run", "--boot-file", file, "REM"], { cwd })).stderr;
-    expect(await stderrWith("my.sys")).toContain(
-      "MY.SYS was never read, so the answer is the image's own. The boot read",
-    );
+    expect(await stderrWith("my.sys")).toContain('MY.SYS was never read: "freedos" boots KERNEL.SYS');
     expect(await stderrWith("autoexec.bat")).not.toContain("never read");
   });
 

@@ -41,7 +41,6 @@ test("any report fits in 4 KB, and has an example of its first cause", () => {
     const files = list.map(({ file }) => file);
     const report = {
       ...reportOf(list),
-      warnings: files,
       folders: files.map((folder) => ({ folder, passed: 0, total: 1 })),
     };
     const shown = formatCheck(report, { progress: { gained: files, lost: files } });

@@ -6,6 +6,7 @@ import { gitBytes, tryGit } from "../../host/git.js";
 import { askBoth } from "../../suite/ask-both.js";
 import { readBootFiles, withBootFiles } from "../../suite/candidates/boot-files.js";
 import { readGuestKeys } from "../../suite/candidates/guest-keys.js";
+import { EXITS_AT_ONCE as program } from "../../suite/candidates/own-files.js";
 import type { ImageCandidate, SuiteConfig } from "../../suite/config.js";
 import { asCaseError } from "../../suite/errors.js";
 import { CONFIG_FILE, relativePath } from "../../suite/layout.js";
@@ -16,8 +17,6 @@ import type { Base } from "./base.js";
 const NOTHING = "Nothing of yours is judged:";
 const NAME_ONE = `A person must name your own "candidate" in ${CONFIG_FILE}`;
 const CONFIG_SYS = /^(c:)?[\\/]?config\.sys$/i;
-/** MOV AX, 4C00h and INT 21h, which every launch can run. */
-const program = { name: "EXIT.COM", base64: Buffer.from("b8004ccd21", "hex").toString("base64") };
 
 /** Why no work at all could be judged by a suite that is set up so, if that is so. */
 export function whyNeverJudged({ reference, candidate, after }: SuiteConfig): string | undefined {

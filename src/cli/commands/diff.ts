@@ -13,7 +13,7 @@ import { addTailCommand, tailOf } from "../tail-command.js";
 type DiffFlags = AskingFlags & SideFlags & { command?: string[] };
 
 interface Comparison {
-  result: DiffResult & { warnings?: string[] };
+  result: DiffResult;
   /** Of the sides, in the order of the transcripts. */
   names: string[];
 }
@@ -62,7 +62,6 @@ async function diff(file: string | undefined, args: string[], flags: DiffFlags):
   if (flags.json) printJson(result);
   else process.stdout.write(`${result.agree ? `${names.join(" and ")} agree.\n` : ""}${result.patch}`);
   const warn = (text: string): void => void (flags.json || process.stderr.write(`dos-oracle: ${text}\n`));
-  result.warnings?.forEach(warn);
   for (const [index, transcript] of result.transcripts.entries()) {
     const name = names[index] ?? "";
     // A candidate's post-mortem is in the patch.

@@ -5,7 +5,7 @@ import type { DiskEdit, ResumeOptions } from "../../session/launch/launcher.js";
 import type { Machine } from "../../machine/machine.js";
 import type { MachineSnapshot, SnapshotStore } from "../../machine/snapshot.js";
 import { sha256 } from "../../support/hash.js";
-import { FileReads } from "./file-reads.js";
+import { BootFileWatch } from "./boot-file-watch.js";
 import type { Job } from "../job/job.js";
 import type { Pc } from "../pc/pc.js";
 import { SnapshotFiles } from "./snapshot-files.js";
@@ -37,7 +37,7 @@ export function openSnapshotCache(key: string, folder: string): SnapshotCache {
 /** Takes one call's machine to the places that its launcher asks for, by snapshot where there is one. */
 export class Snapshots {
   /** Only for a job that changes what boots. */
-  readonly fileReads: FileReads | undefined;
+  readonly bootFileWatch: BootFileWatch | undefined;
   /** If the last `resume` met a boot that fails: the same object for every job that shares that boot. */
   failure: object | undefined;
   readonly #machine: Machine;
@@ -61,7 +61,8 @@ export class Snapshots {
       job.request.printer === "offline",
     ];
     this.#key = JSON.stringify(boots);
-    this.fileReads = bootFiles.list.length > 0 || configSys ? new FileReads() : undefined;
+    const files = [...bootFiles.list, ...(configSys?.length ? [{ path: "CONFIG.SYS", bytes: configSys }] : [])];
+    this.bootFileWatch = files.length > 0 || configSys ? new BootFileWatch(machine, files) : undefined;
   }
 
   powerOn(edit?: DiskEdit): boolean {
@@ -72,7 +73,7 @@ export class Snapshots {
     if (this.#job.request.printer === "offline") machine.chipset.parallel.takePrinterOffline();
     if (bootFiles.list.length > 0 || configSys) applyBootFiles(machine.disk, bootFiles.list, configSys);
     const replaced = edit?.(machine.disk) ?? [];
-    this.fileReads?.begin(machine.disk, replaced);
+    this.bootFileWatch?.begin(machine.disk, replaced);
     return true;
   }
 
@@ -84,19 +85,19 @@ export class Snapshots {
     if (!snapshot) {
       const facts = make();
       // The first stage of every launcher is the boot.
-      if (!isBootFailure(facts)) this.fileReads?.endBoot();
+      if (!isBootFailure(facts)) this.bootFileWatch?.endBoot();
       if (machine.processor.isBroken) return facts;
       if (!isKept) {
         if (!isBootFailure(facts)) machine.settle();
         return facts;
       }
-      snapshot = { facts, machine: machine.snapshot(), fileReads: this.fileReads?.save() };
+      snapshot = { facts, machine: machine.snapshot(), bootFiles: this.bootFileWatch?.save() };
       if (keep === "stored") this.#pc.keep(this.#cache.stored, key, snapshot);
       snapshot = this.#pc.keep(this.#cache.warm, key, snapshot);
     }
     // A new snapshot is restored too, so that a cold call and a warm one take the same path.
     machine.restore(snapshot.machine, this.#pc.description);
-    if (snapshot.fileReads) this.fileReads?.restore(snapshot.fileReads);
+    if (snapshot.bootFiles) this.bootFileWatch?.restore(snapshot.bootFiles);
     this.failure = isBootFailure(snapshot.facts) ? snapshot.facts : undefined;
     return snapshot.facts as Facts;
   }

@@ -1,13 +1,13 @@
 import { LRUCache } from "lru-cache";
 import { piecesOf, type MachineSnapshot } from "../../machine/snapshot.js";
-import type { FileReadsState } from "./file-reads.js";
+import type { BootFileWatchState } from "./boot-file-watch.js";
 
 /** A machine at a place that a launcher has named, or where its boot failed on the way. */
 export interface Snapshot {
   machine: MachineSnapshot;
   /** What the launcher keeps with it, which may be a `BootFailure`. */
   facts?: unknown;
-  fileReads?: FileReadsState;
+  bootFiles?: BootFileWatchState;
   disksUsed?: string;
 }
 

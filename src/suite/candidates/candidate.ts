@@ -18,10 +18,11 @@ export interface Candidate {
   askBatch?: RunBatch;
   /** Whether its answers can have a trace. */
   canTrace: boolean;
-  /** Says so if its kernel, shell or driver has had no part in any answer so far, which then prove nothing. */
-  whyUnused(): string | undefined;
-  /** Doubts about the candidate as a whole, going by all that it has been asked so far. */
-  warnings(): string[];
+  /**
+   * Says so if the answers so far prove nothing, since a file of its own has had no part in them. `isWhole` says that
+   * they are those of a whole suite.
+   */
+  whyUnused?(run: { isWhole: boolean }): string | undefined;
 }
 
 export type CandidateReply =

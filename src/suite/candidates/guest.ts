@@ -9,12 +9,12 @@ import { onHost } from "../../host/files.js";
 import { shortPostMortem } from "../../report/stop-text.js";
 import type { DiskCandidate, ImageCandidate } from "../config.js";
 import { asCaseError, refusal } from "../errors.js";
-import { BootFileUse } from "./boot-file-use.js";
 import { openBootDisk } from "./boot-disk.js";
 import { readBootFiles, withBootFiles, type BootFiles } from "./boot-files.js";
 import { createBootGate } from "./boot-once.js";
 import type { Candidate, CandidateReply } from "./candidate.js";
 import { readGuestKeys } from "./guest-keys.js";
+import { OwnFiles } from "./own-files.js";
 
 const BOOT_LINES = 5;
 
@@ -25,16 +25,14 @@ type Target = Pick<Oracle, "run" | "runBatch">;
 export function openImageCandidate(oracle: Oracle, folder: string, config: ImageCandidate): Candidate {
   const boot = readBootFiles(folder, config);
   const withKeys = readGuestKeys(folder, config);
-  const use = Object.keys(config.bootFiles).length > 0 ? new BootFileUse(boot, config.launch ?? "shell") : undefined;
   const adapt = (request: Request): Request => ({ ...withKeys(withBootFiles(request, boot)), image: config.image });
-  return guestCandidate(oracle, adapt, use);
+  return guestCandidate(oracle, adapt, new OwnFiles(boot, config.launch));
 }
 
 /** The same, with boot files that a caller has sent. */
 export function openBootFilesCandidate(oracle: Target, boot: BootFiles): Candidate {
-  const hasOwn = boot.configSys !== undefined || Object.keys(boot.files).length > 0;
   const adapt = (request: Request): Request => ({ ...withBootFiles(request, boot), image: boot.image });
-  return guestCandidate(oracle, adapt, hasOwn ? new BootFileUse(boot, "shell") : undefined);
+  return guestCandidate(oracle, adapt, new OwnFiles(boot));
 }
 
 /** A disk image of this host. */
@@ -51,13 +49,12 @@ export async function openDiskCandidate(oracle: Oracle, folder: string, config: 
   } catch (error) {
     if (!(error instanceof OracleError) || error.code !== "invalid-image") throw error;
     const reply = { status: "does-not-boot", reason: error.message } as const;
-    return { canTrace: false, ask: async () => reply, whyUnused: () => undefined, warnings: () => [] };
+    return { canTrace: false, ask: async () => reply };
   }
 }
 
-/** `adapt` makes the reference's request the candidate's. `use` is there if the candidate has boot files of its own. */
-function guestCandidate(target: Target, adapt: (request: Request) => Request, use?: BootFileUse): Candidate {
-  const warnings = new Set<string>();
+/** `adapt` makes the reference's request the candidate's. */
+function guestCandidate(target: Target, adapt: (request: Request) => Request, own?: OwnFiles): Candidate {
   const runBatch = target.runBatch?.bind(target);
   const afterFirstBoot = createBootGate();
   return {
@@ -68,15 +65,15 @@ function guestCandidate(target: Target, adapt: (request: Request) => Request, us
     async ask({ request, call, transcript: reference }) {
       const transcript = await afterFirstBoot(request, async () => target.run(adapt(request), call)).catch(asCaseError);
       if (transcript instanceof OracleError) return { status: "cannot-be-asked", reason: transcript.message };
-      if (transcript.steps.length > 0) use?.add(transcript, request, reference);
-      const { image, imageSha256 } = reference.provenance;
-      if (!use && transcript.provenance.imageSha256 === imageSha256) {
-        warnings.add(`The candidate has the same disks as the reference, "${image}", so nothing of yours is tested.`);
-      }
-      return replyOf(transcript, reference);
+      const reply = replyOf(transcript, reference);
+      if (reply.status === "does-not-boot") return reply;
+      own?.add(transcript);
+      const reason = await own?.whyBypassed(request, transcript, (plain) =>
+        target.run(adapt(plain), { signal: call.signal }),
+      );
+      return reason ? { status: "unused", reason } : reply;
     },
-    whyUnused: () => use?.whyUnused(),
-    warnings: () => [...warnings, ...(use?.warnings() ?? [])],
+    whyUnused: (run) => own?.whyUnused(run),
   };
 }
 

@@ -14,6 +14,7 @@ import { collectFrom, folderEffects, readFolder } from "./host-results.js";
 import { fillFolder } from "./host-folder.js";
 import { refuseWhatNeedsPc } from "./host-limits.js";
 import { runHostProgram, type HostRun } from "./host-run.js";
+import { EXITS_AT_ONCE } from "./own-files.js";
 
 /** Added to a case's own time limit, which allows nothing for an emulator to start. */
 const START_MS = 5000;
@@ -22,8 +23,6 @@ const NOT_RUN = [126, 127, 9009];
 /** Matches a command whose second word is a path from the suite's folder, as in `sh ../emulator.sh`. */
 const SCRIPT = /^\s*\S+\s+["']?(?:\{suite\}["']?[\\/]|(?=\.\.?[\\/]))([\w./\\+-]+)["']?(?:\s|$)/;
 const [CR, LF] = [0x0d, 0x0a];
-/** MOV AX, 4C00h and INT 21h. */
-const EXITS_AT_ONCE = { name: "CONTROL.COM", base64: Buffer.from("b8004ccd21", "hex").toString("base64") };
 
 /** A program of this host that runs DOS programs: an emulator, or a compatibility layer. */
 export function openHostCandidate(oracle: Oracle, suiteFolder: string, config: CommandCandidate): Candidate {
@@ -92,8 +91,6 @@ export function openHostCandidate(oracle: Oracle, suiteFolder: string, config: C
         "so it proves nothing that it does so here. Make it run such a program.";
       return { status: "cannot-be-asked", reason };
     },
-    whyUnused: () => undefined,
-    warnings: () => [],
   };
 }
 

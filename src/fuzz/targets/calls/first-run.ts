@@ -25,7 +25,7 @@ handler: iret
 export async function checkFirstRun(sides: Sides): Promise<Finding | undefined> {
   const { pair } = sides;
   const run = await sides.run({ steps: [{ kind: "call", fn: 0x59, args: { BX: 0 } }] }, { isStandalone: true });
-  const unused = pair.candidate.whyUnused();
+  const unused = pair.candidate.whyUnused?.({ isWhole: false });
   if (unused !== undefined) throw refusal(unused);
   if (run && run.logs.every(({ ending }) => ending === undefined)) return undefined;
   const confirmed = await confirm(pair, { source: PROBE });
