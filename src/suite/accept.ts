@@ -100,7 +100,7 @@ async function pin(
   const ask = async (): Promise<Pinned> => {
     const reply = await candidate.ask({ ...asked, request: withObservations(asked.request, false) });
     if (reply.status !== "answered") throw refuse(withoutAnswer(reply));
-    const unused = candidate.whyUnused();
+    const unused = candidate.whyUnused?.({ isWhole: false });
     if (unused !== undefined) throw refusal(unused);
     const shortfall = checkRun("candidate", testCase, asked.request, reply.answer);
     if (shortfall) throw refuse(shortfall);
