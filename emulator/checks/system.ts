@@ -34,7 +34,8 @@ const system = (operation: keyof typeof SYSTEM_CALL, ...args: Value[]): string =
 export function systemCalls(): string {
   const args = ["$a", "$b", "$c", "$d"];
   const isStackInside = below(sub(load(16, registerAt(REGISTER.sp)), STACK_MARGIN), 0x10000 - 2 * STACK_MARGIN);
-  const isUnusual = or(usesDescriptors, get(HOOK.RESTRICTED_SEGMENTS), load(8, V86.IS_STACK_32), call("$is_careful"));
+  const isRestricted = and(get(HOOK.RESTRICTED_SEGMENTS), (1 << SEGMENT.cs) | (1 << SEGMENT.ss));
+  const isUnusual = or(usesDescriptors, isRestricted, load(8, V86.IS_STACK_32), call("$is_careful"));
   return [
     func(
       "call_system",

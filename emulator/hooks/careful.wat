@@ -17,6 +17,8 @@
   (if (i32.eqz (call $map_code_page (local.get $ip))) (then (return (i32.const 0))))
   (local.set $shadow (call $execute_one (local.get $ip)))
   (if (i32.load (i32.const @VECTORED)) (then (return (i32.const 0))))
+  ;; Of two loads of SS in a row, only the first holds a trap back.
+  (if (i32.load (i32.const @DEBUG_HELD)) (then (local.set $shadow (i32.const 0))))
   (call $note_debug (i32.or (i32.load (i32.const @DEBUG_HELD))
     (select (i32.const @DEBUG_STEP) (i32.const 0) (i32.and (local.get $flags) (i32.const @FLAG_TRAP)))))
   (i32.store (i32.const @DEBUG_HELD) (i32.const 0))

@@ -73,9 +73,9 @@
   (call $v86.console_log_from_wasm (i32.const 0) (local.get $request)))
 
 ;; Real or virtual 8086 mode with nothing left over from protected mode: no 32-bit code or stack, no null ES or DS, and
-;; no segment that is read-only or of less than 64 KB.
+;; no segment that is read-only or of less than 64 KB. Our interpreter never uses FS or GS, so those do not count.
 (func $is_common_mode (result i32)
-  (if (i32.load (i32.const @RESTRICTED_SEGMENTS)) (then (return (i32.const 0))))
+  (if (i32.and (i32.load (i32.const @RESTRICTED_SEGMENTS)) (i32.const 0xf)) (then (return (i32.const 0))))
   (i32.eqz (i32.or
     (i32.or (i32.or (i32.load8_u (i32.const @IS_32)) (i32.load8_u (i32.const @IS_STACK_32)))
             (i32.load (i32.const @SEGMENT_IS_NULL)))

@@ -98,6 +98,11 @@ left    equ 500h`);
     expect(await lastRound("xor ax,ax", "push ax / popf / nop / nop", "mov ah,1")).toEqual({ vector: 1, distance: 3 });
   });
 
+  test("of two loads of SS, only the first holds the trap back", async () => {
+    const body = "push ax / popf / mov ss,bx / mov ss,bx / nop";
+    expect(await lastRound("xor ax,ax / xor bx,bx", body, "mov ah,1")).toEqual({ vector: 1, distance: 6 });
+  });
+
   test("LIDT moves the vectors", async () => {
     const source = "mov dword [704h],moved / lidt [table] / int 1 / hlt / moved: mov ax,7 / hlt / table: dw 7,700h,0";
     expect(await run(source)).toMatchObject({ ax: 7, caveats: [] });
