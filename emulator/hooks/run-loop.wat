@@ -107,6 +107,16 @@
 ;; Points the processor's instruction fetch at the page of $ip. Returns 0 if the instruction there is over already: it has
 ;; faulted, or has run from video memory, or there is no memory there.
 (func $enter_page (param $ip i32) (result i32)
+  (local $entry i32)
+  (local.set $entry (i32.load offset=@TLB (i32.shl (i32.shr_u (local.get $ip) (i32.const 12)) (i32.const 2))))
+  ;; Plain RAM that is in the TLB, with no call.
+  (if (i32.eq (i32.const @TLB_VALID) (i32.and (local.get $entry) (i32.or (i32.or (i32.const @TLB_VALID) (i32.const @TLB_NOT_RAM))
+        (i32.mul (i32.eq (i32.load8_u (i32.const @CPL)) (i32.const 3)) (i32.const @TLB_NO_USER)))))
+    (then
+      (i32.store (i32.const @CODE_PAGE_DELTA) (i32.xor (local.get $ip)
+        (i32.sub (i32.xor (i32.and (local.get $entry) (i32.const -4096)) (local.get $ip)) (i32.load (i32.const @RAM_POINTER)))))
+      (i32.store (i32.const @CODE_PAGE) (i32.and (local.get $ip) (i32.const -4096)))
+      (return (i32.const 1))))
   (if (i32.eqz (call $map_code_page (local.get $ip))) (then (return (i32.const 0))))
   (if (i32.eqz (call $is_video (call $code_at (local.get $ip)))) (then (return (i32.const 1))))
   (drop (call $execute_one (local.get $ip)))
