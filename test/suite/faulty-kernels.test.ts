@@ -26,7 +26,7 @@ const FAULTS: Record<string, Fault> = {
     edits: { "write.inc": [/cmp +ax, \[root_start\]\n +jb +\.copy/, "mov ax, [root_start]"] },
     filter: "files/write",
     cause: "equal copies of the FAT after 40h write",
-    diff: /\+The copies of the FAT of the boot disk differ, at cluster \d+.*\n\+ {2}in 40h write.* on NOTE.TXT/,
+    diff: /\+The copies of the FAT of the boot disk differ, at cluster \d+.*\n\+ {2}in 40h write.* = count=14 on NOTE.TXT/,
   },
   "never writes the FAT": {
     edits: { "write.inc": [/mov +ax, \[bpb.reserved\]\n\.copy:[^]*?jb +\.copy/, "mov ax, [root_start]"] },

@@ -1,7 +1,7 @@
 import { functionOf } from "../../calls/record.js";
 import { damageKey, fileKey, type EffectCause, type EffectCall } from "../../contract/effects.js";
 import type { Machine } from "../../machine/machine.js";
-import { DOS, type Call } from "../../session/call-stack.js";
+import { DOS, FRAME_BYTES, type Call } from "../../session/call-stack.js";
 import { readArguments, readResults } from "../trace/buffers.js";
 import { auditDisks } from "./disk-audit.js";
 import type { DiskStates } from "./disks.js";
@@ -42,7 +42,8 @@ export class Causes {
 
   onCall(call: Call, facts: Pick<EffectCall, "step" | "isShells" | "file">): void {
     const { registers, memory } = this.#machine;
-    const before = { ...registers.full(), ax: call.registers.ax };
+    const [sp, flags] = [(call.registers.sp + FRAME_BYTES) & 0xffff, memory.word(call.stack + FRAME_BYTES - 2)];
+    const before = { ...registers.full(), ...call.caller, ax: call.registers.ax, sp, flags };
     const record: EffectCall = { ...facts, interrupt: call.vector, before, buffersBefore: {}, buffersAfter: {} };
     readArguments(memory, functionOf(record).spec, record);
     this.#records.set(call, record);

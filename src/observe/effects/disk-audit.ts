@@ -1,6 +1,6 @@
 import { SECTOR_BYTES } from "../../contract/block.js";
 import type { Damage } from "../../contract/effects.js";
-import type { RawVolume } from "../inspect/raw-volume.js";
+import { RawVolume } from "../inspect/raw-volume.js";
 import { changedSectors, volumesOf, type DiskStates } from "./disks.js";
 import type { Entry } from "./tree.js";
 import { VolumeDiff, type Pair } from "./volume-diff.js";
@@ -24,7 +24,12 @@ export function auditDisks(disks: DiskStates[]): DiskAudit {
 function auditDisk(states: DiskStates): DiskAudit[] {
   const sectors = changedSectors(states);
   if (sectors.length === 0) return [];
-  const [old, now] = [volumesOf(states.before, states.name), volumesOf(states.after, states.name)];
+  const old = volumesOf(states.before, states.name);
+  const isInside = (offset: number): boolean =>
+    [...old.values()].some((volume) => holds(volume, offset) && offset > volume.layout.offset);
+  const now = sectors.every(isInside)
+    ? new Map([...old].map(([name, { layout }]) => [name, new RawVolume(states.after, "", layout)]))
+    : volumesOf(states.after, states.name);
   const audits = [...new Set([...old.keys(), ...now.keys()])].map((disk) =>
     auditVolume(disk, { before: old.get(disk), after: now.get(disk) }, sectors),
   );

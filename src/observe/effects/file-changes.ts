@@ -24,7 +24,7 @@ type Source = NonNullable<FileChange["source"]>;
 export function fileChanges(touched: Touched[], context: ChangeContext): FullChange[] {
   if (touched.length === 0) return [];
   const given = givenEntries(context.given);
-  const sources = new Sources(touched, context);
+  let sources: Sources | undefined;
   return touched.flatMap(({ disk, before: stored, after }): FullChange | [] => {
     const { path, type } = (after ?? stored)!;
     if (!after) return { disk, path, type, change: "removed" };
@@ -41,7 +41,9 @@ export function fileChanges(touched: Touched[], context: ChangeContext): FullCha
     const old = before?.type === type && before.size <= size ? before.read() : undefined;
     if (isLikeBefore && old?.equals(content)) return [];
     const described = describeContent(content, context.use.unspecified(name, before?.size ?? 0));
-    const source = continuationOf({ disk, path }, old, content) ?? sources.find(size, described.sha256);
+    const source =
+      continuationOf({ disk, path }, old, content) ??
+      (sources ??= new Sources(touched, context)).find(size, described.sha256);
     const isTemporary = context.use.isTemporary(name);
     return { ...change, size, ...described, ...(source && { source }), ...(isTemporary && { isTemporary }) };
   });

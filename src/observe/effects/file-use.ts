@@ -46,7 +46,7 @@ const MAX_OPENED_PATHS = 64;
  * chose, and which bytes no write has defined. It asks nothing of the kernel, and tells files apart by name alone.
  */
 export class FileUse {
-  /** The first files that were opened and not made, as if from the root. */
+  /** The first files that were opened and had not been written, as if from the root. */
   readonly openedPaths = new Set<string>();
   /** Whether a file was written that had been opened before the steps, as a shell's swap file is. */
   hasWrittenOldHandle = false;
@@ -62,7 +62,7 @@ export class FileUse {
   readonly #held = new Set<UsedFile>();
   /** The shell closes a pipe's files long before it deletes them. */
   readonly #madeByShell = new Set<UsedFile>();
-  /** The names that the current step has changed, and when it last did so. */
+  /** The paths that the current step has changed, and when it last did so. */
   #step = { began: 0, changedAt: 0, changed: new Set<string>() };
   /** As the running program has set it, if it has. */
   #transferArea: { ds: number; dx: number } | undefined;
@@ -80,7 +80,7 @@ export class FileUse {
     // How far a step gets that is still at work on files when its time is up depends on the speed of its DOS.
     const isBusy = outcome === "timeout" && changedAt - began > this.#machine.clock.now - changedAt;
     const names = files.filter(({ isWritten }) => isWritten).map(({ name }) => name);
-    return [...new Set([...names, ...(isBusy ? changed : [])])].sort();
+    return [...new Set([...names, ...(isBusy ? [...changed].map(storedName) : [])])].sort();
   }
 
   has(name: string): boolean {
@@ -110,9 +110,7 @@ export class FileUse {
   onCall(call: Call): void {
     if (call.vector !== DOS) return;
     const isWrite = call.service === SERVICE.write || FCB_WRITES.includes(call.service);
-    const name = PATH_CHANGES.includes(call.service)
-      ? storedName(pathOf(this.#machine, call))
-      : isWrite && this.nameOf(call);
+    const name = PATH_CHANGES.includes(call.service) ? pathOf(this.#machine, call) : isWrite && this.nameOf(call);
     if (!name) return;
     this.#step.changed.add(name);
     this.#step.changedAt = this.#machine.clock.now;
@@ -151,11 +149,13 @@ export class FileUse {
     const isExtended = service === SERVICE.extendedOpen;
     const path = pathOf(this.#machine, call, isExtended ? registers.si : registers.dx);
     const isNew = isExtended ? cx !== WAS_OPENED : service !== SERVICE.open;
-    const file = this.#use(storedName(path), isNew);
+    const name = storedName(path);
+    const isKnown = this.#files.get(name)?.isWritten;
+    const file = this.#use(name, isNew);
     this.#handles.set(ax, { file, position: 0 });
     if (service === SERVICE.createTemporary) this.#temporary.add(file.name);
     if (isNew && isShells) this.#madeByShell.add(file);
-    if (isNew || this.openedPaths.size >= MAX_OPENED_PATHS) return;
+    if (isNew || isKnown || this.openedPaths.size >= MAX_OPENED_PATHS) return;
     this.openedPaths.add(upperCase(path.replaceAll("/", "\\").replace(/^(.:)?\\?/, "")));
   }
 

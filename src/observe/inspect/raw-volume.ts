@@ -53,7 +53,7 @@ export class RawVolume {
   }
 
   hasLayoutOf(other: RawVolume): boolean {
-    return JSON.stringify(this.layout) === JSON.stringify(other.layout);
+    return this.layout === other.layout || JSON.stringify(this.layout) === JSON.stringify(other.layout);
   }
 
   bootSector(): Buffer {
