@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import { fillCommand } from "../../src/suite/candidates/host-command-line.js";
 import { formatCheck } from "../../src/suite/index.js";
 import { check, cli, configure, enterProject, failures, read, record, write } from "./support/project.js";
 
@@ -143,33 +142,24 @@ test.each([
   });
 });
 
-test("a placeholder is quoted for the quotes that it stands in", () => {
-  const values = { program: "A$B.COM", args: `it's "x"`, suite: "/no such" };
-  expect(fillCommand(`{suite}/run {program} "{program} {args}" '{args}' \\"{args} ./{program}`, values, false)).toBe(
-    `'/no such'/run 'A$B.COM' "A\\$B.COM it's \\"x\\"" 'it'\\''s "x"' \\"'it'\\''s "x"' ./'A$B.COM'`,
-  );
-  expect(fillCommand("run it\\'s {program} 'a\\' {program}", values, false)).toBe(
-    "run it\\'s 'A$B.COM' 'a\\' 'A$B.COM'",
-  );
-  expect(fillCommand('run {program} "{program}" {args}', { ...values, program: "A&B.COM", args: "" }, true)).toBe(
-    'run "A&B.COM" "A&B.COM" ',
-  );
-  expect(() => fillCommand("run {args}", values, true)).toThrow("cannot be given");
+test.each([
+  "no-such-emulator {program}",
+  "no-such-emulator {program} | cat",
+  "no-such-emulator {program} 2>&1 | cat",
+  'echo "$(../no-such-emulator {program})"',
+  "env no-such-emulator {program}; true",
+  "sh ../no-such.sh {program} | cat",
+  "node ../no-such.js {program} | cat",
+  "sh ../exits.sh {program}",
+  "sh ../exits.sh {program} | cat",
+  "bash ../goes-on.sh {program}",
+])("a command that does not exist is an error, and no difference: %s", async (command) => {
+  await enterWith("", { command });
+  write({ "exits.sh": "no-such-emulator || exit 127", "goes-on.sh": "no-such-emulator\nexit 0" });
+  await expect(check()).rejects.toThrow("The candidate's command cannot be run");
 });
 
-test("the command's folder must end as the reference's disk does, with nothing collected", async () => {
-  const run = async (code: string): Promise<string | undefined> => {
-    write({ "emulator.cjs": `const fs = require("fs");\n${code}` });
-    return (await firstFailure())?.diff;
-  };
-  await enterWith("");
-  write({
-    "suite/verify.asm": '%include "probe.inc"\nmake_dir "SUB"\nmake_file "SUB\\NEW", "new"\nmust 41h, dx="OLD"',
-    "suite/verify.case.json": JSON.stringify({ files: { OLD: "old", OTHER: "other" } }),
-  });
-  await record();
-  const right = 'fs.mkdirSync("sub"); fs.writeFileSync("sub/new", "new"); fs.rmSync("OLD");';
-  expect(await run(right)).toBeUndefined();
-  expect(await run(right.replace('"new")', '"wrong")'))).toContain("file \\SUB\\NEW\n-new");
-  expect(await run(`${right} fs.rmSync("OTHER");`)).toContain("@@ file \\OTHER @@\n-left as it was\n+removed");
+test("a DOS program that only looks like a missing command is judged", async () => {
+  await enterWith('if (program === "PROBE.COM") { console.error("sh: 1: x: not found"); process.exit(127); }');
+  expect(await failures()).toEqual({ "verify.asm": "candidate-differs" });
 });

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { OracleError } from "../../contract/errors.js";
 import { LIMITS } from "../../contract/limits.js";
 import { startProcessGroup, type ProcessEnd } from "../../host/process-group.js";
+import type { HostCommand } from "./host-command-line.js";
 
 const MAX_STDERR_BYTES = 64 * 1024;
 /** A process that has left the group can hold the pipes open for ever. */
@@ -16,13 +17,17 @@ export interface HostRun {
 
 /** Runs a shell command with no input. However it ends, no process of its group is left. */
 export async function runHostProgram(
-  command: string,
+  { line, variables }: HostCommand,
   cwd: string,
   limitMs: number,
   signal?: AbortSignal,
 ): Promise<HostRun> {
   throwIfAborted(signal);
-  const { child, ended, kill } = startProcessGroup(command, { cwd, stdio: ["ignore", "pipe", "pipe"] });
+  const { child, ended, kill } = startProcessGroup(line, {
+    cwd,
+    env: { ...process.env, ...variables },
+    stdio: ["ignore", "pipe", "pipe"],
+  });
   const draining = new AbortController();
   const closed = once(child, "close", { signal: draining.signal }).catch(() => undefined);
   let stoppedBy: HostRun["stoppedBy"];

@@ -1,6 +1,6 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { OracleError } from "../../contract/errors.js";
 import { DEFAULTS, LIMITS } from "../../contract/limits.js";
 import type { Oracle } from "../../contract/oracle.js";
@@ -9,27 +9,26 @@ import { describeEnding, shortenOutput } from "../../host/process-group.js";
 import type { CommandCandidate } from "../config.js";
 import { SetupError, asCaseError } from "../errors.js";
 import type { AnsweredRequest, Candidate, CandidateReply } from "./candidate.js";
-import { fillCommand } from "./host-command-line.js";
+import { prepareCommand } from "./host-command-line.js";
 import { collectFrom, folderEffects, readFolder } from "./host-results.js";
 import { fillFolder } from "./host-folder.js";
 import { refuseWhatNeedsPc } from "./host-limits.js";
+import { mayNotHaveRun } from "./host-missing.js";
 import { runHostProgram, type HostRun } from "./host-run.js";
 import { EXITS_AT_ONCE } from "./own-files.js";
 
 /** Added to a case's own time limit, which allows nothing for an emulator to start. */
 const START_MS = 5000;
-/** What a shell exits with for a command that it cannot execute or cannot find: sh, and then Windows' cmd. */
-const NOT_RUN = [126, 127, 9009];
-/** Matches a command whose second word is a path from the suite's folder, as in `sh ../emulator.sh`. */
-const SCRIPT = /^\s*\S+\s+["']?(?:\{suite\}["']?[\\/]|(?=\.\.?[\\/]))([\w./\\+-]+)["']?(?:\s|$)/;
 const [CR, LF] = [0x0d, 0x0a];
 
 /** A program of this host that runs DOS programs: an emulator, or a compatibility layer. */
 export function openHostCandidate(oracle: Oracle, suiteFolder: string, config: CommandCandidate): Candidate {
+  const fillCommand = prepareCommand(config.command, suiteFolder);
+
   async function answer({ request, call, transcript }: AnsweredRequest, folder: string): Promise<CandidateReply> {
     refuseWhatNeedsPc(request);
     const program = await fillFolder(oracle, folder, request, call);
-    const command = fillCommand(config.command, { program, args: request.args ?? "", suite: suiteFolder });
+    const command = fillCommand({ program, args: request.args ?? "" });
     const { timeLimitMs = DEFAULTS.timeLimitMs } = request;
     const limitMs = config.timeoutSeconds === undefined ? timeLimitMs + START_MS : config.timeoutSeconds * 1000;
     const before = readFolder(folder);
@@ -62,14 +61,7 @@ export function openHostCandidate(oracle: Oracle, suiteFolder: string, config: C
     }
   }
 
-  const [, script] = SCRIPT.exec(config.command) ?? [];
-  /** An interpreter that cannot find its script may exit with any code but 0. */
-  function mayNotHaveRun(reply: CandidateReply): boolean {
-    const exitCode = reply.status === "answered" ? reply.answer.steps[0]?.exitCode : undefined;
-    if (!exitCode) return false;
-    return NOT_RUN.includes(exitCode) || (script !== undefined && !existsSync(resolve(suiteFolder, script)));
-  }
-
+  const seemsMissing = (reply: CandidateReply): boolean => mayNotHaveRun(reply, config.command, suiteFolder);
   let control: Promise<CandidateReply> | undefined;
   return {
     canTrace: false,
@@ -77,8 +69,8 @@ export function openHostCandidate(oracle: Oracle, suiteFolder: string, config: C
       const reply = await askInNewFolder(asked);
       const askControl = (): Promise<CandidateReply> =>
         (control ??= askInNewFolder({ ...asked, request: { program: EXITS_AT_ONCE } }));
-      // A DOS program may exit with the same code as the shell does.
-      if (mayNotHaveRun(reply) && mayNotHaveRun(await askControl())) {
+      // A DOS program may print what the shell does, or exit with the same code.
+      if (seemsMissing(reply) && seemsMissing(await askControl())) {
         const message = `The candidate's command cannot be run: ${config.command}. Build or install its program, or correct "command".`;
         throw new SetupError([message, reply.notes].filter(Boolean).join("\n"));
       }
