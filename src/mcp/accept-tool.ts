@@ -5,9 +5,9 @@ import { textResult } from "./results.js";
 import type { Tool } from "./tool.js";
 
 const acceptShape = {
-  suite: z.string(),
-  case: z.string().describe("Its path in the suite."),
-  why: z.string(),
+  suite: z.string().describe("Its folder."),
+  case: z.string().describe("Its path there."),
+  why: z.string().describe("The reason."),
 };
 
 /** For stdio alone: a suite is a folder of this host. */
@@ -15,8 +15,7 @@ export function acceptCaseTool(oracle: Oracle): Tool {
   return {
     name: "accept_case",
     title: "Accept a difference",
-    description:
-      "Pins the candidate's own answer to a case that differs on purpose. Use it only when a person asks: the gate fails on it.",
+    description: "Pins the candidate's own answer to a suite's case. Use it only if a person asks.",
     shape: acceptShape,
     changesHost: true,
     async call(input: z.infer<z.ZodObject<typeof acceptShape>>, signal) {
