@@ -1,6 +1,6 @@
 import type { Pair } from "../calls/compare.js";
 import type { OracleError } from "../contract/errors.js";
-import type { Provenance } from "../contract/transcript.js";
+import type { Caveat, Provenance } from "../contract/transcript.js";
 import type { Cause } from "./cause.js";
 import type { DetailedAnswer, Difference } from "./differences.js";
 import type { Shortfall } from "./requirement.js";
@@ -35,6 +35,8 @@ export type FailureFacts =
   | { about: "case"; error: OracleError }
   /** `name` is the case's path in the suite, less the extension. */
   | { about: "shortfall"; side: Side; shortfall: Shortfall; name: string; outputBase64: string }
+  /** With these, no PC need give the reference's answer. */
+  | { about: "caveats"; caveats: Caveat[] }
   /** They leave nothing of the reference's answer to compare. */
   | { about: "masks"; masks: string[] }
   /** Both paths are relative to the suite's folder. */

@@ -2,10 +2,9 @@ import { functionOf } from "../calls/record.js";
 import { registerOf } from "../calls/registers.js";
 import { DOS } from "../calls/table/index.js";
 import type { TracedCall } from "../contract/call.js";
-import { makesAnswerWrong } from "../contract/caveats.js";
 import type { Requirement } from "../contract/check.js";
 import type { Request } from "../contract/request.js";
-import type { Caveat, Outcome, Transcript } from "../contract/transcript.js";
+import type { Outcome } from "../contract/transcript.js";
 import type { DetailedAnswer, StepEnd } from "./differences.js";
 
 /** What the kit's `must`, `make_file` and `make_dir` exit with when they fail. */
@@ -19,18 +18,17 @@ const ABORTED: StepEnd["termination"][] = ["ctrl-c", "critical-error"];
 
 /** Why a run cannot be kept as an answer, on either side. */
 export type Shortfall =
-  | { kind: "wrong-emulation"; caveats: Caveat[] }
   | { kind: "cut-off"; outcome: Outcome; detail?: string }
   | { kind: "set-up-failed" }
   | { kind: "unmet"; requirement: Requirement; outcome: Outcome; detail?: string; end?: StepEnd };
 
-type Run = DetailedAnswer & Partial<Pick<Transcript, "caveats">>;
-
 /** Holds a run to its case's `require`, and to what every run must meet. */
-export function findShortfall(run: Run, request: Request, requirement: Requirement = {}): Shortfall | undefined {
+export function findShortfall(
+  run: DetailedAnswer,
+  request: Request,
+  requirement: Requirement = {},
+): Shortfall | undefined {
   const { outcome, detail } = run;
-  const caveats = run.caveats?.filter(makesAnswerWrong) ?? [];
-  if (caveats.length > 0) return { kind: "wrong-emulation", caveats };
   const outcomes = [requirement.outcome ?? []].flat();
   const exitCodes = [requirement.exitCode ?? []].flat();
   if (CUT_OFF.includes(outcome) && !outcomes.includes(outcome)) return { kind: "cut-off", outcome, detail };
@@ -49,7 +47,7 @@ export function withExitCalls(request: Request): Request {
   return request.files ? { ...request, debug: { ...request.debug, calls: true } } : request;
 }
 
-function hasFailedSetUp({ provenance, steps, calls = [] }: Run): boolean {
+function hasFailedSetUp({ provenance, steps, calls = [] }: DetailedAnswer): boolean {
   const isFailure = (call: TracedCall): boolean =>
     call.interrupt === DOS && functionOf(call).number === EXIT && registerOf(call.before, "AL") === SET_UP_FAILED;
   if (provenance?.kit === undefined) return false;
@@ -57,7 +55,7 @@ function hasFailedSetUp({ provenance, steps, calls = [] }: Run): boolean {
 }
 
 /** A program must end by itself. Lines for the shell leave its ERRORLEVEL, which is 0 until a program has ended. */
-function lastEnd({ steps }: Run, { source, program }: Request): StepEnd | undefined {
+function lastEnd({ steps }: DetailedAnswer, { source, program }: Request): StepEnd | undefined {
   const isProgram = source !== undefined || (program !== undefined && !/\.bat$/i.test(program.name));
   if (isProgram || steps.length === 0) return steps.at(-1);
   return steps.findLast(({ exitCode }) => exitCode !== null) ?? { exitCode: 0, termination: "normal" };

@@ -29,6 +29,12 @@ export function describeFailure(facts: FailureFacts, suite: string, traced?: Set
     }
     case "shortfall":
       return describeRun(facts, suite);
+    case "caveats": {
+      const opening =
+        "The reference's run touched a gap of the emulator, so a real PC may answer otherwise. Change the case to avoid it.";
+      const lines = facts.caveats.map(({ code, message }) => `Caveat ${code}: ${message}`);
+      return { kind: "no-answer", message: [opening, ...lines].join("\n") };
+    }
     case "masks":
       return { kind: "bad-case", message: describeIdleMasks(facts.masks) };
     case "acceptance":

@@ -12,11 +12,6 @@ export function describeShortfall(shortfall: Shortfall, side: Side, options: str
   const ifMeant = (requirement: Requirement): string =>
     `If that is meant, put "require": ${showRequirement(requirement)} in ${options}.`;
   switch (shortfall.kind) {
-    case "wrong-emulation":
-      return [
-        `The ${side}'s run touched a gap of the emulator, so a real PC may answer otherwise. Change the case to avoid it.`,
-        ...shortfall.caveats.map(({ code, message }) => `Caveat ${code}: ${message}`),
-      ].join("\n");
     case "cut-off": {
       const { outcome, detail = "" } = shortfall;
       return `The ${side}'s run was cut off (${outcome}), so it is no answer. ${detail}\n${ifMeant({ outcome })}`;

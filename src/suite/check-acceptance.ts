@@ -3,16 +3,15 @@ import type { Pair } from "../calls/compare.js";
 import { agree, type DetailedAnswer } from "../compare/differences.js";
 import type { AcceptanceProblem, FailureFacts } from "../compare/failure.js";
 import { messageOf } from "../contract/errors.js";
+import type { Transcript } from "../contract/transcript.js";
 import { acceptanceOf, readAcceptance, type Acceptance } from "./acceptance.js";
-import type { AnsweredRequest } from "./candidates/candidate.js";
-import { checkRun } from "./check-run.js";
 import type { Suite, SuiteCase } from "./load.js";
 
 /** Holds the candidate to the case's acceptance. It gives nothing if there is none. `answers` are masked. */
 export function checkAcceptance(
   { folder }: Suite,
   testCase: SuiteCase,
-  { request, transcript }: AnsweredRequest,
+  transcript: Transcript,
   answers: Pair<DetailedAnswer>,
 ): { failure: FailureFacts } | { accepted: { why: string } } | undefined {
   const { file, acceptance } = testCase;
@@ -33,6 +32,5 @@ export function checkAcceptance(
   if (now.referenceDigest !== pinned.referenceDigest) return failed({ problem: "reference-changed", why });
   if (now.answer !== pinned.answer)
     return failed({ problem: "answer-changed", why, texts: [pinned.answer, now.answer] });
-  const failure = checkRun("candidate", testCase, request, answers[1]);
-  return failure ? { failure } : { accepted: { why } };
+  return { accepted: { why } };
 }

@@ -12,6 +12,7 @@ import type { Request } from "../contract/request.js";
 import type { TraceEntry } from "../contract/transcript.js";
 import type { AnsweredRequest, Candidate, CandidateReply } from "./candidates/candidate.js";
 import { checkAcceptance } from "./check-acceptance.js";
+import { checkRun } from "./check-run.js";
 import type { Suite, SuiteCase } from "./load.js";
 
 export interface Verdict {
@@ -45,9 +46,13 @@ export async function checkCandidate(
   let hasCauses = false;
   if (reply.status === "answered") {
     const answers = masked(reply.answer);
-    const acceptance = checkAcceptance(suite, testCase, asked, answers);
+    const acceptance = checkAcceptance(suite, testCase, reference, answers);
+    if (acceptance && "failure" in acceptance) return { ...acceptance, answer: reply.answer };
     const differences = findDifferences(...answers);
-    if (acceptance || differences.length === 0) return { ...acceptance, answer: reply.answer };
+    if (acceptance || differences.length === 0) {
+      const failure = checkRun("candidate", testCase, request, reply.answer);
+      return { ...(failure ? { failure } : acceptance), answer: reply.answer };
+    }
     hasCauses = differences.some(hasOwnCause);
   }
   if ((hasCauses || !isHealthy) && reply.transcript) reply = await ask({}, true, hasCauses ? "causes" : undefined);

@@ -2,6 +2,7 @@ import type { DetailedAnswer } from "../compare/differences.js";
 import type { FailureFacts, Side } from "../compare/failure.js";
 import { leavesNothing } from "../compare/masks.js";
 import { findShortfall } from "../compare/requirement.js";
+import { makesAnswerWrong } from "../contract/caveats.js";
 import type { Request } from "../contract/request.js";
 import type { AnsweredRequest } from "./candidates/candidate.js";
 import type { SuiteCase } from "./load.js";
@@ -12,6 +13,8 @@ export function checkReference(
   { request, transcript }: AnsweredRequest,
 ): FailureFacts | undefined {
   const { masks } = testCase;
+  const caveats = transcript.caveats.filter(makesAnswerWrong);
+  if (caveats.length > 0) return { about: "caveats", caveats };
   return (
     checkRun("reference", testCase, request, transcript) ??
     (leavesNothing(transcript, masks) ? { about: "masks", masks } : undefined)

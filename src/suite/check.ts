@@ -116,7 +116,8 @@ function blameDrives(checked: Checked[]): CaseResult[] {
   );
   return checked.map(({ drives, ...result }) => {
     const drive = missing(drives);
-    if (!result.failure || drive === undefined || elsewhere.has(result.failure.cause)) return result;
+    if (result.failure?.kind !== "candidate-differs" || drive === undefined || elsewhere.has(result.failure.cause))
+      return result;
     const { firstCall, ...failure } = result.failure;
     return { ...result, failure: { ...failure, cause: describeCause({ kind: "drive", drive }) } };
   });

@@ -220,3 +220,22 @@ test.each<[string, () => unknown, string]>([
   const report = await runGate(oracle, "suite", { base: "HEAD" });
   expect([report.status, formatGate(report).includes(SCORE)]).toEqual(["passed", path === ACCEPTED]);
 });
+
+test("a loop counts an accepted case as passing, and gives the score", async () => {
+  await enterAccepted();
+  write({ "tasks/1.md": "Do nothing.\n" });
+  commit();
+  const args = [
+    "loop",
+    "suite",
+    "--base",
+    "HEAD",
+    "--tasks",
+    "tasks",
+    "--",
+    "node",
+    "-e",
+    "fs.writeFileSync('done', '')",
+  ];
+  expect(await cli(args)).toMatchObject({ exitCode: 0, stdout: `1 of 1 tasks are done.\n${SCORE}\n` });
+});

@@ -3,7 +3,17 @@ import { describe, expect, test } from "vitest";
 import { initProject } from "../../src/agent/index.js";
 import { findShortfall } from "../../src/compare/requirement.js";
 import { formatCheck, formatRecord, readRecording } from "../../src/suite/index.js";
-import { check, configure, enterFolder, failures, oracle, record, write } from "./support/project.js";
+import {
+  breakCandidate,
+  check,
+  configure,
+  enterFolder,
+  enterProject,
+  failures,
+  oracle,
+  record,
+  write,
+} from "./support/project.js";
 
 const exits = (code: number): string => `org 100h\nmov ax, 4C00h + ${code}\nint 21h\n`;
 const BAD_SET_UP = '%include "probe.inc"\nmust 3D00h, dx="NONE"\n';
@@ -53,6 +63,16 @@ test("a set-up that fails in the middle of a batch file is seen", async () => {
   const files = { "BAD.COM": { source: BAD_SET_UP }, "GOOD.COM": { source: exits(0) } };
   enterCase("a.bat", "@BAD >NUL\n@GOOD\n", { files });
   expect([await recorded(), await failures()]).toEqual(["no-answer", { "a.bat": "no-answer" }]);
+});
+
+test("a set-up that fails unseen on the candidate alone fails its case", async () => {
+  await enterProject();
+  await breakCandidate();
+  const probe = '%include "probe.inc"\ndos 54h\ntest al, al\njz done\nmust 3D00h, dx="NONE"\ndone: finish\n';
+  const files = { "FIRST.COM": { source: probe }, "GOOD.COM": { source: exits(0) } };
+  write({ "suite/two.bat": "@FIRST >NUL\n@GOOD\n", "suite/two.case.json": JSON.stringify({ files }) });
+  await record();
+  expect(formatCheck(await check({ filter: "two" }))).toContain("set-up failed on the candidate");
 });
 
 test.each([

@@ -2,6 +2,7 @@ import { agree } from "../../compare/differences.js";
 import { leavesNothing, maskAnswers } from "../../compare/masks.js";
 import { findShortfall, SUCCESS } from "../../compare/requirement.js";
 import type { Answer } from "../../contract/answer.js";
+import { makesAnswerWrong } from "../../contract/caveats.js";
 import { OracleError } from "../../contract/errors.js";
 import type { Finding } from "../../contract/fuzz.js";
 import type { Request } from "../../contract/request.js";
@@ -69,7 +70,7 @@ async function askReference(pair: Pair, { source, options }: Probe, more: Reques
 
 /** Whether a suite that requires success would record this answer. */
 function hasFinished(transcript: Transcript, { source }: Probe): boolean {
-  return findShortfall(transcript, { source }, SUCCESS) === undefined;
+  return !transcript.caveats.some(makesAnswerWrong) && findShortfall(transcript, { source }, SUCCESS) === undefined;
 }
 
 /** The outputs alone would not show this difference. */
