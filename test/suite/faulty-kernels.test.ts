@@ -61,6 +61,7 @@ async function enterFaulty(edits: Fault["edits"]): Promise<void> {
   for (const [file, [from, to]] of Object.entries(edits)) edit(`src/${file}`, from, to);
   const { base64 } = await oracle.assemble(sourceFromFile("src/step5.asm"));
   write({ "kernel.sys": Buffer.from(base64, "base64") });
+  edit("oracle/oracle.json", /"build": \[.*\]/, '"build": []');
 }
 
 test.each(Object.entries(FAULTS))("the tutorial fails a kernel that %s", async (_, { edits, filter, ...expected }) => {
