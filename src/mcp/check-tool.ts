@@ -10,7 +10,7 @@ const checkShape = {
   suite: z.string().min(1).describe("The folder of an oracle.json."),
   filter: z.string().optional().describe("Only the cases with this in their path."),
   trace: z.boolean().optional().describe("Show each failure's first differing DOS call."),
-  verbose: z.boolean().optional().describe("Every failure in full, and not one example of each cause."),
+  verbose: z.boolean().optional().describe("Show every failure in full."),
   maxChars: viewShape.maxChars,
   offset: viewShape.offset,
   json: viewShape.json,
