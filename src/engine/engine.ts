@@ -17,6 +17,7 @@ import { sha256OfJson } from "../support/hash.js";
 import { GivenModules, type OwnSource } from "./modules.js";
 import { BootDisks } from "./pc/boot-disks.js";
 import { buildId } from "./build-id.js";
+import { selectionOf } from "./instruments.js";
 import type { Job } from "./job/job.js";
 import { runWithReplay, type Attempt } from "./replay.js";
 import { buildPc, type Pc } from "./pc/pc.js";
@@ -49,7 +50,9 @@ export class Engine {
 
   /** `guard` is called often, and throws to abandon the call. `sources` are those of the job's files. */
   async run(job: Job, guard: () => void, sources: OwnSource[] = []): Promise<Transcript> {
-    const assembled = job.source && (await this.assemble(job.source));
+    // A detailed trace names lines. To ask for them now saves a second run of NASM.
+    const withLines = selectionOf(job.request) && { listing: true, map: true };
+    const assembled = job.source && (await this.assemble({ ...job.source, ...withLines }));
     const request = assembled ? { ...job.request, program: asProbe(assembled) } : job.request;
     const image = this.#disks.open(job.disk, guard);
     try {
