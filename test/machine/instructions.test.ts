@@ -72,6 +72,9 @@ test.each([
   ["undefined-flags", "mov ax,2 / sub ax,1 / imul ax,-5 / jl $+2"],
   ["undefined-flags", "mov ax,4001h / sub ax,1 / imul ax,4 / js $+2"],
   ["unimplemented", "mov ecx,1Bh / rdmsr"],
+  ["unimplemented", "mov eax,1 / mov cr4,eax"],
+  ["unimplemented", "mov eax,20002h / mov dr7,eax"],
+  ["unimplemented", "movq mm0,[0FFF8h]"],
   ["x87-precision", "fninit / fld1 / fsin"],
 ])("the caveat %s is given for %s", async (code, instructions) => {
   const { outcome, caveats } = await oracle.run({ source: com(`${instructions} / ret`) });

@@ -49,6 +49,13 @@ test("the sweep's first batch has the results that Bochs agreed with", async () 
   expect(sha256(records).slice(0, 16)).toBe("0c67b636a568be6b");
 });
 
+test("SYSENTER leaves a code segment and a stack with no limit", async () => {
+  const source = `mov ecx,174h / mov eax,8 / xor edx,edx / wrmsr / inc cx / mov eax,30000h / wrmsr
+    inc cx / mov eax,kernel / wrmsr / mov eax,cr0 / inc ax / mov cr0,eax / sysenter
+    bits 32 / kernel: push 7 / pop ebx / hlt`;
+  expect(await bareMachine()(source)).toMatchObject({ stop: "halted", bx: 7, esp: 0x30000, caveats: [] });
+});
+
 describe.each(Object.entries(ENGINES))("in real mode, in %s", (_, options) => {
   const run = bareMachine(options);
 
