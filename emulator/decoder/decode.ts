@@ -115,7 +115,7 @@ function decode(): string {
       last("SLOTS", choose(isPush, sub(0, "$slots"), "$slots")),
     ),
     // The top of the stack must still be inside its segment after ENTER.
-    when(eq(ofForm("HANDLER"), HANDLER.enter), stackAccess(sp, sub(0, load(16, "$at"), shl(2, "$wide")), 1)),
+    when(eq(ofForm("HANDLER"), HANDLER.enter), stackAccess(sp, sub(0, load(16, "$at"), shl(2, "$wide")), 0)),
     put(DECODED.FORM, "$form"),
     put(DECODED.OPCODE, "$opcode"),
     put(DECODED.PREFIXES, "$prefixes"),

@@ -1,8 +1,9 @@
 import { DECODED, REGISTER, SEGMENT, TRANSIENT, V86 } from "../../src/machine/v86/layout.js";
 import { baseOf } from "../checks/state.js";
 import { add, and, below, call, choose, eq, func, get, has, increase, isAny, leave, load, mul, put } from "../wat.js";
-import { repeatWhile, set, shl, when, xor, type Value } from "../wat.js";
-import { ACCESS_BYTES, PREFIX, ofAccess, operandBytes, registerAt } from "./decode.js";
+import { or, repeatWhile, set, shl, sub, when, xor, type Value } from "../wat.js";
+import { ACCESS_BYTES, PREFIX, field, ofAccess, operandBytes, registerAt } from "./decode.js";
+import { HANDLER } from "./forms.js";
 
 /** INS, MOVS and STOS, of bytes. Each has its wider form at the next opcode. */
 const STRING_WRITES = [0x6c, 0xa4, 0xaa];
@@ -22,6 +23,12 @@ export function listWrites(): string {
   const [opcode, prefixes] = [get(DECODED.OPCODE), get(DECODED.PREFIXES)];
   const indexOf = (register: number): string =>
     and(get(registerAt(register)), choose(xor(load(8, V86.IS_32), has(prefixes, PREFIX.addressSize)), -1, 0xffff));
+  // Only the first byte of an operand of MMX or SSE is certain.
+  const isVector = eq(field("HANDLER"), HANDLER.vector);
+  // The table of forms leaves a far CALL's pushes out, as a gate may change the stack.
+  const isFarCall = or(eq(opcode, 0x9a), and(eq(opcode, 0xff), eq(and(get(DECODED.MODRM), 0x38), 0x18)));
+  const frameBytes = shl(operandBytes, 1);
+  const frame = and(sub(get(registerAt(REGISTER.sp)), frameBytes), choose(load(8, V86.IS_STACK_32), -1, 0xffff));
   return func(
     "list_writes",
     { params: "ip", locals: "access count", returns: true, exported: true },
@@ -31,10 +38,14 @@ export function listWrites(): string {
       below("$access", get(DECODED.ACCESSES_END)),
       when(
         of("WRITES"),
-        list(add(baseOf(of("SEGMENT")), call("$offset_of", "$access")), mul(of("BYTES"), of("SLOTS"))),
+        list(
+          add(baseOf(of("SEGMENT")), call("$offset_of", "$access")),
+          choose(isVector, 1, mul(of("BYTES"), of("SLOTS"))),
+        ),
       ),
       increase("$access", ACCESS_BYTES),
     ),
+    when(isFarCall, list(add(baseOf(SEGMENT.ss), frame), frameBytes)),
     when(
       and(has(prefixes, PREFIX.repeat), isAny(and(opcode, ~1), ...STRING_WRITES)),
       when(eq(indexOf(REGISTER.cx), 0), leave("$count")),

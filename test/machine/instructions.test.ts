@@ -115,3 +115,12 @@ test("an unmasked x87 exception comes as IRQ 13 at the next waiting instruction"
     fwait / inc byte [stage] / mov ax,[seen] / ${PRINT_AX} / nmi: push word [cs:stage] / pop word [cs:seen] / fnclex / iret / control: dw 37Bh / stage: dw 0 / seen: dw 0`);
   expect(await oracle.run({ source })).toMatchObject({ output: "0001 ", caveats: [] });
 });
+
+test.each([
+  ["call 0:0", [{ address: 0xffc, length: 4 }]],
+  ["call far [bx]", [{ address: 0xffc, length: 4 }]],
+  ["enter 20h,0", [{ address: 0xffe, length: 2 }]],
+])("a watchpoint is told that %s writes %j", async (instruction, writes) => {
+  const { machine } = await run(`hlt / ${instruction}`);
+  expect(machine.processor.writesAt(machine.registers.linearIp)).toEqual(writes);
+});
