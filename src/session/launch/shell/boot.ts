@@ -151,11 +151,12 @@ function tryAsPrompt({ machine, waiting, calls }: Session, deadline: number): Tr
   const isBack = shell.enter(`ECHO ${MARK}`) === "prompt";
   const { bytes, origins } = session.output.cut(0);
   const said = decodeOutput(bytes).trim();
-  if (!isBack || said === "") return { said, isBack };
+  const { prompt } = shell;
+  const refusal = { said: decodeOutput(Buffer.concat([bytes, prompt.bytes])).trim(), isBack };
+  if (!isBack || said === "") return refusal;
   const kernel = learnKernel(session);
   // DOS 1 has no ECHO, and says so.
-  if (said !== MARK && !isDos1(kernel)) return { said, isBack };
-  const { prompt } = shell;
+  if (said !== MARK && !isDos1(kernel)) return refusal;
   return { kernel, prompt, site: { ...site, needsCaller: origins.some((origin) => origin === prompt.origins[0]) } };
 }
 
