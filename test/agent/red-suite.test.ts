@@ -64,8 +64,8 @@ test("with every task done and a case still failing, the loop exits 1 and gives 
 });
 
 test("a task is not done while a case that passed before it fails, or a protected path has changed", async () => {
-  const drop = "fs.rmSync('suite/handles/b.bat');";
-  const steps = [fix("a") + spoil("c"), fix("c") + drop, "sh('git checkout -q suite');"];
+  const edit = "fs.appendFileSync('suite/oracle.json', ' ');";
+  const steps = [fix("a") + spoil("c"), fix("c") + edit, "sh('git checkout -q suite');"];
   const { loop, prompts } = await enterRedSuite({ 1: task("a.bat") }, ...steps);
   expect(await loop()).toMatchObject({ status: "gate-fails", tasksDone: 1 });
   expect(prompts()[1]).toMatch(/Gained 1: a.bat\nLost 1: handles\/c.bat\n[^]*no longer do: handles\/c.bat\./);

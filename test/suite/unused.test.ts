@@ -100,7 +100,14 @@ test("data that cases read is used, but binary data only where some of the candi
   expect(await firstMessage()).toMatch(/^EMPTY.TXT was never read, and FONT.BIN was read but never run/);
 });
 
-test("a read that runs on into a file has not used it", async () => {
+test("an empty file alone is used only if a case opens it", async () => {
+  await enterWith({ MYDOS: "" });
+  expect(await failures()).toEqual(BOTH_UNUSED);
+  await recordCases({ "open.asm": reading("MYDOS") });
+  expect(await failures()).toEqual({});
+});
+
+test("a read that runs on into a file has not used it, unless the file is opened too", async () => {
   const source = `org 100h
     mov di, 512
     next: mov ah, 42h
@@ -114,6 +121,9 @@ test("a read that runs on into a file has not used it", async () => {
     packet: dw 16, 64, 0, 5000h, 0, 0, 0, 0`;
   const { filesRead, bootFileUse } = await oracle.run({ source, bootFiles: { "NOTES.TXT": "text" } });
   expect([filesRead?.includes("NOTES.TXT"), bootFileUse]).toEqual([true, { "NOTES.TXT": "unread" }]);
+  const opening = source.replace("ret", 'mov ax, 3D00h\nmov dx, name\nint 21h\nret\nname: db "c:notes.txt", 0');
+  const opened = await oracle.run({ source: opening, bootFiles: { "NOTES.TXT": "text" } });
+  expect(opened.bootFileUse).toEqual({ "NOTES.TXT": "read" });
 });
 
 test("a program is used where a case runs it, and not when it is off the PATH", async () => {

@@ -1,13 +1,18 @@
+import { win32 } from "node:path";
 import type { BlockDevice, DosFile } from "../../contract/block.js";
 import type { BootFileUse, Transcript } from "../../contract/transcript.js";
 import type { DriveName } from "../../machine/description.js";
 import type { Machine } from "../../machine/machine.js";
+import { linear } from "../../machine/registers.js";
+import type { Call } from "../../session/call-stack.js";
 import type { Instrument } from "../../session/events.js";
+import { decodeCp437 } from "../../support/text.js";
 import { entryPointsOf, hasCodeHeader, isEntryPoint, type EntryPoint } from "./entry-points.js";
 import { FileReads, type FileReadsState } from "./file-reads.js";
 
-/** `loaded` is any read since which the file has not run. The others say who asked for it. */
-type Event = "loaded" | "ran" | "read-by-boot" | "read-by-program" | "read-by-shell";
+type Reader = "boot" | "program" | "shell";
+/** `loaded` is any transfer since which the file has not run. The last kind says who asked for the file. */
+type Event = "loaded" | "ran" | "opened" | `read-by-${Reader}`;
 
 export interface BootFileWatchState {
   reads: FileReadsState;
@@ -18,13 +23,17 @@ const PROGRAM_NAME = /\.(COM|EXE)$/;
 const BINARY_NAME = /\.(COM|EXE|SYS|BIN)$/;
 /** No text has a byte below this one. */
 const BELL = 7;
+/** The DOS functions that open a file, with the register that has the offset of its path. */
+const OPENS: Record<number, "dx" | "si"> = { 0x3d: "dx", 0x6c: "si" };
+const PATH_BYTES = 128;
 
 /** Sees what the guest does with a request's boot files: who reads each, and whether control reaches its entry point. */
 export class BootFileWatch {
-  /** Tells the shell's own reads, as for TYPE and COPY, from those of a program. */
+  /** Sees what is opened, and tells the shell's own reads, as for TYPE and COPY, from those of a program. */
   readonly instrument: Instrument = {
     from: "program",
     attach: () => ({
+      onCall: (call) => this.#onCall(call),
       onStep: () => this.#programs.clear(),
       onProgramStart: (process) => void this.#programs.add(process),
       onProgramEnd: (process) => void this.#programs.delete(process),
@@ -98,7 +107,7 @@ export class BootFileWatch {
     const has = (event: Event): boolean => this.#events[event].has(file.path);
     if (has("ran")) return "ran";
     const hasRunCode = this.#events.ran.size > 0;
-    // No sector of an empty file can be read, and it holds nothing to test.
+    // The boot may have opened an empty file unseen, and it holds nothing to test.
     if (file.bytes.length === 0 && !isBinary(file) && hasRunCode) return "read";
     if (!has("read-by-boot") && !has("read-by-program") && !has("read-by-shell")) return "unread";
     if (!isBinary(file)) return "read";
@@ -113,11 +122,30 @@ export class BootFileWatch {
     const file = this.#files.get(path);
     const events = this.#events;
     if (!file || events.ran.has(path)) return;
-    const reader = this.#reads.isBooting ? "boot" : this.#programs.size > 0 ? "program" : "shell";
-    if (!isReadAhead) events[`read-by-${reader}`].add(path);
+    if (!isReadAhead || events.opened.has(path)) this.#noteRead(path);
     if (events.loaded.has(path) || !isBinary(file)) return;
     events.loaded.add(path);
     this.#listen();
+  }
+
+  /** A file that is empty, or that lies in a cache, is read with no transfer of its own. */
+  #onCall({ service, registers }: Call): void {
+    const pointer = OPENS[service];
+    if (!pointer) return;
+    const [given = ""] = decodeCp437(
+      this.#machine.memory.read(linear(registers.ds, registers[pointer]), PATH_BYTES),
+    ).split("\0");
+    const name = win32.basename(given).toUpperCase();
+    for (const [path, { bytes }] of this.#files) {
+      if (win32.basename(path) !== name) continue;
+      this.#events.opened.add(path);
+      if (bytes.length === 0 || this.#reads.paths.includes(path)) this.#noteRead(path);
+    }
+  }
+
+  #noteRead(path: string): void {
+    const reader = this.#reads.isBooting ? "boot" : this.#programs.size > 0 ? "program" : "shell";
+    this.#events[`read-by-${reader}`].add(path);
   }
 
   #onArrival(address: number): void {
@@ -147,5 +175,12 @@ function isBinary({ path, bytes }: DosFile): boolean {
 
 function noEvents(): BootFileWatchState["events"] {
   const none = (): Set<string> => new Set();
-  return { loaded: none(), ran: none(), "read-by-boot": none(), "read-by-program": none(), "read-by-shell": none() };
+  return {
+    loaded: none(),
+    ran: none(),
+    opened: none(),
+    "read-by-boot": none(),
+    "read-by-program": none(),
+    "read-by-shell": none(),
+  };
 }
