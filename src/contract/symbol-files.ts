@@ -10,6 +10,15 @@ export function splitSegment(given: string): { name: string; segment?: number } 
   return digits ? { name: given.replace(SEGMENT, ""), segment: Number.parseInt(digits, 16) } : { name: given };
 }
 
+/** A map and its binary have this in common: `out/kernel.map@0060` and `KERNEL.SYS`. */
+export function stemOf(path: string): string {
+  return path
+    .split(/[\\/:]/)
+    .at(-1)!
+    .replace(/\.[^.]*$/, "")
+    .toUpperCase();
+}
+
 export function checkSymbolFiles(files: Record<string, Content>): void {
   const contents = Object.values(files);
   checkLimit('"symbols"', contents.length, "files", DEBUG_LIMITS.symbolFiles, "Give fewer.");

@@ -12,7 +12,7 @@ import type { Flow, FlowListener } from "./flow.js";
 import { frameTitle, type Frame } from "./frames.js";
 import type { Symbols } from "../observe/symbols/placement.js";
 import type { RunProgress } from "../observe/progress.js";
-import { DISK_BIOS, Watchpoints, type Write } from "./watchpoints.js";
+import { DISK_BIOS, Watchpoints, type Watched, type Write } from "./watchpoints.js";
 
 type Details = Partial<Pick<TakenStop, "registers">> & Pick<Stop, "write">;
 type Taken = { capture: TakenStop } & Pick<Stop, "write" | "dumps">;
@@ -28,7 +28,10 @@ export class Stops implements FlowListener {
   readonly #places: Record<"break" | "watch" | "dump", Place[]>;
   readonly #watchpoints: Watchpoints;
   readonly #taken: Taken[] = [];
-  #breakpoints = new Map<number, Place>();
+  /** The offsets and linear addresses at which a breakpoint may be. Code may have moved, so `symbols` has the last word. */
+  readonly #breakOffsets: Set<number>;
+  #breakAddresses = new Set<number>();
+  #watched: Watched[] = [];
 
   constructor(flow: Flow, options: DebugOptions & { from: Scope }, symbols: Symbols, progress: RunProgress) {
     this.#flow = flow;
@@ -38,6 +41,7 @@ export class Stops implements FlowListener {
     this.#places = parsePlaces(options);
     for (const place of Object.values(this.#places).flat()) symbols.check(place);
     this.#checkWatchedBytes();
+    this.#breakOffsets = new Set(this.#places.break.flatMap((place) => symbols.offsetOf(place) ?? []));
     for (const place of this.#places.break) if ("vector" in place) flow.calledVectors.add(place.vector);
     if (this.#places.watch.length > 0) flow.calledVectors.add(DISK_BIOS);
     this.#watchpoints = new Watchpoints(flow, (write) => this.#onWrite(write));
@@ -63,7 +67,8 @@ export class Stops implements FlowListener {
     this.#watchpoints.check(this.#flow.previous);
     const { current } = this.#flow;
     this.#watchpoints.expect(current);
-    const place = this.#breakpoints.get(current.linear);
+    if (!this.#breakOffsets.has(current.ip) && !this.#breakAddresses.has(current.linear)) return;
+    const place = this.#places.break.findLast((each) => this.#symbols.isAt(each, current));
     if (place) this.#take(current, "break", () => `breakpoint at ${place.text}`);
   }
 
@@ -98,8 +103,11 @@ export class Stops implements FlowListener {
     this.#add(at, "end", () => reason);
   }
 
-  #onWrite({ writer, reason, write }: Write): void {
-    this.#take(writer, "watch", reason, { write });
+  #onWrite({ watched, writer, reason, write }: Write): void {
+    // What is loaded over code that has left is no write to its variables.
+    this.#symbols.refresh();
+    const isThere = this.#watched.some(({ text, at }) => text === watched.text && at.linear === watched.at.linear);
+    if (isThere) this.#take(writer, "watch", reason, { write });
   }
 
   #take(at: CodeAddress, kind: Stop["kind"], reason: TakenStop["reason"], details?: Details): void {
@@ -112,6 +120,7 @@ export class Stops implements FlowListener {
   }
 
   #add(at: CodeAddress, kind: Stop["kind"], reason: TakenStop["reason"], { registers, write }: Details = {}): void {
+    if (this.#places.dump.length > 0) this.#symbols.refresh();
     const { history, ...taken } = capture(this.#flow, at, kind, reason);
     const { history: wanted = 0 } = this.#options;
     const dumps = this.#places.dump.flatMap((place) => this.#dump(place, registers ?? taken.registers));
@@ -146,13 +155,12 @@ export class Stops implements FlowListener {
   }
 
   #locate(): void {
-    const located = (place: Place): [number, Place][] => this.#symbols.locate(place).map((at) => [at.linear, place]);
-    this.#breakpoints = new Map(this.#places.break.flatMap(located));
-    this.#watchpoints.set(
-      this.#places.watch.flatMap((place) => {
-        const [at] = this.#symbols.locate(place);
-        return at ? { text: place.text, at, length: this.#lengthOf(place) } : [];
-      }),
-    );
+    const breaks = this.#places.break.flatMap((place) => this.#symbols.locate(place));
+    this.#breakAddresses = new Set(breaks.map(({ linear }) => linear));
+    this.#watched = this.#places.watch.flatMap((place) => {
+      const [at] = this.#symbols.locate(place);
+      return at ? { text: place.text, at, length: this.#lengthOf(place) } : [];
+    });
+    this.#watchpoints.set(this.#watched);
   }
 }

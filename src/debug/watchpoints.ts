@@ -14,6 +14,7 @@ export interface Watched {
 }
 
 export interface Write {
+  watched: Pick<Watched, "text" | "at">;
   writer: CodeAddress;
   reason: (name: Namer) => string;
   write: NonNullable<Stop["write"]>;
@@ -116,6 +117,7 @@ export class Watchpoints {
       call && !isTick ? `, by ${call.vector === DISK_BIOS ? "a disk transfer" : "the BIOS"}: ${frameTitle(call)}` : "";
     const writer = by && call ? call.caller : last;
     this.#onWrite({
+      watched: { text, at },
       writer,
       reason: (name) => change(name) + by,
       write: { address, old: digits(old), new: digits(now) },

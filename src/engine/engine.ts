@@ -62,7 +62,7 @@ export class Engine {
         machine,
         request,
         sources: job.source ? [{ path: PROBE, file: MAIN_FILE, request: job.source }, ...sources] : sources,
-        given: await this.#givenModules.read(request.symbols),
+        given: await this.#givenModules.read(job),
         substitutes: job.substitutes,
         guard,
         assemble: (source) => this.assemble(source),

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Assembled } from "../assembler/index.js";
-import type { AssembleRequest, CheckedRequest } from "../contract/request.js";
+import type { AssembleRequest } from "../contract/request.js";
+import { stemOf } from "../contract/symbol-files.js";
 import type { Module } from "../observe/symbols/modules.js";
 import { decodeLossy } from "../support/text-file.js";
+import type { Job } from "./job/job.js";
 
 /** A source that the request had assembled. */
 export interface OwnSource {
@@ -17,15 +19,20 @@ export interface OwnSource {
 export class GivenModules {
   #last: { files: unknown; modules: Module[] } | undefined;
 
-  async read(files: CheckedRequest["symbols"]): Promise<Module[]> {
+  async read({ request, bootFiles, files: others }: Job): Promise<Module[]> {
+    const { symbols: files, program } = request;
     if (!files) return [];
-    if (this.#last && isDeepStrictEqual(this.#last.files, files)) return this.#last.modules;
+    const stems = new Set(Object.keys(files).map(stemOf));
+    const binaries = [...bootFiles.list, ...others.list, ...(program ? [program] : [])]
+      .filter(({ path }) => stems.has(stemOf(path)))
+      .map(({ path, bytes }): [string, Buffer] => [path, Buffer.from(bytes)]);
+    if (this.#last && isDeepStrictEqual(this.#last.files, [files, binaries])) return this.#last.modules;
     const { modulesOfFiles } = await import("../observe/symbols/modules.js");
     const texts = Object.entries(files).map(([name, content]): [string, string] => [
       name,
       typeof content === "string" ? content : decodeLossy(Buffer.from(content.base64, "base64")),
     ]);
-    this.#last = { files: structuredClone(files), modules: modulesOfFiles(texts) };
+    this.#last = { files: [structuredClone(files), binaries], modules: modulesOfFiles(texts, binaries) };
     return this.#last.modules;
   }
 }

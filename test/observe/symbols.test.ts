@@ -9,6 +9,7 @@ import {
   type SymbolTable,
 } from "../../src/observe/symbols/index.js";
 import { packagePath } from "../../src/support/paths.js";
+import { modulesOfFiles } from "../../src/observe/symbols/modules.js";
 import { sectionsOf } from "../../src/observe/symbols/section.js";
 
 const parseSymbolFile = (name: string, text: string) => parseSymbolFiles([{ name, text }])[0]!.table;
@@ -120,7 +121,7 @@ test("a listing and a map of one name make one table", () => {
 
 test("a symbol is found by address and by name", () => {
   const table = parseSymbolFile("a.map", map);
-  const [section] = sectionsOf({ name: "a.map", table, isGiven: true });
+  const section = sectionsOf({ name: "a.map", table, isGiven: true }).find((each) => each.find("start"));
   expect([0xff, 0x100, 0x106].map((at) => section!.name(at)?.symbol)).toEqual([undefined, "start", "start.loop+1"]);
   expect(["START.loop", "none"].map((name) => findSymbol(table, name)?.offset)).toEqual([0x105, undefined]);
 });
@@ -194,6 +195,44 @@ test("GNU ld's map gives its symbols, and not its sections or constants", () => 
                 0x0000000000000120                . = ALIGN (0x10)`,
   );
   expect(places(table)).toEqual(["_start 0:100", "far_data 1000:4", "_etext 0:120"]);
+});
+
+test("in a map of ia16-gcc's layout, code and data both start at 0, and are in segments of their own", () => {
+  const table = parseSymbolFile(
+    "kernel.map",
+    `Linker script and memory map
+
+.msdos_mz_hdr   0x00000000       0x20
+                0x00000000        0x2 SHORT 0x5a4d
+
+.data           0x00000000       0x10 load address 0x00000020
+ .data          0x00000000       0x10 k.o
+                0x00000000                counter
+                0x00000008                flag
+
+.text           0x00000000       0x20 load address 0x00000030
+ .text          0x00000000       0x20 k.o
+                0x00000000                entry
+                0x00000010                helper
+
+.a_long_name_of_text
+                0x00000000       0x10 load address 0x00000050
+ .itext         0x00000000       0x10 k.o
+                0x00000000                setup`,
+  );
+  expect(places(table)).toEqual(["counter 0:0", "flag 0:8", "entry 1:0", "helper 1:10", "setup 3:0"]);
+  const sections = sectionsOf({ name: "kernel.map", table, isGiven: true });
+  expect(sections.filter(({ isData }) => !isData).map((code) => code.name(9).symbol)).toEqual(["entry+9", "setup+9"]);
+});
+
+test("a map gets the bytes of the file of its name, unless that is of another size", () => {
+  const codeWith = (path: string, bytes: Uint8Array) =>
+    modulesOfFiles([["out/a.map@60", map]], [[path, Buffer.from(bytes)]])[0]!.table;
+  expect(codeWith("BIN\\A.COM", built.bytes).code).toHaveLength(3);
+  expectRunsIn(built.bytes, codeWith("A.COM", built.bytes));
+  expect(codeWith("B.COM", built.bytes).code).toEqual([]);
+  expect(codeWith("A.COM", built.bytes.subarray(1)).code).toEqual([]);
+  expect(codeWith("A.COM", Buffer.concat([Buffer.alloc(32), built.bytes])).code).toEqual([]);
 });
 
 test("a file of another kind, or a map with no symbols, is refused", () => {

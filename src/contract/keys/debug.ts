@@ -65,7 +65,7 @@ export const debugKeys = {
     description: "Maps and listings of a kernel or driver, by file name. NAME@0060 gives the segment.",
     hash: "never",
     check: checkSymbolFiles,
-    flags: { symbols: listFlag("file[@segment]", "a NASM listing or map, or a linker's map, of a kernel or driver") },
+    flags: { symbols: listFlag("file[@segment]", "a listing of NASM, MASM or JWasm, or a map, of a kernel or driver") },
     fromFlags({ symbols = [] }, host) {
       const short = symbols.map((given) => basename(given));
       const names = new Set(short).size === short.length ? short : symbols;

@@ -2,9 +2,11 @@ import { OracleError } from "../../contract/errors.js";
 import { MAIN_FILE } from "../../contract/sources.js";
 import { parseLinkerMap } from "./linker-maps.js";
 import { isNasmListing } from "./listing-rows.js";
+import { isMasmListing, readMasmListing } from "./masm-listing.js";
+import { linkAlone, linkByMap } from "./masm-link.js";
 import { parseNasmListing } from "./nasm-listing.js";
-import { isNasmMap, parseNasmMap, type NasmMap } from "./nasm-map.js";
-import type { SymbolTable } from "./table.js";
+import { isNasmMap, parseNasmMap, tableSections, type NasmMap } from "./nasm-map.js";
+import { linearOffset, type SymbolTable } from "./table.js";
 
 export * from "./table.js";
 
@@ -22,23 +24,46 @@ export function symbolsOfAssembly(
 
 /**
  * One table for each program. A NASM listing and a NASM map are of one program if their names differ only in the
- * extension; `names` has the files that each table was made of.
+ * extension. A MASM listing goes with the linker's map that places it. `names` has the files that each table was made of.
  */
 export function parseSymbolFiles(files: { name: string; text: string }[]): { names: string[]; table: SymbolTable }[] {
   const all = files.map(({ name, text }) => {
     const lines = linesOf(text);
     const map = isNasmMap(lines) ? parseNasmMap(lines) : undefined;
-    const linked = map ? undefined : parseLinkerMap(lines);
+    const masm = isMasmListing(lines) ? readMasmListing(lines, name) : undefined;
+    const linked = map || masm ? undefined : parseLinkerMap(lines);
     return {
       name,
       stem: name.replace(EXTENSION, ""),
       lines,
       map,
       linked,
-      isListing: !map && !linked && isNasmListing(lines),
+      masm,
+      isListing: !map && !linked && !masm && isNasmListing(lines),
     };
   });
-  return all.flatMap(({ name, stem, lines, map, linked, isListing }) => {
+  const joined = all.flatMap(({ name, masm }) =>
+    masm
+      ? all
+          .flatMap(({ linked }) => {
+            const table = linked && linkByMap(masm, linked);
+            return table ? [{ name, linked, table }] : [];
+          })
+          .slice(0, 1)
+      : [],
+  );
+  return all.flatMap(({ name, stem, lines, map, linked, masm, isListing }) => {
+    // A module may have no labels, but its listing always has a table of segments.
+    if (masm?.segments.length === 0) throw noSymbols(name);
+    if (masm) return joined.some((each) => each.name === name) ? [] : [{ names: [name], table: linkAlone(masm) }];
+    const parts = joined.filter((each) => each.linked === linked);
+    if (linked && parts.length > 0)
+      return [
+        {
+          names: [name, ...parts.map((each) => each.name)],
+          table: merged([linked, ...parts.map(({ table }) => table)]),
+        },
+      ];
     const siblings = all.filter((other) => other.stem.toLowerCase() === stem.toLowerCase());
     if (isListing) {
       const partner = siblings.find((other) => other.map);
@@ -50,16 +75,40 @@ export function parseSymbolFiles(files: { name: string; text: string }[]): { nam
   });
 }
 
-function tableOfMap({ symbols, origin }: NasmMap): SymbolTable {
-  return { symbols, lines: [], code: [], ...(origin !== undefined && { origin }) };
+function tableOfMap({ symbols, sections, origin }: NasmMap): SymbolTable {
+  return { symbols, lines: [], code: [], sections: tableSections(sections), ...(origin !== undefined && { origin }) };
+}
+
+/** The first is a linker's map. Where it has lines, they are those of the source, and so are better than a listing's. */
+function merged(tables: SymbolTable[]): SymbolTable {
+  const symbols = tables
+    .flatMap((table) => table.symbols)
+    .map((each) => [`${linearOffset(each)} ${each.name.toLowerCase()}`, each] as const);
+  const sections = tables
+    .flatMap((table) => table.sections ?? [])
+    .map((each) => [`${each.segment} ${each.section}`, each] as const);
+  return {
+    symbols: [...new Map(symbols).values()],
+    lines: tables[0]!.lines.length > 0 ? tables[0]!.lines : tables.flatMap(({ lines }) => lines),
+    code: tables.flatMap(({ code }) => code),
+    sections: [...new Map(sections).values()],
+  };
 }
 
 function checked(name: string, table: SymbolTable | undefined): SymbolTable {
   if (table?.symbols.length) return table;
-  const fault = table
-    ? "names no symbols. Ask for them: [map all FILE] in NASM, /MAP in LINK, /m in TLINK."
-    : "is not a map or a listing of NASM, nor a map of wlink, LINK, TLINK or GNU ld. Make one with: dos-oracle build --map";
-  throw new OracleError("invalid-request", `The symbol file "${name}" ${fault}`);
+  if (table) throw noSymbols(name);
+  throw new OracleError(
+    "invalid-request",
+    `The symbol file "${name}" is not a map or a listing of NASM, a listing of MASM or JWasm, nor a map of wlink, LINK, TLINK or GNU ld. Make one with: dos-oracle build --map`,
+  );
+}
+
+function noSymbols(name: string): OracleError {
+  return new OracleError(
+    "invalid-request",
+    `The symbol file "${name}" names no symbols. Ask for them: [map all FILE] in NASM, /MAP in LINK, /m in TLINK, no /Sn or /N in MASM.`,
+  );
 }
 
 function linesOf(text: string): string[] {

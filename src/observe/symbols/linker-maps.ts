@@ -1,4 +1,14 @@
-import { linearOffset, type ProgramSymbol, type SourceLine, type SymbolTable } from "./table.js";
+import { parseGnuMap } from "./gnu-map.js";
+import {
+  atOrBefore,
+  holdsData,
+  linearOffset,
+  type ProgramSymbol,
+  type SourceLine,
+  type SymbolPlace,
+  type SymbolTable,
+  type TableSection,
+} from "./table.js";
 
 /** `0000:0186+ main_`: a mark for an unreferenced, local or static symbol follows the address at once. */
 const WATCOM_SYMBOL = /^([\da-f]{4}):([\da-f]{4,8})[*+s]? +(\S.*)$/i;
@@ -8,21 +18,61 @@ const PUBLIC = /^ *([\da-f]{4}):([\da-f]{4,8}) +(?:(abs|imp|unr|idle|res|ovl) +)
 const PUBLICS_HEADING = /^ *Address +Publics by (Name|Value)/;
 const LINES_HEADING = /^Line numbers for [^(]*\((.+)\)/;
 const NUMBERED_LINE = /\b(\d+) +([\da-f]{4}):([\da-f]{4,8})/gi;
-const GNU_HEADING = "Linker script and memory map";
-/** An address and a name alone. A line that goes on with ` = ` is an assignment, which counts if it is of `.`. */
-const GNU_SYMBOL = /^ {16}0x([\da-f]+) +([A-Za-z_.$][\w.$@]*)(?: = \.)?\s*$/;
+/** A segment's name, class, group, address and size. */
+const WATCOM_SEGMENT = /^(\S+) +(\S+) +\S+ +([\da-f]{4}):([\da-f]{4,8}) +([\da-f]{8})\s*$/i;
+/** A segment's start, stop, length, name and class. */
+const SEGMENT = /^ *([\da-f]{5,8})H +[\da-f]{5,8}H +([\da-f]{5,8})H +(\S+) *(\S*)/i;
 const SEGMENT_BYTES = 0x10000;
+
+type Segment = Pick<TableSection, "section" | "start" | "length" | "isData">;
 
 /** Reads the map of Open Watcom's wlink, of Microsoft's LINK or Borland's TLINK, or of GNU ld. */
 export function parseLinkerMap(lines: string[]): SymbolTable | undefined {
-  if (lines.some((line) => boxTitle(line) === "Memory Map")) return table(watcomSymbols(lines));
-  if (lines.some((line) => PUBLICS_HEADING.test(line))) return table(publics(lines), numberedLines(lines));
-  if (lines.includes(GNU_HEADING)) return table(gnuSymbols(lines.slice(lines.indexOf(GNU_HEADING))));
-  return undefined;
+  if (lines.some((line) => boxTitle(line) === "Memory Map")) return table(watcomSegments(lines), watcomSymbols(lines));
+  if (!lines.some((line) => PUBLICS_HEADING.test(line))) return parseGnuMap(lines);
+  return table(linkSegments(lines), publics(lines), numberedLines(lines));
 }
 
-function table(symbols: ProgramSymbol[], lines: SourceLine[] = []): SymbolTable {
-  return { symbols, lines, code: [] };
+/** A segment's offsets count from its group, if it has one. Its symbols show which that is. */
+function table(listed: Segment[], symbols: ProgramSymbol[], lines: SourceLine[] = []): SymbolTable {
+  const segments = listed.filter(({ length }) => length > 0).sort((a, b) => a.start - b.start);
+  const sections = new Map<string, TableSection>();
+  const names = new Set<string>();
+  for (const segment of segments) {
+    if (names.has(segment.section)) segment.section += `@${segment.start}`;
+    names.add(segment.section);
+  }
+  const inSection = <Item extends SymbolPlace>(item: Item): Item => {
+    const owner = atOrBefore(segments, linearOffset(item), ({ start }) => start);
+    if (!owner) return item;
+    const offset = owner.start - 16 * item.segment;
+    if (offset + owner.length <= 0 || offset >= SEGMENT_BYTES) return item;
+    sections.set(`${item.segment} ${owner.section}`, { ...owner, segment: item.segment, offset, isApart: true });
+    return { ...item, section: owner.section };
+  };
+  const placed = { symbols: symbols.map(inSection), lines: lines.map(inSection) };
+  const used = new Set([...sections.values()].map(({ section }) => section));
+  const bare = segments
+    .filter(({ section }) => !used.has(section))
+    .map((each) => ({ ...each, segment: each.start >> 4, offset: each.start % 16, isApart: true }));
+  return { ...placed, code: [], sections: [...sections.values(), ...bare] };
+}
+
+function watcomSegments(lines: string[]): Segment[] {
+  return lines.flatMap((line) => {
+    const [, section, kind = "", segment = "", offset = "", length = ""] = WATCOM_SEGMENT.exec(line) ?? [];
+    const start = 16 * parseInt(segment, 16) + parseInt(offset, 16);
+    return section ? [{ section, start, length: parseInt(length, 16), isData: holdsData(kind) }] : [];
+  });
+}
+
+function linkSegments(lines: string[]): Segment[] {
+  return lines.flatMap((line) => {
+    const [, start = "", length = "", section, kind = ""] = SEGMENT.exec(line) ?? [];
+    return section
+      ? [{ section, start: parseInt(start, 16), length: parseInt(length, 16), isData: holdsData(kind) }]
+      : [];
+  });
 }
 
 function boxTitle(line: string): string | undefined {
@@ -71,16 +121,6 @@ function numberedLines(lines: string[]): SourceLine[] {
         return next ? { ...line, length: linearOffset(next) - linearOffset(line) } : line;
       }),
   );
-}
-
-/** Its addresses are linear. */
-function gnuSymbols(lines: string[]): ProgramSymbol[] {
-  return lines.flatMap((line) => {
-    const [, hex = "", name] = GNU_SYMBOL.exec(line) ?? [];
-    const address = parseInt(hex, 16);
-    const offset = address % SEGMENT_BYTES;
-    return name && name !== "." ? [{ name, segment: (address - offset) / 16, offset }] : [];
-  });
 }
 
 function symbolAt(segment: string, offset: string, name: string): ProgramSymbol {

@@ -106,8 +106,9 @@ function layOut(
     const alignment =
       given("align").reduce((a, b) => Math.max(a, b), 0) || (name === FIRST_SECTION ? 1 : DEFAULT_ALIGNMENT);
     const [start = Math.ceil(end / alignment) * alignment] = given("start");
-    sections.set(name, { start, vstart: given("vstart")[0] ?? start });
-    end = start + lengths.get(name)!;
+    const length = lengths.get(name)!;
+    sections.set(name, { start, vstart: given("vstart")[0] ?? start, length, isEmpty: isEmpty(name) > 0 });
+    end = start + length;
   }
   return sections;
 }

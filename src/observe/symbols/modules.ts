@@ -1,4 +1,5 @@
-import { splitSegment } from "../../contract/symbol-files.js";
+import { splitSegment, stemOf } from "../../contract/symbol-files.js";
+import { withBytesOf } from "./binary.js";
 import { parseSymbolFiles, type SymbolTable } from "./index.js";
 
 /** The symbols of one binary. */
@@ -13,12 +14,20 @@ export interface Module {
   program?: string;
 }
 
-/** Of the `symbols` of a request, as text. A segment that is given with a listing or its map holds for both. */
-export function modulesOfFiles(files: [given: string, text: string][]): Module[] {
+/**
+ * Of the `symbols` of a request, as text. A segment that is given with a listing or its map holds for both. `binaries` are
+ * files of the request, one of which may be what a map describes.
+ */
+export function modulesOfFiles(
+  files: [given: string, text: string][],
+  binaries: [path: string, bytes: Buffer][] = [],
+): Module[] {
   const split = files.map(([given, text]) => ({ ...splitSegment(given), text }));
   return parseSymbolFiles(split).map(({ names, table }) => {
     const segment = split.find((file) => names.includes(file.name) && file.segment !== undefined)?.segment;
-    return { name: names[0] ?? "", table, isGiven: true, segment };
+    const [name = ""] = names;
+    const namesakes = binaries.filter(([path]) => stemOf(path) === stemOf(name));
+    return { name, table: withBytesOf(table, namesakes), isGiven: true, segment };
   });
 }
 

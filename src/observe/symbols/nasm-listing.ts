@@ -1,6 +1,6 @@
 import { listingRows, type Row } from "./listing-rows.js";
 import { listedSections, type SectionOffset, type SectionRow } from "./listing-sections.js";
-import { placeIn, type NasmMap } from "./nasm-map.js";
+import { placeIn, tableSections, type NasmMap } from "./nasm-map.js";
 import type { CodeRun, SymbolPlace, ProgramSymbol, SourceLine, SymbolTable } from "./table.js";
 
 const NAME = String.raw`[A-Za-z_.?@][\w.?@$#~]*`;
@@ -20,6 +20,7 @@ export function parseNasmListing(lines: string[], mainFile: string, map?: NasmMa
     symbols: map?.symbols.length ? map.symbols : labelsOf(listed.starts, placeOf),
     lines: linesOf(listed.rows, placeOf),
     code: codeOf(listed.rows, placeOf),
+    sections: tableSections(known ?? listed.sections),
     origin: map?.origin ?? listed.origin,
   };
 }

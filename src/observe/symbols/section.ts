@@ -1,52 +1,73 @@
 import { hex } from "../../support/hex.js";
-import type { GuestMemory } from "../../machine/memory.js";
-import { linear } from "../../machine/registers.js";
 import type { Naming } from "../address.js";
 import type { Module } from "./modules.js";
-import { findSymbol, type SymbolTable } from "./index.js";
+import {
+  atOrBefore,
+  findSymbol,
+  type CodeRun,
+  type SymbolPlace,
+  type SymbolTable,
+  type TableSection,
+} from "./table.js";
 
 const SEGMENT_BYTES = 0x10000;
-/** How far code is taken to go on after the last symbol of a map. */
+/** How far code is taken to go on after the last symbol of a map that gives no lengths. */
 const LAST_SYMBOL_BYTES = 0x400;
-const SAMPLES = 8;
-/** Of a listing's bytes, so many must be in memory. The rest are variables, and addresses that a linker fills in. */
-const MATCH = { share: 0.7, bytes: 2048 };
-/** Of the near calls and jumps in the code, so many must lead to symbols. The rest lead to routines that are not public. */
-const TARGETS = { share: 0.3, count: 2 };
-const NEAR = { call: 0xe8, jump: 0xe9, bytes: 3 };
-const DRIVER_ENTRIES = [6, 8];
-const VECTORS = 256;
+
+type Contents = Required<Omit<SymbolTable, "origin">>;
+
+const offsetOf = ({ offset }: SymbolPlace): number => offset;
 
 export function sectionsOf(module: Module): Section[] {
-  const { symbols, lines } = module.table;
-  const segments = new Set([...symbols, ...lines].map(({ segment }) => segment));
-  return [...segments].map((segment) => new Section(module, segment));
+  const { table } = module;
+  const apart = new Set(table.sections?.filter(({ isApart }) => isApart).map(({ section }) => section));
+  const groups = new Map<string, Contents>();
+  const contentsAt = ({ segment, section = "" }: SymbolPlace): Contents => {
+    const key = `${segment} ${apart.has(section) ? section : ""}`;
+    if (!groups.has(key)) groups.set(key, { symbols: [], lines: [], code: [], sections: [] });
+    return groups.get(key)!;
+  };
+  const sorted = <Item extends SymbolPlace>(items: Item[] = []): Item[] =>
+    items.filter(({ offset }) => offset < SEGMENT_BYTES).sort((a, b) => a.offset - b.offset);
+  for (const symbol of sorted(table.symbols)) contentsAt(symbol).symbols.push(symbol);
+  for (const line of sorted(table.lines)) contentsAt(line).lines.push(line);
+  for (const run of sorted(table.code)) contentsAt(run).code.push(run);
+  for (const section of sorted(table.sections)) contentsAt(section).sections.push(section);
+  const named = [...groups.values()].filter(({ symbols, lines }) => symbols.length + lines.length > 0);
+  return named.map((contents) => new Section(module, contents));
 }
 
-/** The symbols and lines of one segment of a binary. */
+/** A part of a binary that is in memory as one piece, with its symbols and lines. */
 export class Section {
   readonly module: Module;
   /** In paragraphs from the start of the binary. */
   readonly segment: number;
+  /** Its offsets. */
+  readonly start: number;
+  readonly end: number;
+  readonly isData: boolean;
+  readonly code: CodeRun[];
+  readonly symbolOffsets: Set<number>;
   readonly #symbols: SymbolTable["symbols"];
   readonly #lines: SymbolTable["lines"];
-  readonly #code: NonNullable<SymbolTable["code"]>;
-  readonly #start: number;
-  readonly #end: number;
 
-  constructor(module: Module, segment: number) {
+  constructor(module: Module, { symbols, lines, code, sections }: Contents) {
+    const first = symbols[0] ?? lines[0]!;
+    const extents: Pick<TableSection, "offset" | "length">[] =
+      sections.length > 0
+        ? sections
+        : [{ ...first, length: (symbols.at(-1) ?? first).offset - first.offset + LAST_SYMBOL_BYTES }, ...lines];
+    const start = extents.reduce((least, { offset }) => Math.min(least, offset), Infinity);
+    const end = extents.reduce((most, { offset, length }) => Math.max(most, offset + length), 0);
     this.module = module;
-    this.segment = segment;
-    const own = <Item extends { segment: number; offset: number }>(items: Item[] = []): Item[] =>
-      items
-        .filter((item) => item.segment === segment && item.offset < SEGMENT_BYTES)
-        .sort((a, b) => a.offset - b.offset);
-    const { symbols, lines, code } = module.table;
-    [this.#symbols, this.#lines, this.#code] = [own(symbols), own(lines), own(code)];
-    const [lastSymbol, lastLine] = [this.#symbols.at(-1)?.offset ?? 0, this.#lines.at(-1)];
-    this.#start = Math.min(this.#symbols[0]?.offset ?? Infinity, this.#lines[0]?.offset ?? Infinity, SEGMENT_BYTES);
-    const end = lastLine ? Math.max(lastLine.offset + lastLine.length, lastSymbol + 1) : lastSymbol + LAST_SYMBOL_BYTES;
-    this.#end = Math.min(end, SEGMENT_BYTES);
+    this.segment = first.segment;
+    this.start = Math.max(start, 0);
+    this.end = Math.min(end, SEGMENT_BYTES);
+    this.isData = sections.length > 0 && sections.every(({ isData }) => isData);
+    this.code = code;
+    this.symbolOffsets = new Set(symbols.map(offsetOf));
+    this.#symbols = symbols;
+    this.#lines = lines;
   }
 
   get names(): string[] {
@@ -66,18 +87,14 @@ export class Section {
     return { offset: symbol.offset, ...(bytes && { bytes }) };
   }
 
-  contains(offset: number): boolean {
-    return offset >= this.#start && offset < this.#end;
-  }
-
   /** Nothing where the listing does not show the final value. */
   listedByte(offset: number): number | undefined {
-    const run = atOrBefore(this.#code, offset);
+    const run = atOrBefore(this.code, offset, offsetOf);
     return run?.bytes[offset - run.offset];
   }
 
   name(offset: number): Naming {
-    const [symbol, line] = [atOrBefore(this.#symbols, offset), atOrBefore(this.#lines, offset)];
+    const [symbol, line] = [atOrBefore(this.#symbols, offset, offsetOf), atOrBefore(this.#lines, offset, offsetOf)];
     const distance = offset - (symbol?.offset ?? 0);
     const suffix = distance === 0 ? "" : distance < 10 ? `+${distance}` : `+${hex(distance, 1)}h`;
     return {
@@ -85,56 +102,4 @@ export class Section {
       ...(line && offset < line.offset + line.length && { source: `${line.file}:${line.line}` }),
     };
   }
-
-  /** Adds to a hash a few of the words that it would occupy at `cs`. */
-  sample(memory: GuestMemory, cs: number, hash: number): number {
-    const stride = Math.ceil((this.#end - this.#start) / SAMPLES);
-    for (let index = 0; index < SAMPLES; index++) {
-      hash = (Math.imul(hash, 31) + memory.word(linear(cs, this.#start + index * stride))) | 0;
-    }
-    return hash;
-  }
-
-  /** By its bytes, if they are known. Otherwise by whether the calls and vectors there lead to its symbols. */
-  isAt(memory: GuestMemory, cs: number): boolean {
-    const image = memory.read(linear(cs, 0), this.#end + NEAR.bytes);
-    return this.#code.length > 0 ? this.#hasItsBytes(image) : this.#leadsToSymbols(image, memory, cs);
-  }
-
-  #hasItsBytes(image: Buffer): boolean {
-    let [compared, same] = [0, 0];
-    for (const { offset, bytes } of this.#code) {
-      for (let at = 0; at < bytes.length && compared < MATCH.bytes; at++) {
-        if (bytes[at] === 0) continue;
-        compared++;
-        if (image[offset + at] === bytes[at]) same++;
-      }
-    }
-    return compared > 0 && same >= MATCH.share * compared;
-  }
-
-  #leadsToSymbols(image: Buffer, memory: GuestMemory, cs: number): boolean {
-    const targets = new Set<number>();
-    for (let at = this.#start; at < this.#end; at++) {
-      if (image[at] !== NEAR.call && image[at] !== NEAR.jump) continue;
-      const target = (at + NEAR.bytes + image.readInt16LE(at + 1)) & 0xffff;
-      if (target >= this.#start && target < this.#end) targets.add(target);
-    }
-    for (let slot = 0; slot < 4 * VECTORS; slot += 4) if (memory.word(slot + 2) === cs) targets.add(memory.word(slot));
-    const offsets = new Set(this.#symbols.map(({ offset }) => offset));
-    const hits = [...targets].filter((target) => offsets.has(target)).length;
-    if (hits >= Math.min(TARGETS.count, offsets.size) && hits > 0 && hits >= TARGETS.share * targets.size) return true;
-    const entries = new Set(DRIVER_ENTRIES.map((field) => memory.word(linear(cs, field))));
-    return entries.size === DRIVER_ENTRIES.length && [...entries].every((entry) => entry > 0 && offsets.has(entry));
-  }
-}
-
-function atOrBefore<Item extends { offset: number }>(items: Item[], offset: number): Item | undefined {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (items[middle]!.offset <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return items[low - 1];
 }

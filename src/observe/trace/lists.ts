@@ -22,7 +22,7 @@ export function traceList(tracer: Tracer, symbols?: Symbols): Instrument {
   tracer.listeners.push({
     onEnter(call) {
       calls.push(call);
-      symbols?.examine(call.before.cs ?? 0);
+      symbols?.examine(call.before.cs ?? 0, call.before.ip);
       if (symbols) namers.push(symbols.name);
     },
   });

@@ -1,0 +1,2 @@
+part:   cli
+        sti

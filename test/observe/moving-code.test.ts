@@ -1,0 +1,156 @@
+import { expect, test } from "vitest";
+import type { Request } from "../../src/contract/request.js";
+import { com, testOracle } from "../support/guests.js";
+
+const oracle = await testOracle();
+
+const A20_ON = "in al, 92h\nor al, 2\nout 92h, al";
+const filler = (seed: number): string =>
+  Array.from({ length: 16 }, (_, at) => `mov bx, ${0x1111 + seed * 0x707 + at * 0x305}`).join("\n");
+
+/**
+ * A kernel that copies its resident part to `segment`, and goes on there. It then puts other code where `work` was, and
+ * calls that with the CS that it was loaded at.
+ */
+const kernel = (segment: number): string => `
+start:  jmp init
+        times 20h - ($ - $$) db 0
+moved:  call work
+        call rest
+        mov ax, 60h
+        mov es, ax
+        xor di, di
+        mov cx, finish
+        mov al, 90h
+        rep stosb
+        mov dword [es:work + 1], 0CB12CD90h
+        call 60h:work
+        cli
+        hlt
+work:   inc word [cs:count]
+        int 11h
+        ${filler(1)}
+        ret
+rest:   ret
+count:  dw 0
+init:   ${A20_ON}
+        push cs
+        pop ds
+        push ${segment}
+        pop es
+        mov si, moved
+        mov di, si
+        mov cx, init - moved
+        cld
+        rep movsb
+        call rest
+        jmp ${segment}:moved
+        ${filler(2)}
+finish:`;
+
+async function boot(segment: number, name: string, more: Partial<Request>) {
+  const { base64, listing, map } = await oracle.assemble({ source: kernel(segment), listing: true, map: true });
+  const symbols = { [name]: (name.includes(".lst") ? listing : map)! };
+  return oracle.run({ commands: ["VER"], bootFiles: { "KERNEL.SYS": { base64 } }, symbols, ...more });
+}
+
+const FILES = ["k.lst", "k.lst@60", "k.map", "k.map@60", "kernel.map", "kernel.map@0060"];
+
+test.each(FILES.flatMap((name) => [[name, "FFFF"] as const, [name, "9000"] as const]))(
+  "%s follows a kernel to segment %s, and leaves the place that it has left",
+  async (name, segment) => {
+    const { stops, trace } = await boot(parseInt(segment, 16), name, {
+      debug: { break: ["work"], dump: ["count+2"], from: "boot" },
+      trace: { interrupts: [0x11, 0x12], from: "boot" },
+    });
+    const there = expect.stringMatching(`^${segment}:`);
+    expect(stops).toMatchObject([{ address: there, symbol: "work", dumps: [{ address: there }] }]);
+    expect(trace!.slice(-2).map(({ caller, symbol }) => [caller!.slice(0, 4), symbol])).toEqual([
+      [segment, "work+5"],
+      ["0060", undefined],
+    ]);
+  },
+);
+
+test("a watchpoint moves with its variable", async () => {
+  const { stops } = await boot(0xffff, "k.lst@60", { debug: { watch: ["count"], from: "boot" } });
+  expect(stops!.map(({ symbol }) => symbol)).toEqual(["work"]);
+});
+
+test("other code in the HMA does not get the names of what was not copied there", async () => {
+  const source = com(`${A20_ON} / push 0FFFFh / pop es / mov si, 100h / mov di, si / mov cx, left - 100h / rep movsb
+    mov dword [es:left], 0CB11CD90h / call 0FFFFh:taken / call 0FFFFh:left / ret
+    taken: int 11h / ${filler(1)} / retf / left: ${filler(2)} / retf`);
+  const { base64, listing = "" } = await oracle.assemble({ source, listing: true });
+  const { stops, trace } = await oracle.run({
+    files: { "HIGH.COM": { base64 } },
+    commands: ["HIGH"],
+    symbols: { "high.lst": listing },
+    debug: { break: ["taken", "left"] },
+    trace: { interrupts: [0x11] },
+  });
+  expect(stops!.map(({ symbol }) => symbol)).toEqual(["taken"]);
+  expect(trace!.map(({ symbol }) => symbol)).toEqual(["taken", undefined]);
+});
+
+test("a section that is copied within its segment, and entered by a near call, has its own names", async () => {
+  const source = `org 100h\nmov si, section.far.start\nmov di, 8000h\nmov cx, 100h\nrep movsb\ncall inner\nret
+    section far vstart=8000h\ninner: ${filler(1)}\nret`;
+  const { stops } = await oracle.run({ source, debug: { break: ["inner"] } });
+  expect(stops).toMatchObject([{ symbol: "inner", registers: { ip: 0x8000 } }]);
+});
+
+const LINKED = `
+        db "MZ"
+        dw 512 - 1, 1, 1, 2, 40h, 0FFFFh, 10h, 100h, 0, 0, 0, 1Ch, 0, 1, 0
+        mov ax, 4
+        mov ds, ax
+        call first
+        call second
+        mov ax, 4C00h
+        int 21h
+        times 40h - ($ - $$) db 0
+first:  inc word [0]
+        ret
+        times 50h - ($ - $$) db 0
+second: ret
+        times 60h - ($ - $$) db 0
+        dw 1233h`;
+const LINKED_MAP = ` Start  Stop   Length Name               Class
+ 00000H 0003FH 00040H _TEXT              CODE
+ 00040H 00041H 00002H _DATA              DATA
+
+  Address         Publics by Value
+
+ 0000:0020       _first
+ 0000:0030       _second
+ 0004:0000       _count`;
+
+test("a data segment with one public is where DOS loaded it, and not at segment 0", async () => {
+  const { stops, caveats } = await oracle.run({
+    files: { "P.EXE": { source: LINKED } },
+    commands: ["P"],
+    symbols: { "linked.map": LINKED_MAP },
+    debug: { break: ["_second"], dump: ["_count+2"] },
+  });
+  expect(stops).toMatchObject([{ dumps: [{ hex: "3412" }] }]);
+  expect(caveats).toEqual([]);
+});
+
+test("data is not taken to have moved with its code", async () => {
+  // It copies the code of the map, and a word that is the number of the segment behind it.
+  const source = com(`push 8000h / pop es / mov si, code / xor di, di / mov cx, 40h / rep movsb / call 8000h:0 / ret
+    code: call first / call second / retf / dw 8004h / times 20h - ($ - code) db 0
+    first: ret / times 30h - ($ - code) db 0 / second: ret`);
+  const debug = { break: ["_second"], dump: ["_count"] };
+  const { stops, caveats } = await oracle.run({ source, symbols: { "linked.map": LINKED_MAP }, debug });
+  expect(stops!.map(({ address, dumps }) => [address, dumps])).toEqual([["8000:0030", undefined]]);
+  expect(caveats).toMatchObject([{ message: expect.stringContaining("The section with _count was not found") }]);
+});
+
+test("the map of a program that is not loaded gives no dump, and says so", async () => {
+  const request = { source: com("ret"), symbols: { "linked.map": LINKED_MAP }, debug: { dump: ["_count"] } };
+  const { stops, caveats } = await oracle.run(request);
+  expect(stops![0]!.dumps).toBeUndefined();
+  expect(caveats).toMatchObject([{ code: "symbols-not-found" }]);
+});
