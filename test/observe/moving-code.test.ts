@@ -54,6 +54,7 @@ async function boot(segment: number, name: string, more: Partial<Request>) {
   return oracle.run({ commands: ["VER"], bootFiles: { "KERNEL.SYS": { base64 } }, symbols, ...more });
 }
 
+const MANY_LABELS = Array.from({ length: 30 }, (_, at) => `label${at}: times 8 nop`).join("\n");
 const FILES = ["k.lst", "k.lst@60", "k.map", "k.map@60", "kernel.map", "kernel.map@0060"];
 
 test.each(FILES.flatMap((name) => [[name, "FFFF"] as const, [name, "9000"] as const]))(
@@ -91,6 +92,65 @@ test("other code in the HMA does not get the names of what was not copied there"
   });
   expect(stops!.map(({ symbol }) => symbol)).toEqual(["taken"]);
   expect(trace!.map(({ symbol }) => symbol)).toEqual(["taken", undefined]);
+});
+
+test("a probe that copies itself to the HMA has its names there", async () => {
+  const source = com(`${A20_ON} / push 0FFFFh / pop es / mov si, 100h / mov di, si / mov cx, 100h / rep movsb
+    call 0FFFFh:high / ret / high: ${filler(1)} / retf`);
+  const { stops } = await oracle.run({ source, debug: { break: ["high"] } });
+  expect(stops).toMatchObject([{ address: expect.stringMatching(/^FFFF:/), symbol: "high" }]);
+});
+
+test("a driver's handler is found in the HMA, where it was put in a boot that nothing watched", async () => {
+  const source = `
+        dd -1
+        dw 8000h, strategy, init
+        db "MOVES$  "
+strategy: mov [cs:packet], bx
+        mov [cs:packet + 2], es
+        retf
+packet: dd 0
+handler: ${filler(1)}
+        iret
+init:   pusha
+        push ds
+        push es
+        ${A20_ON}
+        push 0FFFFh
+        pop es
+        mov si, handler
+        mov di, si
+        mov cx, init - handler
+        cld
+        rep cs movsb
+        push 0
+        pop ds
+        mov dword [4 * 60h], 0FFFF0000h + handler - $$
+        lds bx, [cs:packet]
+        mov word [bx + 3], 100h
+        mov word [bx + 14], handler
+        mov [bx + 16], cs
+        pop es
+        pop ds
+        popa
+        retf`;
+  const { stops } = await oracle.run({
+    source: com(`${A20_ON} / int 60h / ret`),
+    bootFiles: { "MOVES.SYS": { source } },
+    configSys: "DEVICE=C:\\MOVES.SYS\n",
+    debug: { break: ["handler"] },
+  });
+  expect(stops).toMatchObject([{ address: expect.stringMatching(/^FFFF:/), source: "MOVES.SYS:9" }]);
+});
+
+test("a child that has much of its parent's code does not get the parent's names", async () => {
+  const shared = `${filler(1)} / shared: int 11h / ${filler(2)}`;
+  const source = com(`${shared} / mov ah, 4Ah / mov bx, 1000h / int 21h / mov [block + 4], cs
+    mov ax, 4B00h / mov dx, child / mov bx, block / int 21h / int 20h
+    child: db "CHILD.COM", 0 / block: dw 0, 80h, 0, 0, 0, 0, 0`);
+  const { base64 } = await oracle.assemble({ source: com(`${shared} / ret`) });
+  const { trace } = await oracle.run({ source, files: { "CHILD.COM": { base64 } }, trace: { interrupts: [0x11] } });
+  expect(trace!.map(({ symbol }) => symbol)).toEqual(["shared", undefined]);
 });
 
 test("a section that is copied within its segment, and entered by a near call, has its own names", async () => {
@@ -146,6 +206,20 @@ test("data is not taken to have moved with its code", async () => {
   const { stops, caveats } = await oracle.run({ source, symbols: { "linked.map": LINKED_MAP }, debug });
   expect(stops!.map(({ address, dumps }) => [address, dumps])).toEqual([["8000:0030", undefined]]);
   expect(caveats).toMatchObject([{ message: expect.stringContaining("The section with _count was not found") }]);
+});
+
+test("a segment that is given is not believed where the memory shows other code", async () => {
+  const symbols = { "k.map@60": (await oracle.assemble({ source: MANY_LABELS, map: true })).map! };
+  const { base64 } = await oracle.assemble({ source: kernel(0x9000) });
+  const { trace, caveats } = await oracle.run({
+    commands: ["VER"],
+    bootFiles: { "KERNEL.SYS": { base64 } },
+    symbols,
+    trace: { interrupts: [0x12], from: "boot" },
+  });
+  expect(trace!.at(-1)).toMatchObject({ caller: expect.stringMatching(/^0060:/) });
+  expect(trace!.filter(({ symbol }) => symbol)).toEqual([]);
+  expect(caveats).toContainEqual({ code: "symbols-not-found", message: expect.stringContaining("Check the segment") });
 });
 
 test("the map of a program that is not loaded gives no dump, and says so", async () => {

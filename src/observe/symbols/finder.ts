@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { PSP } from "../../calls/structures/psp.js";
 import type { GuestMemory } from "../../machine/memory.js";
 import { linear } from "../../machine/registers.js";
 import { isInRom, type CodeAddress } from "../address.js";
@@ -16,6 +17,8 @@ export interface Placement {
   isExact: boolean;
   /** Whether it is only taken to be there, because it is expected and nothing speaks against it. */
   isAssumed?: boolean;
+  /** Whether DOS loaded its program there, so that it stays whatever becomes of its bytes. */
+  isPinned?: boolean;
 }
 
 /** A segment above this one reaches into the HMA. */
@@ -54,7 +57,8 @@ export class Finder {
   readonly found = new Set<Module>();
   readonly #memory: GuestMemory;
   readonly #sections: Section[];
-  readonly #sought: Section[];
+  /** A program joins them once DOS has loaded it, for it may then copy itself. */
+  #sought: Section[];
   readonly #onChange: () => void;
   /** The segments at which a listing's code is looked for, whichever CS it runs under. */
   readonly #given: number[];
@@ -88,6 +92,7 @@ export class Finder {
   }
 
   noteLoaded(segment: number): void {
+    if (!this.#loaded.has(segment)) this.lookAgain();
     this.#loaded.add(segment);
   }
 
@@ -101,7 +106,8 @@ export class Finder {
   pin(module: Module, psp: number): void {
     const pinned = this.#sections
       .filter((section) => section.module === module)
-      .map((section): Placement => ({ ...whole(section, psp + section.segment), isExact: true }));
+      .map((section): Placement => ({ ...whole(section, psp + section.segment), isExact: true, isPinned: true }));
+    this.#sought = [...new Set([...this.#sought, ...pinned.map(({ section }) => section)])];
     this.#set([...pinned, ...this.placements.filter(({ cs }) => cs !== psp)]);
   }
 
@@ -128,16 +134,18 @@ export class Finder {
     const sample = this.#sample(cs, ip);
     if (this.#examined.get(key) === sample) return;
     this.#examined.set(key, sample);
-    const image = this.#read(
-      cs,
-      this.#sought.reduce((most, { end }) => Math.max(most, end), 0),
-    );
-    const here = this.#sought.flatMap((section) => this.#find(section, cs, image) ?? []);
+    // Probes have much code in common, so one is not looked for where DOS has loaded any.
+    const isProgram =
+      this.#loaded.has(cs + PSP.bytes / 16) || this.placements.some((each) => each.isPinned && each.cs === cs);
+    const sought = this.#sought.filter(({ module }) => !module.program || !isProgram);
+    const end = sought.reduce((most, section) => Math.max(most, section.end), 0);
+    const image = this.#read(cs, end);
+    const here = sought.flatMap((section) => this.#find(section, cs, image) ?? []);
     const isFound = (section: Section): boolean => here.some((each) => each.section === section);
     const kept = this.placements.filter(
-      (each) => each.section.module.program || (each.cs !== cs && !(each.isAssumed && isFound(each.section))),
+      (each) => each.isPinned || (each.cs !== cs && !(each.isAssumed && isFound(each.section))),
     );
-    for (const section of this.#sought) {
+    for (const section of sought) {
       const isTaken = here.some((each) => each.section.start < section.end && section.start < each.section.end);
       const isExpected =
         !isTaken && !section.isData && this.#expectedSegments(section, [...here, ...kept]).includes(cs);
@@ -146,15 +154,15 @@ export class Finder {
     }
     for (const { section } of here)
       if (!this.#seen.has(section)) this.#seen.set(section, image.subarray(section.start, section.end));
-    const before = this.placements.filter((each) => each.cs === cs && !each.section.module.program);
+    const before = this.placements.filter((each) => each.cs === cs && !each.isPinned);
     const isNew = here.some(({ section }) => !before.some((each) => each.section === section));
     const shapeOf = (some: Placement[]): unknown => some.map(({ ranges, isAssumed }) => [ranges, !isAssumed]);
     if (!isNew && isDeepStrictEqual(shapeOf(here), shapeOf(before))) return;
     // What was here before keeps its rank. A program's own source comes first at its segment.
     const rank = isNew ? 0 : Math.max(0, this.placements.indexOf(before[0]!));
-    const pinned = kept.filter(({ section }) => section.module.program);
+    const pinned = kept.filter(({ isPinned }) => isPinned);
     const all = [...kept.slice(0, rank), ...here, ...kept.slice(rank)];
-    this.#set([...pinned, ...all.filter(({ section }) => !section.module.program)]);
+    this.#set([...pinned, ...all.filter(({ isPinned }) => !isPinned)]);
   }
 
   /** By its bytes. A map has none: its code is first found by what leads to its symbols, and then by the bytes seen there. */
