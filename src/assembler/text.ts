@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../contract/errors.js";
-import { CTRL_Z } from "../support/text-file.js";
+import { CTRL_Z, LINE_END } from "../support/text-file.js";
 import { decodeCp437, tryCp437 } from "../support/text.js";
 import { MAX_NESTING } from "./nasm.js";
 
@@ -19,7 +19,7 @@ export function sourceText(text: string): string {
   return text
     .split(CTRL_Z, 1)[0]!
     .replace(/^\uFEFF/, "")
-    .replace(/\r\n?/g, "\n")
+    .replace(LINE_END, "\n")
     .normalize();
 }
 

@@ -1,5 +1,5 @@
 import { LIMITS } from "../contract/limits.js";
-import { decodeText } from "../support/text-file.js";
+import { decodeText, LINE_END } from "../support/text-file.js";
 import { asBuffer, decodeCp437 } from "../support/text.js";
 import { bytesForDos, dosText } from "./editor-text.js";
 import { readHostFile } from "./files.js";
@@ -15,7 +15,7 @@ export function textFromHost(path: string, encoding?: string): string {
 }
 
 export function sourceFromHost(path: string, encoding?: string): string {
-  return decodeText(readHostFile(path, LIMITS.sourceBytes), path, encoding).replace(/\r\n?/g, "\n");
+  return decodeText(readHostFile(path, LIMITS.sourceBytes), path, encoding).replace(LINE_END, "\n");
 }
 
 export function exactContent(bytes: Uint8Array): { base64: string } {

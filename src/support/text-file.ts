@@ -2,10 +2,11 @@ import { OracleError, refusal } from "../contract/errors.js";
 import { asBuffer, iconv } from "./text.js";
 
 export const CTRL_Z = "\x1a";
+/** A file with CRLF that was converted to CRLF again has CR CR LF. */
+export const LINE_END = /\r?\r\n|[\r\n]/g;
 
 const UTF_8 = "utf-8";
 const BYTE_ORDER_MARKS = { [UTF_8]: "efbbbf", "utf-16le": "fffe", "utf-16be": "feff" };
-const DECLARE = 'Save it as UTF-8, or name its encoding, as in --encoding cp437 or "encoding": "cp437".';
 
 /** A file whose bytes are not text in the encoding that it was read with. */
 export class EncodingError extends OracleError {
@@ -28,7 +29,7 @@ export function splitText(
   saved: Uint8Array,
   file: string,
   declared?: string,
-  advice = DECLARE,
+  advice?: string,
 ): { text: string; rest: Buffer } {
   const bytes = asBuffer(saved);
   const marked = markedEncoding(bytes);
@@ -45,12 +46,14 @@ export function splitText(
     return { text: text.replace(/^\uFEFF/, ""), rest };
   }
   const misfit = again.findIndex((byte, at) => byte !== bytes[at] || (hasZero && byte === 0));
-  const line = decode(bytes.subarray(0, misfit < 0 ? again.length : misfit)).split(/\r\n?|\n/).length;
+  const line = decode(bytes.subarray(0, misfit < 0 ? again.length : misfit)).split(LINE_END).length;
   throw new EncodingError(
     file,
     line,
     encoding,
-    marked ? "Its byte order mark says that it is. Save it again." : advice,
+    marked
+      ? "Its byte order mark says that it is. Save it again."
+      : (advice ?? declare(hasZero ? "utf-16le" : "cp437")),
   );
 }
 
@@ -67,6 +70,10 @@ export function decodeUnicode(saved: Uint8Array, file: string): string {
 /** For a text of which only the ASCII counts, such as a listing. Bytes that do not fit become U+FFFD. */
 export function decodeLossy(saved: Uint8Array): string {
   return new TextDecoder(markedEncoding(saved)).decode(saved).split(CTRL_Z, 1)[0]!.replaceAll("\r\n", "\n");
+}
+
+function declare(example: string): string {
+  return `Save it as UTF-8, or name its encoding, as in --encoding ${example} or "encoding": "${example}".`;
 }
 
 function codecOf(encoding: string): { decode(bytes: Buffer): string; encode(text: string): Buffer } {

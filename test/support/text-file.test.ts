@@ -24,12 +24,15 @@ test.each<[string, Buffer, string, string?]>([
   ["code page 437", bytes("one\r\n\x81ber"), "Line 2 of a.asm is not UTF-8"],
   ["a stray byte after a true U+FFFD", bytes("\xef\xbf\xbd\rtwo\r; \x82"), "Line 3 of a.asm is not UTF-8"],
   ["a last character that is cut short", bytes("one\n\xef\xbf"), "Line 2 of a.asm is not UTF-8"],
-  ["UTF-16 with no mark", utf16("one\ntwo"), "Line 1 of a.asm is not UTF-8"],
   ["a byte that the declared encoding lacks", bytes("one\n\x81"), "Line 2 of a.asm is not ASCII", "ascii"],
 ])("%s is refused with the file, the line and the flag", (_, saved, fault, encoding) => {
   expect(() => decodeText(saved, "a.asm", encoding)).toThrow(
     `${fault} text. Save it as UTF-8, or name its encoding, as in --encoding cp437`,
   );
+});
+
+test("UTF-16 with no mark is refused with the flag that reads it", () => {
+  expect(() => decodeText(utf16("one\ntwo"), "a.asm")).toThrow(/^Line 1 of a.asm is not UTF-8.* --encoding utf-16le/);
 });
 
 test("no flag is advised where it would not help", () => {

@@ -42,16 +42,15 @@ test("an upgrade declares the encodings, keeps every answer, and does nothing th
   expect([ok, recordings.length]).toEqual([true, 17]);
   expect(Object.fromEntries(edits.map(({ file, message }) => [file, message]))).toEqual({
     ...Object.fromEntries(
-      ["batch437", "corners", "cp437", "given", "stray"].map((name) => [
+      ["batch437", "all-437", "corners", "cp437", "given", "mixed", "stray"].map((name) => [
         `${name}.case.json`,
         'declared "encoding": "cp437"',
       ]),
     ),
     "unmarked16.case.json": 'declared "encoding": "utf-16le"',
-    "long-loop.case.json": 'declared "kit": "1"',
+    "long-loop.asm": "added the macros with which its short jumps reach",
     "options.case.json": "saved as UTF-8",
-    "shared.inc": "saved as UTF-8",
-    "all-437.asm": "saved as UTF-8",
+    "mixed.asm": "saved as UTF-8 with a byte order mark",
     "fixtures/utf8.bat": "saved as DOS was given it",
   });
   expect(read("suite/cp437.case.json")).toBe('{\n  "encoding": "cp437",\n  "timeLimitMs": 5000\n}\n');
@@ -64,6 +63,28 @@ test("an upgrade declares the encodings, keeps every answer, and does nothing th
   // As if it had been stopped before it wrote the recordings.
   for (const file of recordings.slice(1)) write({ [`suite/${file}`]: Buffer.from(before[file]!, "latin1") });
   expect([(await upgrade()).edits, contents()]).toEqual([[], after]);
+});
+
+describe("sources as people save them", () => {
+  function enterSources(): void {
+    enterFolder();
+    cpSync(packagePath("test", "compat", "0.2.0", "sources-suite"), "suite", { recursive: true });
+  }
+
+  test("CR CR LF, a loop that no kit keeps in range, and an include that is data too all keep their answers", async () => {
+    enterSources();
+    rmSync("suite/two", { recursive: true });
+    const before = contents();
+    expect([(await upgrade()).problems, await failures()]).toEqual([[], {}]);
+    expect(contents()["text.inc"]).toBe(before["text.inc"]);
+  });
+
+  test("a case that an edit of another's include changes is a problem", async () => {
+    enterSources();
+    const { problems } = await upgrade();
+    expect(problems.map(({ file }) => file)).toEqual(["data.asm"]);
+    expect(Object.keys(await failures())).toEqual(["data.asm"]);
+  });
 });
 
 test("whatever would ask an old suite's cases says to upgrade it, and writes nothing", async () => {

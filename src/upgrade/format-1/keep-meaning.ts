@@ -6,15 +6,18 @@ import { readHostFile } from "../../host/files.js";
 import { requestWithoutRecording } from "../../suite/case-request.js";
 import { asCaseError } from "../../suite/errors.js";
 import type { Suite, SuiteCase } from "../../suite/load.js";
-import { CTRL_Z, decodeUnicode, EncodingError } from "../../support/text-file.js";
+import { CTRL_Z, decodeText, decodeUnicode, EncodingError } from "../../support/text-file.js";
 import { asBuffer } from "../../support/text.js";
 import type { Hasher } from "../hasher.js";
 import type { SuiteWriter } from "../writer.js";
 import { readOldQuestion, type OldQuestion } from "./question.js";
-import { guessText, oldBytesForDos } from "./text.js";
+import { guessText, oldBytesForDos, UTF8_BOM } from "./text.js";
 
 /** All that a guess could give. The first stands for declaring none. */
 const ENCODINGS = [undefined, "cp437", "utf-8", "utf-16le", "utf-16be"];
+const UNFIT =
+  "It asks something else than was recorded, as when it takes with incbin a file that had to be saved again. " +
+  "Give it a copy of the old file, and record it again.";
 
 export type OldCase = OldQuestion & { testCase: SuiteCase };
 
@@ -35,7 +38,7 @@ export function resaveFixtures(writer: SuiteWriter, fixtures: (DosFile & { host:
 }
 
 /**
- * Declares the encoding of each case that needs one. If no one encoding fits all the files of a recorded case, they are
+ * Declares the encoding of each case that needs one. If no one encoding fits all the files of a recorded case, some are
  * saved again. Of `others`, which no recording vouches for, only those that cannot be read are touched.
  */
 export async function declareEncodings(
@@ -55,31 +58,60 @@ export async function declareEncodings(
     }
     return undefined;
   };
-  const found = new Map<SuiteCase, string | undefined>();
+  const found = new Map<SuiteCase, { encoding?: string } | undefined>();
   // To save one case's include may leave another case with files in two encodings.
   for (let edits = -1; edits < writer.edits.length;) {
     edits = writer.edits.length;
     for (const oldCase of recorded) {
       const fit = await fitting(oldCase);
-      found.set(oldCase.testCase, fit?.encoding);
+      found.set(oldCase.testCase, fit);
       if (!fit && !oldCase.testCase.options.encoding) resaveTexts(writer, oldCase);
     }
   }
+  for (const [{ file }, fit] of found) if (!fit) writer.problems.push({ file, message: UNFIT });
   for (const testCase of others) {
     const error = await requestWithoutRecording(suite, testCase).catch(asCaseError);
     if (!(error instanceof EncodingError)) continue;
     try {
-      found.set(testCase, (await fitting({ testCase, ...readOldQuestion(suite, testCase) }))?.encoding);
+      found.set(testCase, await fitting({ testCase, ...readOldQuestion(suite, testCase) }));
     } catch (fault) {
       writer.problems.push({ file: testCase.file, message: asCaseError(fault).message });
     }
   }
-  for (const [{ name }, encoding] of found) if (encoding) writer.declare(name, "encoding", encoding);
+  for (const [{ name }, fit] of found) if (fit?.encoding) writer.declare(name, "encoding", fit.encoding);
 }
 
-function resaveTexts(writer: SuiteWriter, { request, texts }: OldCase): void {
-  const message = request.program ? "saved as DOS was given it" : "saved as UTF-8";
-  for (const [path, bytes] of texts) if (!bytes.equals(readHostFile(path))) writer.edit(path, bytes, message);
+/** A kernel, another suite or `incbin` may read an include too, so includes are saved only if they differ among themselves. */
+function resaveTexts(writer: SuiteWriter, oldCase: OldCase): void {
+  const includes = includesOf(writer, oldCase);
+  if (!ENCODINGS.some((encoding) => areIn(encoding, includes))) {
+    for (const [path, bytes] of includes) save(writer, path, bytes, "saved as UTF-8");
+  }
+  resaveCase(writer, oldCase);
+}
+
+/** Saves the case's own file. A byte order mark leaves the case's `encoding` to its includes. */
+export function resaveCase(writer: SuiteWriter, oldCase: OldCase, message?: string): void {
+  const path = join(writer.folder, oldCase.testCase.file);
+  const bytes = oldCase.texts.get(path)!;
+  if (oldCase.request.program) save(writer, path, bytes, "saved as DOS was given it");
+  else if (areIn(undefined, includesOf(writer, oldCase))) save(writer, path, bytes, message ?? "saved as UTF-8");
+  else save(writer, path, Buffer.concat([UTF8_BOM, bytes]), message ?? "saved as UTF-8 with a byte order mark");
+}
+
+function includesOf({ folder }: SuiteWriter, { testCase, texts }: OldCase): [string, Buffer][] {
+  return [...texts].filter(([path]) => path !== join(folder, testCase.file));
+}
+
+/** Whether each file, read in `encoding`, has the text that was guessed. */
+function areIn(encoding: string | undefined, texts: [string, Buffer][]): boolean {
+  return texts.every(([path, bytes]) =>
+    gives(beforeCtrlZ(bytes.toString()), () => decodeText(readHostFile(path), path, encoding)),
+  );
+}
+
+function save(writer: SuiteWriter, path: string, bytes: Buffer, message: string): void {
+  if (!bytes.equals(readHostFile(path))) writer.edit(path, bytes, message);
 }
 
 function gives(expected: string, read: () => string): boolean {

@@ -43,7 +43,8 @@ export function readOldQuestion({ folder }: Suite, { file, options }: SuiteCase)
   const read = (source: string): string => {
     const text = guessText(readHostFile(source, LIMITS.sourceBytes));
     texts.set(source, Buffer.from(text));
-    return oldSourceText(text);
+    // A host file lost a CR before its line ends were made alike, so CR CR LF was one line end.
+    return oldSourceText(text.replaceAll("\r\n", "\n"));
   };
   const { source, includes } = readSourceTree(path, { read }).keys;
   return {

@@ -3,7 +3,7 @@ import { isAscii, isUtf8 } from "node:buffer";
 import { CTRL_Z } from "../../support/text-file.js";
 import { decodeCp437, tryCp437 } from "../../support/text.js";
 
-const UTF8_BOM = Buffer.from("\uFEFF");
+export const UTF8_BOM = Buffer.from("\uFEFF");
 /** Corners and lines of code page 437, such as ╔╗ and ─┐, that by chance are UTF-8 too. */
 const BOX_PAIR = /[─┌][┤┐]|[╔╚╠═][╣╗╝]/g;
 const IGNORED_BY_NASM = new RegExp(`;[^\\r\\n${CTRL_Z}]*|[ \\t\\r\\n\\0${CTRL_Z}]`, "g");

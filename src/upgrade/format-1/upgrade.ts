@@ -10,10 +10,12 @@ import { readHostFile } from "../../host/files.js";
 import { asCaseError } from "../../suite/errors.js";
 import { CONFIG_FILE, isWithin, listFiles, roleOf } from "../../suite/layout.js";
 import { loadSuite, readConfig, type Suite, type SuiteCase } from "../../suite/load.js";
+import { groupBy } from "../../support/group-by.js";
 import { Hasher } from "../hasher.js";
 import type { SuiteWriter } from "../writer.js";
 import { format1Hash } from "./hash.js";
 import { declareEncodings, resaveFixtures, resaveJson, type OldCase } from "./keep-meaning.js";
+import { addLongJumps, withoutLongJumps } from "./long-jumps.js";
 import { readOldFixtures, readOldQuestion, withGuessedIncludes } from "./question.js";
 import { readOldRecording, toFormat2, type OldRecording } from "./recording.js";
 import { declareRequirements } from "./requirements.js";
@@ -48,6 +50,9 @@ export async function upgradeFormat1(writer: SuiteWriter): Promise<void> {
   const isFirstUpgrade = recordings.some(({ isFormat1 }) => isFormat1);
   if (isFirstUpgrade || matches.size > 0) resaveFixtures(writer, fixtures);
   await hasher.readFixtures(suite);
+  for (const [, ofCase] of groupBy([...matches.values()], ({ testCase }) => testCase.name)) {
+    await addLongJumps(writer, hasher, ofCase);
+  }
   const recorded = new Map([...matches.values()].map((match) => [match.testCase, match]));
   const others = isFirstUpgrade ? suite.cases.filter((testCase) => !recorded.has(testCase)) : [];
   await declareEncodings(writer, hasher, suite, [...recorded.values()], others);
@@ -91,27 +96,23 @@ async function matchCase(
   try {
     const { request: asked, texts } = readOldQuestion(suite, testCase);
     const request = await hasher.assembleFiles({ kit: recording.kit, ...asked }, withGuessedIncludes);
-    return format1Hash(request, fixtures) === recording.hash ? { testCase, request, texts } : CHANGED;
+    const source = typeof request.source === "string" ? withoutLongJumps(request.source) : request.source;
+    return format1Hash({ ...request, source }, fixtures) === recording.hash ? { testCase, request, texts } : CHANGED;
   } catch (error) {
     return `Its case cannot be asked. ${asCaseError(error).message}`;
   }
 }
 
-/** The name of the kit, if the source includes one. Release 0.2.0 lengthened jumps that only kit 1 keeps in range. */
+/** The name of the kit, if the source includes one. */
 async function findKit(
   writer: SuiteWriter,
   hasher: Hasher,
   { testCase, request }: OldCase,
 ): Promise<string | undefined> {
-  const { source, includes } = request;
+  const { source, includes, kit } = request;
   if (source === undefined) return undefined;
-  const assemble = (kit?: string) => hasher.assemble({ source, includes, kit }).catch(asCaseError);
-  const assembled = await assemble(testCase.options.kit ?? request.kit);
+  const assembled = await hasher.assemble({ source, includes, kit }).catch(asCaseError);
   if (!(assembled instanceof OracleError)) return assembled.kit;
-  if (testCase.options.kit === undefined && !((await assemble("1")) instanceof OracleError)) {
-    writer.declare(testCase.name, "kit", (testCase.options.kit = "1"));
-  } else {
-    writer.problems.push({ file: testCase.file, message: assembled.message });
-  }
+  writer.problems.push({ file: testCase.file, message: assembled.message });
   return undefined;
 }
