@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { refuseDeep, refuseLargeObject, refuseLongList } from "../contract/counts.js";
 import { checkLimit, messageOf, refusal } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
@@ -14,8 +15,9 @@ interface Open {
 
 export function parseJsonBody(body: Uint8Array): unknown {
   countValues(body);
+  if (!isUtf8(body)) throw refusal("The body is not UTF-8 text. Send it as UTF-8, with other bytes as { base64 }.");
   try {
-    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(body));
+    return JSON.parse(new TextDecoder().decode(body));
   } catch (error) {
     const hint = "In JSON, the backslash of a DOS path is written twice.";
     throw refusal(`The body is not JSON: ${messageOf(error)}. ${hint}`);

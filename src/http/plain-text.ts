@@ -5,14 +5,16 @@ import { traceAndTableSections, ownSections, warningsOf } from "../mcp/report.js
 import { diffVerdict } from "../report/patch.js";
 import { stopLines } from "../report/stop-text.js";
 
-const [JSON_TYPE, TEXT_TYPE] = ["application/json; charset=utf-8", "text/plain; charset=utf-8"];
+const [JSON_TYPE, TEXT_TYPE] = ["application/json", "text/plain"];
+/** Any but the weight. The library would pass over a range whose charset is not the answer's. */
+const PARAMETER = /;(?!\s*q=)[^;,]*/gi;
 
 /** Only when text is wanted more than JSON: axios, for one, accepts both alike and expects JSON. */
 export function prefersText(accept: string = ""): boolean {
   const choose = (ranges: string[]): string | undefined =>
     new Negotiator({ headers: { accept: ranges.join() } }).mediaType([JSON_TYPE, TEXT_TYPE]);
   // Of two that are wanted alike, the library takes the one that is named first.
-  const ranges = accept.split(",");
+  const ranges = accept.replace(PARAMETER, "").split(",");
   return choose(ranges) === TEXT_TYPE && choose(ranges.toReversed()) === TEXT_TYPE;
 }
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import Fastify from "fastify";
 import { afterAll, describe, expect, test } from "vitest";
 import { LIMITS } from "../../src/contract/limits.js";
+import { parseJsonBody } from "../../src/http/json-body.js";
 import { guardRequests } from "../../src/http/guard.js";
 import { startServer } from "../../src/http/server.js";
 import { refusalOf, send, serve } from "./serving.js";
@@ -100,6 +101,10 @@ describe("a body", () => {
       message:
         "The body is not JSON: Unexpected end of JSON input. In JSON, the backslash of a DOS path is written twice.",
     });
+  });
+
+  test("that is not UTF-8 is refused as that", () => {
+    expect(() => parseJsonBody(Buffer.from('{"args": "é"}', "latin1"))).toThrow("The body is not UTF-8 text.");
   });
 
   test.each(["null", "[]", '"VER"', ""])("that is %j is refused", async (body) => {

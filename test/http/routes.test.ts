@@ -53,6 +53,8 @@ describe("answers", () => {
   test.each([
     ["text/plain", true],
     ["TEXT/*, */*", true],
+    ["text/plain; charset=ISO-8859-1", true],
+    ["text/plain; charset=utf-8; q=0.5, */*", false],
     ["application/json;q=0.5, text/plain; charset=utf-8", true],
     ["application/json, text/plain, */*", false],
     ["text/plain, application/json", false],

@@ -10,6 +10,7 @@ const BYTES_BESIDE_DISKS = 64 * 1024 * 1024;
 const METHOD = { stored: 0, deflated: 8 };
 /** The record that ends a zip, with the offsets of its fields. */
 const END = { magic: "PK\x05\x06", directoryBytes: 12, directoryOffset: 16, commentBytes: 20, bytes: 22 };
+const MAGIC = { member: "PK\x03\x04", directoryEntry: "PK\x01\x02" };
 const ZIP64_LOCATOR = { magic: "PK\x06\x07", bytes: 20 };
 const MAX_PADDING_BYTES = 16 * 1024 * 1024;
 const UNIX_LINK = { mask: 0o170000, mode: 0o120000 };
@@ -17,14 +18,15 @@ const UNIX_LINK = { mask: 0o170000, mode: 0o120000 };
 /** The files of a zip, which is also what WinImage's .imz is. Their sizes are checked before any is inflated. */
 export async function* zipMembers(container: Container, counted: (body: Chunks) => Chunks): AsyncGenerator<Member> {
   const options = { decodeStrings: false, autoClose: false };
-  const zip = await yauzl.fromRandomAccessReaderPromise(
-    new SourceReader(container),
-    sizeWithoutPadding(container),
-    options,
-  );
+  const size = sizeWithoutPadding(container);
+  if (hasMagic(container, size, MAGIC.member)) throw damaged(container, "another zip follows its end");
+  const zip = await yauzl.fromRandomAccessReaderPromise(new SourceReader(container), size, options);
   if (zip.entryCount > MAX_MEMBERS) throw oversized(container, `holds more than ${MAX_MEMBERS} files`);
   const entries = [];
   for await (const entry of zip.eachEntry()) entries.push(entry);
+  if (hasMagic(container, Number(zip.readEntryCursor), MAGIC.directoryEntry)) {
+    throw damaged(container, "it lists more files than it counts");
+  }
   checkDiskSize(
     container,
     entries.reduce((total, entry) => total + entry.uncompressedSize, -BYTES_BESIDE_DISKS),
@@ -48,6 +50,12 @@ export async function* zipMembers(container: Container, counted: (body: Chunks) 
     const body = method === METHOD.stored ? stored : inflated(stored);
     yield { name, type, size: entry.uncompressedSize, body: counted(verified(container, name, entry, body)) };
   }
+}
+
+function hasMagic(container: Container, at: number, magic: string): boolean {
+  return (
+    at + magic.length <= container.source.size && readRange(container, at, magic.length).toString("latin1") === magic
+  );
 }
 
 /** Where the zip ends: with the last end record that follows its own central directory, as that of a zip inside does not. */

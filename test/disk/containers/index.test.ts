@@ -176,6 +176,13 @@ test("a missing file, a folder, an empty file and a text are each refused for wh
   );
 });
 
+test("a zip that would lose a disk is refused: its count is too low, or another is joined to it", async () => {
+  const zip = write.toZip({ "1.img": disk, "2.img": other });
+  expect(await refusal(patched(zip, zip.length - 14, "01000100"))).toContain("lists more files than it counts");
+  const joined = Buffer.concat([CONTAINERS.zip!, write.toZip({ "2.img": other })]);
+  expect(await refusal(joined)).toContain("another zip follows its end");
+});
+
 test("one changed byte in a zip's member is caught by its checksum", async () => {
   expect(await refusal(patched(write.toZip({ "a.img": disk }, { stored: true }), 200_000, "01"))).toBe(
     'invalid-image: "file" is cut short or corrupt: "a.img" does not match its size and checksum. ' +
