@@ -39,7 +39,7 @@ describe("answers", () => {
   });
 
   test("as text, a request with debug gets the post-mortem too, from a run and from a diff", async () => {
-    const request = { source: `${PRINTS_A}cli\nhlt\n`, debug: { postMortem: true } };
+    const request = { source: `${PRINTS_A}cli\nhlt\n`, debug: {} };
     const { detail, postMortem, stops } = await oracle.run(request);
     const lines = stopLines(postMortem!, "Post-mortem").join("\n");
     const before = `A\n--- stops\n${stopListLines(stops!).join("\n")}\n`;
