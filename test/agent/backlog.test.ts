@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { packagePath } from "../../src/support/paths.js";
 import { commit, driver, git, write } from "../suite/support/project.js";
 import { enterWork, FIDDLE } from "./support/work.js";
 
@@ -52,4 +53,18 @@ test("work that was committed and built upon stays done", async () => {
 test("an agent that resets an earlier task's work has done neither task", async () => {
   const { loop } = await enterBacklog(FIRST, "sh('git reset -q --hard')");
   expect(await loop(1)).toMatchObject({ tasksDone: 0, failures: expect.stringContaining("work of these tasks") });
+});
+
+test.each(["fs.appendFileSync('tasks/1', 'Done.')", "fs.rmSync('tasks/2')"])("%s is no work", async (step) => {
+  const { loop } = await enterBacklog(step);
+  expect(await loop(1)).toMatchObject({ tasksDone: 0, failures: expect.stringContaining("changed nothing") });
+});
+
+test("a loop's agent cannot start the loop again, and so end it", async () => {
+  const again = [packagePath("dist/cli.js"), "loop", "suite", "--restart", "--", "unused"];
+  const { loop } = await enterBacklog(
+    FIRST,
+    `${SECOND} try { sh(${JSON.stringify(`node "${again.join('" "')}"`)}) } catch {}`,
+  );
+  expect(await loop(1)).toMatchObject({ status: "done", tasksDone: 2 });
 });

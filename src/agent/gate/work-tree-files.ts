@@ -10,8 +10,8 @@ const HASHED_BYTES = 16 * 1024 * 1024;
 
 /** The files that change without any work being done. */
 export interface NoWork {
-  /** What the gate's own commands write. */
-  built?: string[];
+  /** Such as what the gate's own commands write. */
+  paths?: string[];
   /** A file that holds this text is a log. */
   logMark?: string;
 }
@@ -36,13 +36,13 @@ export function listChanged(before: FileHashes, after: FileHashes): string[] {
 /** The files that Git does not ignore, committed or not. */
 export function hashFiles(root: string, noWork: NoWork = {}): FileHashes {
   const ours = Object.values(userDirectories());
-  const built = new Set(noWork.built);
+  const leftOut = new Set(noWork.paths);
   const listing = tryGit(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard") ?? "";
   const paths = [...new Set(listing.split("\0"))]
     .filter((path) => path !== "" && path !== "./")
     .sort()
     .map((path) => join(root, path))
-    .filter((path) => !built.has(path) && !ours.some((place) => isWithin(place, path)));
+    .filter((path) => !leftOut.has(path) && !ours.some((place) => isWithin(place, path)));
   return Object.fromEntries(paths.flatMap((path) => hashEntry(path, noWork)));
 }
 

@@ -5,16 +5,18 @@ import { refusal } from "../../contract/errors.js";
 import { HAS_PROCESS_GROUPS, type ProcessEnd } from "../../host/process-group.js";
 import { supervise } from "../../host/supervise.js";
 import { howToAskForHelp } from "../gate/report.js";
-import { displayPath } from "../../suite/layout.js";
+import { displayPath, isWithin } from "../../suite/layout.js";
 import { decodeUnicode } from "../../support/text-file.js";
 import { INSTRUCTIONS_FILE } from "../files.js";
 import { describeGoal, GOAL_VARIABLE, type Goal } from "../gate/goal.js";
 import { AGENT_VARIABLE } from "../gate/remembered-base.js";
-import { writeState } from "../gate/state.js";
+import { stateFolder, writeState } from "../gate/state.js";
 import type { LoopTask } from "./tasks.js";
 
 /** So much is logged of each end of what an agent prints in one attempt. */
 const LOGGED_BYTES = 8 * 1024 * 1024;
+
+const PROMPT_VARIABLE = "DOS_ORACLE_PROMPT_FILE";
 
 export interface AgentRun {
   prompt: string;
@@ -42,6 +44,12 @@ export function writePrompt(folder: string, task: LoopTask, failures: string | u
     .concat("\n");
 }
 
+/** Whether this process was started by the agent of a loop on this suite. */
+export function isAgentOf(folder: string): boolean {
+  const promptFile = process.env[PROMPT_VARIABLE];
+  return promptFile !== undefined && isWithin(stateFolder(folder), promptFile);
+}
+
 /** Starts the agent afresh. None of its processes outlives it, or the loop. */
 export async function runAgent(command: string[], run: AgentRun): Promise<ProcessEnd> {
   const { prompt, stem, attempt, goal, signal } = run;
@@ -57,7 +65,7 @@ export async function runAgent(command: string[], run: AgentRun): Promise<Proces
     const child = execa(program, args, {
       input: command.some((word) => fill(word) !== word) ? "" : prompt,
       env: {
-        DOS_ORACLE_PROMPT_FILE: promptFile,
+        [PROMPT_VARIABLE]: promptFile,
         DOS_ORACLE_ATTEMPT: String(attempt),
         [GOAL_VARIABLE]: goalFile,
         [AGENT_VARIABLE]: "1",

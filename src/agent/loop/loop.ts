@@ -14,6 +14,7 @@ import { openProtection } from "../gate/protect.js";
 import { currentBase } from "../gate/remembered-base.js";
 import { formatGate } from "../gate/report.js";
 import { whyNeverJudged } from "../gate/unjudged.js";
+import { isAgentOf } from "./agent.js";
 import { findTasks } from "./fuzz-tasks.js";
 import { grade, loadHeldOut, type Grade } from "./held-out.js";
 import { openJournal, type Journal } from "./journal.js";
@@ -47,6 +48,8 @@ export async function runLoop(oracle: Oracle, suitePath: string, options: LoopOp
   const { onMessage: say, jobs, signal, fuzzSeconds } = options;
   const suite = loadSuite(suitePath);
   const { folder } = suite;
+  if (isAgentOf(folder))
+    throw refusal("You are the agent of this suite's loop, and another would end it. Run the gate.");
   const backlog = options.tasks === undefined ? [] : readTasks(options.tasks, suite);
   const single = options.task === undefined ? DEFAULT_TASK : singleTask(options.task);
   const heldOut = options.heldOut === undefined ? undefined : loadHeldOut(options.heldOut, suite);

@@ -1,10 +1,11 @@
 import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parse } from "yaml";
 import * as z from "zod";
 import { messageOf, refusal } from "../../contract/errors.js";
 import { onHost, readHostFile } from "../../host/files.js";
 import { isLitter } from "../../host/litter.js";
+import { realPath } from "../../host/worktree.js";
 import type { Suite } from "../../suite/load.js";
 import { decodeUnicode } from "../../support/text-file.js";
 import { matchCases } from "../gate/goal.js";
@@ -23,6 +24,8 @@ const frontMatterSchema = z.object({
 export interface LoopTask {
   name: string;
   text: string;
+  /** The real path of its file, if it has one. */
+  path?: string;
   /** What the journal knows it by: an edited task is a new one. */
   key: string;
   /** Patterns of the cases that make it done. With none, the whole gate must pass. */
@@ -47,7 +50,7 @@ export function readTasks(folder: string, suite: Suite): LoopTask[] {
 function readTask(path: string, name: string, suite: Suite): LoopTask {
   const bytes = readHostFile(path);
   const text = decodeUnicode(bytes, path).replace(/\r\n?/g, "\n");
-  const task = { name, text, key: keyOf(name, bytes.toString()) };
+  const task = { name, text, path: realPath(resolve(path)), key: keyOf(name, bytes.toString()) };
   const [block = "", yaml = ""] = FRONT_MATTER.exec(text) ?? [];
   // Any other front matter, or text between two rules, is part of the task's text.
   if (!/^\W*cases["']?\s*:/m.test(yaml)) {

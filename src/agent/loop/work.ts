@@ -126,9 +126,10 @@ function describeUndone(loop: Loop): string | undefined {
   return names.length > 0 ? `The work of these tasks is gone, so put it back: ${names.join(", ")}` : undefined;
 }
 
-/** An agent that only runs the gate has done no work, nor has one under which the loop's own output grew. */
-function hashWork({ base, journal }: Loop): FileHashes {
-  return hashFiles(base.root, { built: journal.state.built, logMark: journal.logs });
+/** An agent that only runs the gate has done no work, nor has one that ticks a task off, or under which the loop's own output grew. */
+function hashWork({ base, journal, backlog }: Loop): FileHashes {
+  const tasks = backlog.flatMap(({ path }) => path ?? []);
+  return hashFiles(base.root, { paths: [...(journal.state.built ?? []), ...tasks], logMark: journal.logs });
 }
 
 async function askGate(loop: Loop, passedBefore?: string[]): Promise<GateReport> {
