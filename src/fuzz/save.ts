@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { SUCCESS } from "../compare/requirement.js";
@@ -7,10 +7,11 @@ import { OracleError } from "../contract/errors.js";
 import type { Finding, FuzzReport } from "../contract/fuzz.js";
 import type { Oracle } from "../contract/oracle.js";
 import { onHost } from "../host/files.js";
-import { displayPath, relativePath } from "../suite/layout.js";
+import { displayPath, relativePath, roleOf } from "../suite/layout.js";
 import { loadSuite, type Suite } from "../suite/load.js";
 import { recordSuite } from "../suite/record.js";
 import { writeFileAtomic } from "../support/atomic.js";
+import { attempt } from "../support/attempt.js";
 
 /** The folder of a suite in which findings are recorded. */
 const FINDINGS_FOLDER = "fuzz";
@@ -51,27 +52,35 @@ export async function saveFindings(
   }
 }
 
-/** Writes a probe, with its options beside it. If either file is there with another text, the name gets a number. */
+/** Writes a probe, with its options beside it. If another case or a file of one has the name, it gets a number. */
 function writeFinding(folder: string, finding: Finding, require?: Requirement): Finding {
   const options = (finding.options ?? require) && `${JSON.stringify({ ...finding.options, require }, undefined, 2)}\n`;
   // The options come first, so that no probe is ever there without them.
-  const filesOf = (name: string): [path: string, text: string | undefined][] => [
-    [join(folder, `${name}.case.json`), options],
-    [join(folder, `${name}.asm`), finding.source],
-  ];
-  const isTaken = (name: string): boolean =>
-    filesOf(name).some(([path, text]) => existsSync(path) && read(path) !== text);
+  const filesOf = (name: string): Map<string, string> =>
+    new Map([...(options ? [[`${name}.case.json`, options] as const] : []), [`${name}.asm`, finding.source]]);
+  prepareFolder(displayPath(folder));
+  const present = onHost("read", displayPath(folder), () => readdirSync(folder));
+  const isTaken = (name: string): boolean => {
+    const own = filesOf(name);
+    const namesakes = present.filter((file) => file.toLowerCase().startsWith(`${name.toLowerCase()}.`));
+    const isOwn = (file: string): boolean => own.has(file) && read(join(folder, file)) === own.get(file);
+    // Beside the same probe, a recording or an acceptance is that probe's.
+    const mayStay = (file: string): boolean =>
+      present.includes(`${name}.asm`) && roleOf(file)?.role !== "case" && roleOf(file)?.role !== "options";
+    return !namesakes.every((file) => isOwn(file) || mayStay(file));
+  };
   let { name } = finding;
   for (let number = 2; isTaken(name); number++) name = `${finding.name}-${number}`;
-  for (const [path, text] of filesOf(name)) {
-    if (text !== undefined && !existsSync(path)) onHost("write", displayPath(path), () => writeFileAtomic(path, text));
+  for (const [file, text] of filesOf(name)) {
+    const path = join(folder, file);
+    if (!present.includes(file)) onHost("write", displayPath(path), () => writeFileAtomic(path, text));
   }
   return { ...finding, name, file: displayPath(join(folder, `${name}.asm`)) };
 }
 
 /** Git may have checked the file out with CRLF. */
-function read(path: string): string {
-  return onHost("read", displayPath(path), () => readFileSync(path, "utf8")).replaceAll("\r\n", "\n");
+function read(path: string): string | undefined {
+  return attempt(() => readFileSync(path, "utf8"))?.replaceAll("\r\n", "\n");
 }
 
 /** Records these files of a suite and no others. Gives a warning for each that the reference refuses. */

@@ -48,7 +48,7 @@ export async function search(
 /** `stop` ends the calls that are in flight. */
 async function searchCalls(
   sides: Sides,
-  { failing, accepted, agreed, signatures }: KnownDifferences,
+  { failing, broken, accepted, agreed, signatures }: KnownDifferences,
   options: SearchOptions & { seed: number },
   stop: () => void,
 ): Promise<FuzzReport> {
@@ -57,9 +57,10 @@ async function searchCalls(
   const { signal } = sides.pair.call;
   const areas = FUZZ_AREAS.filter((area) => options.areas?.includes(area) ?? true);
   const target = createCallsTarget(sides, areas);
-  const triage = new Triage(target, { known: signatures, signal });
+  const triage = new Triage(target, { ...signatures, signal });
   const totals = { cases: 0, calls: 0 };
-  const warnings: string[] = [];
+  const warnings =
+    broken > 0 ? [`${broken} of the suite's cases fail whatever the candidate does. Check the suite.`] : [];
 
   const deadline = performance.now() + seconds * 1000;
   let timer: NodeJS.Timeout | undefined;

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fuzz, type FuzzOptions } from "../../src/fuzz/index.js";
 import { acceptCase, loadSuite } from "../../src/suite/index.js";
@@ -34,6 +34,17 @@ test("an accepted finding is not given again, and the command exits with 0", asy
     exitCode: 0,
     stdout: expect.stringMatching(/^No new findings .*\nOf the suite's cases, 0 agree, 1 differ on purpose\.\n$/),
   });
+});
+
+test("a case that fails for any reason is known, so the command exits with 1", async () => {
+  const cwd = enterFolder();
+  await plant("development/fcb-size-clobbers-bp");
+  const { name, file } = (await fuzz(oracle, { ...fcbs, record: true })).findings[0]!;
+  const elsewhere = ["fuzz", "suite", "--area", "memory", "--seed", "1", "--cases", "1"];
+  edit(file!, "; ", "; Edited. ");
+  expect(await cli(elsewhere, { cwd })).toMatchObject({ exitCode: 1, stdout: expect.stringContaining(name) });
+  rmSync(file!);
+  expect((await fuzz(oracle, { ...fcbs, areas: ["memory"], cases: 1 })).known).toHaveLength(1);
 });
 
 test("a difference that the suite's masks cover is no finding", async () => {

@@ -3,6 +3,8 @@ import { keyOf, type Classifier, type Family, type Signature, type SymptomOf } f
 export interface Cause {
   /** The subjects of the differences that have been put down to it. */
   seenIn: Set<string>;
+  /** The user has accepted or masked it. It will never be fixed, so what merely looks like it must not be put down to it. */
+  isAllowed: boolean;
 }
 
 /** A way in which a cause shows. */
@@ -36,7 +38,9 @@ export class Causes<S extends Signature> {
   find({ symptoms: [symptom], after, setup }: S): Cause | undefined {
     const needed = after.map(keyOf);
     const rules = rulesAt(this.#bySymptom, symptom, setup);
-    const rule = rules.find((one) => isSubset(one.after, needed) || isSubset(needed, one.after));
+    const rule = rules.find(
+      (one) => isSubset(one.after, needed) || (!one.cause.isAllowed && isSubset(needed, one.after)),
+    );
     return rule?.cause ?? this.#ofFullFamily(this.classifier.familiesOf(symptom, after), setup);
   }
 
@@ -44,10 +48,10 @@ export class Causes<S extends Signature> {
     return this.#bySymptom.has(keyOf(symptom));
   }
 
-  add(signature: S): Cause {
+  add(signature: S, { isAllowed = false } = {}): Cause {
     const { symptoms, after, setup } = signature;
-    const cause = { seenIn: new Set<string>() };
-    for (const { trait } of this.classifier.familiesOf(symptoms[0], after)) {
+    const cause = { seenIn: new Set<string>(), isAllowed };
+    for (const { trait } of isAllowed ? [] : this.classifier.familiesOf(symptoms[0], after)) {
       addRule(this.#byFamily, trait, { cause, after: [], setup });
     }
     this.alias(signature, cause);
@@ -59,7 +63,7 @@ export class Causes<S extends Signature> {
     const { symptoms, setup } = signature;
     const after = signature.after.map(keyOf);
     for (const symptom of symptoms) {
-      const isLast = rulesAt(this.#bySymptom, symptom, setup).length + 1 >= MAX_RULES;
+      const isLast = !cause.isAllowed && rulesAt(this.#bySymptom, symptom, setup).length + 1 >= MAX_RULES;
       addRule(this.#bySymptom, symptom, { cause, after: isLast ? [] : after, setup });
       const general = this.classifier.generalize(symptom);
       if (general && after.length > 0) addRule(this.#bySymptom, general, { cause, after, setup });

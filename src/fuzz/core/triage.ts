@@ -10,6 +10,8 @@ const MAX_UNCONFIRMED = 3;
 export interface TriageOptions<S extends Signature> {
   /** The signatures of findings that the user has already. They change no grouping, and are only not reported. */
   known?: S[];
+  /** The signatures of findings that the user has accepted. They are not reported, and are in no family. */
+  accepted?: S[];
   /** Aborted once the target gives no more results. */
   signal?: AbortSignal;
 }
@@ -120,10 +122,12 @@ export class Triage<R extends Run, S extends Signature> {
 
   async #report(witness: Witness<R>): Promise<Cause | undefined> {
     const signature = this.target.signatureOf(witness);
-    const isKnown = this.options.known?.some((known) => isSameSignature(known, signature));
+    const isAmong = (list: S[] = []): boolean => list.some((one) => isSameSignature(one, signature));
+    const isAccepted = isAmong(this.options.accepted);
+    const isKnown = isAccepted || isAmong(this.options.known);
     const finding = isKnown ? undefined : await this.target.writeFinding(witness);
     if (!isKnown && !finding) return undefined;
-    const cause = this.#causes.add(signature);
+    const cause = this.#causes.add(signature, { isAllowed: isAccepted || finding === "masked" });
     this.#hasCauses = true;
     if (typeof finding === "object") this.#found.push({ finding, cause, subject: this.target.subjectOf(witness) });
     return cause;

@@ -38,6 +38,19 @@ test("a known signature hides its own finding, and no other with that symptom", 
   expect((await campaign([{ word: "seek", after: ["sync"] }], { known })).sources).toEqual(["sync seek"]);
 });
 
+test("accepted findings hide no other of their family, nor one that needs fewer steps", async () => {
+  const accepted: ToySignature[] = ["read", "readdir", "readlink"].map((word) => ({ symptoms: [{ word }], after: [] }));
+  const bugs = accepted.map(({ symptoms: [symptom] }) => symptom);
+  for (const { word } of bugs) {
+    const others = accepted.filter(({ symptoms }) => symptoms[0].word !== word);
+    expect((await campaign(bugs, { accepted: others })).sources).toEqual([word]);
+  }
+  const causes = new Causes(toyTarget([]));
+  const seek = (...after: string[]): ToySignature => ({ symptoms: [{ word: "seek" }], after });
+  const [, , cause] = ["open", "sync", "lock"].map((word) => causes.add(seek(word), { isAllowed: true }));
+  expect([causes.find(seek("lock", "stat")), causes.find(seek())]).toEqual([cause, undefined]);
+});
+
 test("a cause that needs a setup explains nothing without it", () => {
   const causes = new Causes(toyTarget([]));
   const signature = (word: string, setup?: string): ToySignature => ({ symptoms: [{ word }], after: [], setup });
