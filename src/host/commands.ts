@@ -1,3 +1,4 @@
+import type { ChildProcess } from "node:child_process";
 import { describeEnding, shortenOutput, startProcessGroup } from "./process-group.js";
 import { supervise } from "./supervise.js";
 
@@ -32,10 +33,10 @@ async function runCommand(
   signal?: AbortSignal,
 ): Promise<CommandFailure | undefined> {
   signal?.throwIfAborted();
-  const { child } = startProcessGroup(command, { ...place, stdio: ["ignore", "pipe", "pipe"] });
+  const start = (): ChildProcess => startProcessGroup(command, { ...place, stdio: ["ignore", "pipe", "pipe"] }).child;
   const chunks: Buffer[] = [];
   const write = (bytes: Buffer): void => void chunks.push(bytes);
-  const end = await supervise(child, { write, keptBytes: KEPT_BYTES, keepDaemons: true, signal });
+  const end = await supervise(start, { write, keptBytes: KEPT_BYTES, keepDaemons: true, signal });
   if (end.exitCode === 0 && !signal?.aborted) return undefined;
   const ending = signal?.aborted ? "was stopped before it ended" : describeEnding(end);
   return { command, ending, output: shortenOutput(Buffer.concat(chunks).toString()) };

@@ -4,8 +4,11 @@ import type { Socket } from "node:net";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { HAS_PROCESS_GROUPS, killGroup, whenEnded, type ProcessEnd } from "./process-group.js";
 
-/** Ends the process group $0 if its input ends without a line. SIGTERM comes first, so that it can end groups of its own. */
-const WATCHDOG = 'read line || { kill -s TERM -- "-$0" && { sleep 0.3; kill -s KILL -- "-$0"; }; }';
+/**
+ * Reads the id of a process group, and ends the group if its input ends without a second line. SIGTERM comes first, so
+ * that the group can end groups of its own.
+ */
+const WATCHDOG = 'read id && { read line || { kill -s TERM -- "-$id" && { sleep 0.3; kill -s KILL -- "-$id"; }; }; }';
 /** A daemon may hold the pipes open for ever. */
 const DRAIN_MS = 200;
 
@@ -19,13 +22,22 @@ export interface Supervision {
   signal?: AbortSignal;
 }
 
-/** Waits for the leader of a process group. The group is ended by `signal`, and when this process dies in any way. */
-export async function supervise(child: ChildProcess, supervision: Supervision): Promise<ProcessEnd> {
+interface Watched {
+  child: ChildProcess;
+  endGroup(): Promise<unknown>;
+  dismiss(): void;
+}
+
+/**
+ * Starts the leader of a process group, and waits for it. The group is ended by `signal`, and when this process dies in
+ * any way.
+ */
+export async function supervise(start: () => ChildProcess, supervision: Supervision): Promise<ProcessEnd> {
   const { signal, keepDaemons } = supervision;
+  const { child, ...watchdog } = startWatched(start);
   const ended = whenEnded(child);
   if (child.pid === undefined) return ended;
   const closed = new Promise((resolve) => child.once("close", resolve));
-  const watchdog = startWatchdog(child);
   const output = keepEnds(supervision);
   const pipes = [child.stdout, child.stderr] as Socket[];
   for (const pipe of pipes) pipe.on("data", output.add);
@@ -44,16 +56,27 @@ export async function supervise(child: ChildProcess, supervision: Supervision): 
   return end;
 }
 
-/** No handler runs on SIGKILL, but the system closes our end of a pipe, and another process can wait for that. */
-function startWatchdog(child: ChildProcess): { endGroup(): Promise<unknown>; dismiss(): void } {
-  if (!HAS_PROCESS_GROUPS) return { endGroup: async () => killGroup(child), dismiss() {} };
-  const shell = spawn("/bin/sh", ["-c", WATCHDOG, String(child.pid)], {
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-  });
+/**
+ * No handler runs on SIGKILL, but the system closes our end of a pipe, and another process can wait for that. It starts
+ * first, since the child would be unwatched while it did.
+ */
+function startWatched(start: () => ChildProcess): Watched {
+  if (!HAS_PROCESS_GROUPS) {
+    const child = start();
+    return { child, endGroup: async () => killGroup(child), dismiss() {} };
+  }
+  const shell = spawn("/bin/sh", ["-c", WATCHDOG], { detached: true, stdio: ["pipe", "ignore", "ignore"] });
   const exited = once(shell, "exit").catch(() => undefined);
   shell.stdin.on("error", () => undefined);
+  let child: ChildProcess | undefined;
+  try {
+    child = start();
+  } finally {
+    if (child?.pid === undefined) shell.stdin.end();
+    else shell.stdin.write(`${child.pid}\n`);
+  }
   return {
+    child,
     endGroup() {
       shell.stdin.end();
       return exited.then(() => killGroup(child));

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { execa } from "execa";
+import { execa, type ResultPromise } from "execa";
 import { refusal } from "../../contract/errors.js";
 import { HAS_PROCESS_GROUPS, type ProcessEnd } from "../../host/process-group.js";
 import { supervise } from "../../host/supervise.js";
@@ -61,8 +61,9 @@ export async function runAgent(command: string[], run: AgentRun): Promise<Proces
     word === "{prompt}" ? prompt.replaceAll("\0", "") : word.replaceAll("{prompt-file}", () => promptFile);
   const [program = "", ...args] = command.map(fill);
   const log = openSync(`${stem}.log`, "a");
-  try {
-    const child = execa(program, args, {
+  let child: ResultPromise | undefined;
+  const start = (): ResultPromise =>
+    (child = execa(program, args, {
       input: command.some((word) => fill(word) !== word) ? "" : prompt,
       env: {
         [PROMPT_VARIABLE]: promptFile,
@@ -73,11 +74,15 @@ export async function runAgent(command: string[], run: AgentRun): Promise<Proces
       detached: HAS_PROCESS_GROUPS,
       buffer: false,
       reject: false,
+    }));
+  try {
+    const end = await supervise(start, {
+      write: (bytes) => writeFileSync(log, bytes),
+      keptBytes: LOGGED_BYTES,
+      signal,
     });
-    if (child.pid === undefined) {
-      throw refusal(`The agent "${program}" could not be started (${(await child).code}). Check the command after --.`);
-    }
-    return await supervise(child, { write: (bytes) => writeFileSync(log, bytes), keptBytes: LOGGED_BYTES, signal });
+    if (!child || child.pid !== undefined) return end;
+    throw refusal(`The agent "${program}" could not be started (${(await child).code}). Check the command after --.`);
   } finally {
     closeSync(log);
   }
