@@ -12,8 +12,8 @@ import { agree, firstDifferentByte, type DetailedAnswer, type Difference, type S
 export type Cause =
   | { kind: "call"; call: CallDifference }
   | { kind: "drive"; drive: string }
-  /** No call explains it. */
-  | { kind: "answer"; difference: Difference };
+  /** No call explains it, or the calls are not known, as those of a host program are not. */
+  | { kind: "answer"; difference: Difference; hasCalls: boolean };
 
 /** Runs the reference again, with other results for some of its calls. */
 export type Experiment = (substitutes: Substitute[]) => Promise<DetailedAnswer>;
@@ -36,7 +36,8 @@ export async function findCause(
   const notRun = differences.find(
     (each) => each.kind === "step" && each.index < candidate.steps.length - 1 && isNotRun(each.values),
   );
-  const unexplained: Cause = { kind: "answer", difference: notRun ?? differences[0]! };
+  const hasCalls = Boolean(reference.calls && candidate.calls);
+  const unexplained: Cause = { kind: "answer", difference: notRun ?? differences[0]!, hasCalls };
   // No result of a call explains damage, or a change to a file that the reference left alone.
   const [first] = differences;
   if (first?.kind === "damage" || (first?.kind === "file-effect" && !first.reference)) return unexplained;
@@ -84,11 +85,17 @@ function findSuspects(
         outputBefore + Math.max(printed.length, textToPrint(made[0]!)?.length ?? 0) > output,
     );
     // An EXEC stays open if its child does not end.
-    if ((kind === "return" && functionOf(made[0]!).number !== EXEC) || (misprints && printsThere))
-      return { suspects, plain: call, end };
+    if (kind === "return" && functionOf(made[0]!).number !== EXEC) return { suspects, plain: call, end };
+    if (misprints && printsThere) return { suspects, plain: withOutputFirst(call), end };
     if (fields.length > 0) suspects.push(call);
   }
   return { suspects, end: { index: Infinity, output } };
+}
+
+/** The first field is the one that is blamed. Only a call's failure says more than what it printed. */
+function withOutputFirst(call: CallDifference): CallDifference {
+  const leads = ({ field }: FieldDifference): number => Number(field.group === "outcome" || field.group === "output");
+  return { ...call, fields: call.fields.toSorted((a, b) => leads(b) - leads(a)) };
 }
 
 /**

@@ -4,7 +4,6 @@ import { functionOf } from "../calls/record.js";
 import { registerOf } from "../calls/registers.js";
 import type { CallDifference } from "../compare/calls.js";
 import { recordOf, type Cause } from "../compare/cause.js";
-import type { Difference } from "../compare/differences.js";
 import { titleOf } from "./call-diff.js";
 import { describeError } from "./call-text.js";
 import { describeEffectCause } from "./effects-text.js";
@@ -14,7 +13,7 @@ const INVALID_FUNCTION = 1;
 /** What a case needs of the candidate. It follows "24 cases need", and cases with one text are taken to have one cause. */
 export function describeCause(cause: Cause): string {
   if (cause.kind === "drive") return `drive ${cause.drive}:`;
-  return cause.kind === "call" ? describeCall(cause.call) : describeUnexplained(cause.difference);
+  return cause.kind === "call" ? describeCall(cause.call) : describeUnexplained(cause);
 }
 
 function describeCall(difference: CallDifference): string {
@@ -56,12 +55,12 @@ function describeOutcome({ reference, candidate }: FieldDifference): string {
   return `give ${show(reference)}, not ${candidate === OK ? "to succeed" : show(candidate)}`;
 }
 
-function describeUnexplained(difference: Difference): string {
+function describeUnexplained({ difference, hasCalls }: Cause & { kind: "answer" }): string {
   switch (difference.kind) {
     case "outcome":
       return `a run that ends as ${difference.values[0].outcome}, not as ${difference.values[1].outcome}`;
     case "output":
-      return "the same output, and no DOS call's result explains the difference";
+      return `the same output${hasCalls ? ", and no DOS call's result explains the difference" : ""}`;
     case "step": {
       const [reference, candidate] = difference.values;
       return candidate?.exitCode === null
