@@ -11,18 +11,23 @@ import {
 import type { Transcript } from "../contract/transcript.js";
 import { decodeOutput } from "../support/text.js";
 
-type WithEffects = Pick<Transcript, "effects"> & Pick<Transcript, "outputBase64">;
+type WithEffects = Pick<Transcript, "effects" | "outcome" | "outputBase64">;
 
 /** A file that is still open has clusters that its directory entry does not yet tell of. */
 const OF_OPEN_FILES: Damage["kind"][] = ["lost-clusters", "fat-copies"];
+
+/** Many kernels write their own log there. */
+const LOG_PORT = "COM1";
 
 /** How a candidate's effects differ from the reference's, damage first. There are none unless both were asked for them. */
 export function compareEffects(reference: WithEffects, candidate: WithEffects): EffectDifference[] {
   const [a, b] = [reference.effects, candidate.effects];
   if (!a || !b) return [];
+  // A candidate that ran to its end has had the time to close all that the reference closed.
+  const settled = candidate.outcome === "completed" ? { ...b, openFiles: [] } : b;
   return [
-    ...newDamage(a, b).map((damage) => ({ kind: "damage" as const, damage })),
-    ...compareFiles(a, b),
+    ...newDamage(a, settled).map((damage) => ({ kind: "damage" as const, damage })),
+    ...compareFiles(a, settled),
     ...compareScreens(b.screen ? a.screen : seenByHost(a.screen, reference.outputBase64), b.screen),
     ...(a.restSha256 === b.restSha256 ? [] : [{ kind: "unlisted-effects" as const }]),
   ];
@@ -42,7 +47,9 @@ function compareFiles(a: Effects, b: Effects): EffectDifference[] {
   const open = openFilesOf(a, b);
   const isCompared = (file: FileChange): boolean => !open.has(baseName(file.path)) && (!isHost || hostCanShow(file));
   // What a broken chain leads to is chance.
-  const broken = new Set(a.damage.flatMap((damage) => ("path" in damage ? fileKey(damage) : [])));
+  const broken = new Set(
+    a.damage.flatMap((damage) => ("path" in damage && damage.kind !== "file-time" ? fileKey(damage) : [])),
+  );
   const left = new Map(b.files.filter(isCompared).map((file) => [fileKey(file), file]));
   const differences: EffectDifference[] = [];
   for (const reference of a.files
@@ -54,7 +61,10 @@ function compareFiles(a: Effects, b: Effects): EffectDifference[] {
     if (aspect === "content" && broken.has(fileKey(reference))) continue;
     if (aspect) differences.push({ kind: "file-effect", aspect, reference, ...(candidate && { candidate }) });
   }
-  for (const candidate of left.values()) differences.push({ kind: "file-effect", aspect: "presence", candidate });
+  for (const candidate of left.values()) {
+    const isLog = candidate.type === "device" && candidate.path === LOG_PORT;
+    if (!isLog) differences.push({ kind: "file-effect", aspect: "presence", candidate });
+  }
   return differences;
 }
 
@@ -63,7 +73,7 @@ function aspectOf(a: FileChange, b: FileChange): "presence" | "content" | "attri
   if (a.change === "removed" || b.change === "removed") return a.change === b.change ? undefined : "presence";
   if (a.type !== b.type) return "presence";
   const specified = (file: FileChange): string | undefined => file.unspecified?.sha256 ?? file.sha256;
-  const isSameContent = a.size === b.size && (a.sha256 === b.sha256 || specified(a) === specified(b));
+  const isSameContent = a.sha256 === b.sha256 || specified(a) === specified(b);
   if (!isSameContent && !(a.source && isDeepStrictEqual(a.source, b.source))) return "content";
   return b.attributes === undefined || a.attributes === b.attributes ? undefined : "attributes";
 }

@@ -55,7 +55,8 @@ function maskEffects(effects: Effects, [own, others]: Pair<FileChange[]>, masks:
   const files = own.map((file) => {
     if (file.base64 === undefined || opaque.has(fileKey(file))) return file;
     const content = maskFile(file.base64, masks);
-    return { ...file, size: content.length, sha256: sha256(content), base64: content.toString("base64") };
+    // The size is only shown, so it stays that of the file on the disk.
+    return { ...file, sha256: sha256(content), base64: content.toString("base64") };
   });
   const maskList = (rows: string[]): string[] => maskRows(rows, masks).text.split("\n").filter(Boolean);
   return {

@@ -36,7 +36,7 @@ const place = {
 
 export const fileChangeSchema = z.object({
   ...place,
-  type: z.enum(["file", "folder", "label"]),
+  type: z.enum(["file", "folder", "label", "device"]).describe("A device, PRN or COM1, has the bytes sent to it."),
   change: z.enum(["made", "changed", "removed"]),
   attributes: z.int().optional(),
   size: z.int().optional(),
@@ -59,7 +59,7 @@ const cause = causeSchema.optional();
 
 export const damageSchema = z.union([
   z.object({
-    kind: z.enum(["broken-chain", "chain-size", "shared-cluster", "duplicate-name", "dot-entries"]),
+    kind: z.enum(["broken-chain", "chain-size", "shared-cluster", "duplicate-name", "dot-entries", "file-time"]),
     ...place,
     detail: z.string(),
     cause,

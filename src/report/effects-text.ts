@@ -16,6 +16,7 @@ const SOUND: Record<Damage["kind"], string> = {
   "shared-cluster": "no cluster in two files",
   "duplicate-name": "no name twice in a folder",
   "dot-entries": 'a right "." and ".." in each folder',
+  "file-time": "files that keep the time they are given",
   "fat-copies": "equal copies of the FAT",
   "lost-clusters": "no lost clusters",
   "fat-header": "the FAT's first two entries left alone",
@@ -56,6 +57,8 @@ export function describeEffectCause(difference: EffectDifference): string {
       return `${SOUND[difference.damage.kind]}${blamed(difference.damage.cause)}`;
     case "file-effect": {
       const { aspect, reference, candidate } = difference;
+      const file = (reference ?? candidate)!;
+      if (file.type === "device") return `the same bytes sent to ${file.path}`;
       if (!reference) return `other files left alone${blamed(candidate?.cause)}`;
       return { presence: "the same files", content: "the same bytes in files", attributes: "the same attributes" }[
         aspect
@@ -77,7 +80,7 @@ function describeDamage(damage: Damage): string {
     case "fat-copies":
       return `The copies of the FAT of ${disk} differ, at ${detail}.`;
     case "lost-clusters":
-      return `No file has ${detail} of ${disk}, which the FAT marks as in use.`;
+      return `No file has ${detail} of ${disk}, which the FAT marks as in use or bad.`;
     case "fat-header":
       return `The first two entries of the FAT of ${disk} changed, ${detail}.`;
     case "boot-sector":
@@ -95,12 +98,13 @@ function describeDamage(damage: Damage): string {
 
 function fileLines({ aspect, reference, candidate }: EffectDifference & { kind: "file-effect" }): Iterable<string> {
   const file = (reference ?? candidate)!;
-  const title = `${file.type === "label" ? "volume" : file.type} ${placeOf(file)}`;
+  const title = `${file.type === "label" ? "volume" : file.type} ${file.type === "device" ? file.path : placeOf(file)}`;
   const [a, b] = [reference, candidate].map((side) =>
     side?.base64 === undefined ? undefined : Buffer.from(side.base64, "base64"),
   );
   if (aspect === "content" && a && b && !a.equals(b)) return diffFile(title, a, b);
-  const show = (side: FileChange | undefined): string => describeChange(side, aspect === "content");
+  const show = (side: FileChange | undefined): string =>
+    !side && file.type === "device" ? "was sent nothing" : describeChange(side, aspect === "content");
   return [`@@ ${title} @@`, `-${show(reference)}`, `+${show(candidate)}`];
 }
 
@@ -109,7 +113,7 @@ function describeChange(file: FileChange | undefined, withHash: boolean): string
   const { type, change, size, attributes = 0, sha256 } = file;
   const names = ATTRIBUTES.filter((_, bit) => attributes & (1 << bit)).join(", ");
   return [
-    change,
+    type === "device" ? `was sent ${size} bytes` : change,
     type === "file" && size !== undefined && `${size} bytes`,
     file.attributes !== undefined && `attributes ${hex(attributes, 2)}h${names && ` (${names})`}`,
     withHash && `sha256 ${sha256?.slice(0, SHOWN_HASH_DIGITS)}`,

@@ -94,7 +94,9 @@ function nameOf(file: FileChange): string {
 
 function stateOf(file: FileChange | undefined): string {
   if (!file) return "left as it was";
-  const { type, change, size, attributes, sha256, unspecified } = file;
+  const { type, change, attributes, sha256, unspecified, base64 } = file;
+  // The size on the disk counts the text that masks cover too.
+  const size = base64 === undefined ? file.size : Buffer.byteLength(base64, "base64");
   if (change === "removed") return change;
   return [
     type,

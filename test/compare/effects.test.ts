@@ -14,6 +14,7 @@ function file(path: string, more: Partial<FileChange> = {}): FileChange {
 
 function kinds(...sides: [Partial<Effects>, Partial<Effects>]): string[] {
   const answer = (side: Partial<Effects>) => ({
+    outcome: "completed" as const,
     outputBase64: btoa("one two"),
     effects: { files: [], openFiles: [], screen: SCREEN, damage: [], ...side },
   });
@@ -23,7 +24,7 @@ function kinds(...sides: [Partial<Effects>, Partial<Effects>]): string[] {
 test.each<[string, Partial<FileChange>, string[]]>([
   ["was there before", { change: "changed" }, []],
   ["has other bytes", { sha256: "b" }, ["content"]],
-  ["has another size", { size: 2 }, ["content"]],
+  ["has another size", { size: 2, sha256: "b" }, ["content"]],
   ["has other attributes", { attributes: 0 }, ["attributes"]],
   ["is a folder", { type: "folder" }, ["presence"]],
   ["is gone", { change: "removed" }, ["presence"]],
@@ -49,6 +50,18 @@ test("damage counts unless the reference has the same, and the candidate need no
 test("an open file excuses itself and lost clusters, and nothing else", () => {
   const candidate = { files: [file("OPEN"), file("OTHER")], damage: [LOST, VECTOR] };
   expect(kinds({ openFiles: ["OPEN"] }, candidate)).toEqual(["damage", "presence"]);
+});
+
+test("a candidate that completes is not excused by a file that it alone left open", () => {
+  const candidate = { files: [file("F", { sha256: "b" })], openFiles: ["F"], damage: [LOST] };
+  expect(kinds({ files: [file("F")] }, candidate)).toEqual(["damage", "content"]);
+});
+
+test("a candidate may log to COM1 where the reference sends nothing, and may not print", () => {
+  const sent = (path: string, sha256 = "a") => ({ files: [file(path, { type: "device", sha256 })] });
+  expect(kinds({}, sent("COM1"))).toEqual([]);
+  expect(kinds(sent("COM1"), sent("COM1", "b"))).toEqual(["content"]);
+  expect(kinds({}, sent("PRN"))).toEqual(["presence"]);
 });
 
 test("a host program is not held to attributes, labels or the layout of its output, but to words on the screen", () => {

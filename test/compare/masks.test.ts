@@ -44,6 +44,11 @@ test.each([
   expect(agreeUnder(masks, answer(a), answer(b))).toBe(isSame);
 });
 
+test("a masked file keeps the size that it has on the disk, for the report", () => {
+  const side = withEffects({ files: [written("7 bytes free")] });
+  expect(maskAnswers([side, side], [FREE])[0].effects?.files[0]?.size).toBe(12);
+});
+
 test("an offset moves with the text before it", () => {
   const { text, offsetOf } = maskText("a\r\n12\r\nb", ["\\d+"]);
   expect([text, [0, 3, 4, 5, 7, 8].map(offsetOf)]).toEqual(["a\r\n<masked>\r\nb", [0, 3, 3, 11, 13, 14]]);

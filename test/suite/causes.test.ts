@@ -72,3 +72,45 @@ test("cases on a drive that the candidate never uses have that as their cause, w
     "1 case needs 54h get verify to give the same AL (a-verify.asm)",
   ]);
 });
+
+const SUCCEED = "push bp / mov bp, sp / and byte [bp + 6], 0FEh / pop bp / iret";
+
+test("a call that prints what it should not is blamed for that, and not for a register that nothing reads", async () => {
+  const chatty = on("54h", 'mov al, "#" / int 29h / mov al, 7 / iret');
+  const { results } = await checkWith(chatty, { "a.asm": probe('dos 54h / say "done"') });
+  expect(results[0]!.failure!.cause).toBe("54h get verify to print the same");
+});
+
+test("what a case sends to the printer or to COM1 must arrive", async () => {
+  const swallows = on("40h", `cmp bx, 3 / jb chain / cmp bx, 4 / ja chain / mov ax, cx / ${SUCCEED}`);
+  const report = await checkWith(swallows, {
+    "printer.asm": probe('must 40h, bx=4, cx=4, dx="page"'),
+    "serial.asm": probe('must 40h, bx=3, cx=4, dx="line"'),
+  });
+  expect(report.results.map(({ failure }) => failure?.cause)).toEqual([
+    "the same bytes sent to PRN",
+    "the same bytes sent to COM1",
+  ]);
+  expect(report.results[0]!.failure!.diff).toContain("@@ device PRN @@\n-was sent 4 bytes\n+was sent nothing");
+});
+
+test("a file must keep the time that the program gave it", async () => {
+  const setsTime = (open: string) => probe(`${open} / must 5701h, bx=ax, cx=1234h, dx=2345h / must 3Eh`);
+  const { results } = await checkWith(on("57h", SUCCEED), {
+    "new.asm": setsTime('must 3Ch, cx=0, dx="F"'),
+    "old.asm": setsTime('must 3D02h, dx="F"'),
+    "old.case.json": '{ "files": { "F": "old" } }',
+  });
+  expect(results).toHaveLength(2);
+  for (const { failure } of results) {
+    expect(failure?.cause).toBe("files that keep the time they are given");
+    expect(failure?.diff).toMatch(/\+\\F has the date \w+h and the time \w+h, though AH=57h set 2345h and 1234h\./);
+  }
+});
+
+test("a file of an FCB is compared though the candidate fails to close it", async () => {
+  const source = probe('dos 16h, dx=fcb / dos 15h / dos 10h / finish / fcb: db 0, "F          " / times 25 db 0');
+  const hook = on("15h", "mov al, 0 / iret") + " / " + on("10h", "mov al, 0FFh / iret");
+  const { results } = await checkWith(hook, { "a.asm": source });
+  expect(results[0]!.failure?.diff).toContain("+the end (of 0 bytes)");
+});

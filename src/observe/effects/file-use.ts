@@ -34,6 +34,7 @@ const PATH_CHANGES = [
 const FCB_WRITES = [SERVICE.fcbWrite, SERVICE.fcbWriteRandom, SERVICE.fcbWriteBlock];
 const FCB_CALLS = [...FCB_WRITES, SERVICE.fcbClose, SERVICE.fcbCreate];
 const HANDLE_CALLS = [SERVICE.close, SERVICE.read, SERVICE.write, SERVICE.seek, SERVICE.duplicate, SERVICE.redirect];
+const SET_TIME = 0x5701;
 /** In CX after AH=6Ch. */
 const WAS_OPENED = 1;
 const BLOCK_RECORDS = 128;
@@ -79,8 +80,13 @@ export class FileUse {
     const { began, changedAt, changed } = this.#step;
     // How far a step gets that is still at work on files when its time is up depends on the speed of its DOS.
     const isBusy = outcome === "timeout" && changedAt - began > this.#machine.clock.now - changedAt;
-    const names = files.filter(({ isWritten }) => isWritten).map(({ name }) => name);
+    const names = files.filter(({ isWritten, stamp }) => isWritten || stamp !== undefined).map(({ name }) => name);
     return [...new Set([...names, ...(isBusy ? [...changed].map(storedName) : [])])].sort();
+  }
+
+  /** By name, the date and time that calls have given to files. */
+  stamps(): Map<string, number> {
+    return new Map([...this.#files].flatMap(([name, { stamp }]) => (stamp === undefined ? [] : [[name, stamp]])));
   }
 
   has(name: string): boolean {
@@ -141,6 +147,12 @@ export class FileUse {
     if (OPENS.includes(service)) this.#onOpen(call, !program);
     else if (HANDLE_CALLS.includes(service)) this.#onHandleCall(call, program);
     else if (service === SERVICE.rename) this.#onRename(call);
+    else if (call.registers.ax === SET_TIME) this.#onSetTime(call);
+  }
+
+  #onSetTime({ registers: { bx, cx, dx } }: Call): void {
+    const open = this.#handles.get(bx);
+    if (open) open.file.stamp = dx * 0x10000 + cx;
   }
 
   #onOpen(call: Call, isShells: boolean): void {

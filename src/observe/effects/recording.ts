@@ -12,15 +12,17 @@ import type { DrivesState } from "../../machine/drives/drives.js";
 import { DOS, FAST_CONSOLE, isExec, type Call } from "../../session/call-stack.js";
 import type { FlushedRun, SessionView } from "../../session/events.js";
 import type { Exit, Process } from "../../session/processes.js";
-import { withinLimits } from "../../support/effects.js";
+import { withinLimits, type FullChange } from "../../support/effects.js";
 import { readListOfLists } from "../inspect/list-of-lists.js";
 import { inspectOpenFiles } from "../inspect/sft.js";
 import { Causes } from "./causes.js";
 import { auditDisks } from "./disk-audit.js";
 import { diskStates, type DiskStates } from "./disks.js";
 import { fileChanges } from "./file-changes.js";
+import { lostTimes } from "./file-times.js";
 import { FileUse } from "./file-use.js";
 import { MemoryWatch } from "./memory-watch.js";
+import { watchPorts } from "./port-watch.js";
 import { ScreenHistory } from "./screen-history.js";
 import { VectorWatch } from "./vector-watch.js";
 
@@ -41,6 +43,8 @@ export class Recording {
   readonly #use: FileUse;
   readonly #vectors: VectorWatch;
   readonly #causes: Causes | undefined;
+  readonly #sentToPorts: () => FullChange[];
+  #hasResident = false;
   #memory: MemoryWatch | undefined;
   #memoryDamage: Damage | undefined;
   #shown: Effects["screen"];
@@ -58,6 +62,7 @@ export class Recording {
     this.#drives = machine.drives.save();
     this.#use = new FileUse(machine);
     this.#vectors = new VectorWatch(machine.memory);
+    this.#sentToPorts = watchPorts(machine);
     if (kernel?.firstBlock !== undefined) this.#memory = new MemoryWatch(machine.memory, kernel.firstBlock);
     if (!findsCauses) return;
     this.#causes = new Causes(machine);
@@ -104,6 +109,7 @@ export class Recording {
     if (call && call.vector !== DOS) this.onCall(call);
     else if (!call) this.#look();
     if (termination === "resident") this.#use.onResidentExit();
+    this.#hasResident ||= termination === "resident";
     if (this.#programs.length === 1) this.#checkMemory();
   }
 
@@ -131,17 +137,21 @@ export class Recording {
     causes?.noteDisks(disks);
     const foreign = this.#filesOpenSinceBoot();
     const touched = audit.touched.filter(({ after }) => !after || !foreign.includes(baseName(after.path)));
-    const bootDisk = disks.find(({ name }) => name === BOOT_DISK)?.before;
+    const bootDisk = disks.find(({ name }) => name === BOOT_DISK);
     const withCause = <Item>(item: Item, key: string): Item => {
       const cause = causes?.onDisk(key);
       return cause ? { ...item, cause } : item;
     };
+    const files = fileChanges(touched, { given, bootDisk: bootDisk?.before, use });
+    // How much a spooler has sent, or a program by its time limit, depends on speed.
+    const sent = this.#hasResident || outcome === "timeout" ? [] : this.#sentToPorts();
     return withinLimits({
-      files: fileChanges(touched, { given, bootDisk, use }).map((file) => withCause(file, fileKey(file))),
+      files: [...files.map((file) => withCause(file, fileKey(file))), ...sent],
       openFiles: use.openNames(outcome),
       screen: this.#shown,
       damage: [
         ...audit.damage.map((damage) => withCause(damage, damageKey(damage))),
+        ...lostTimes(touched, bootDisk?.after, use),
         ...(this.#memoryDamage ? [this.#memoryDamage] : []),
         ...this.#vectors.damage.values(),
       ],

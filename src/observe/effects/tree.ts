@@ -18,6 +18,8 @@ export interface Entry {
   type: FileChange["type"];
   attributes: number;
   size: number;
+  /** The date in the high word and the time in the low one. */
+  stamp: number;
   /** The first cluster, as the directory has it. */
   first: number;
   /** The root of FAT12 and FAT16 has no list. */
@@ -32,7 +34,7 @@ export interface Fault {
   detail: string;
 }
 
-const FIELD = { attributes: 0x0b, cluster: 0x1a, size: 0x1c };
+const FIELD = { attributes: 0x0b, stamp: 0x16, cluster: 0x1a, size: 0x1c };
 const STEM_BYTES = 8;
 const DOTS = [".".padEnd(NAME_BYTES), "..".padEnd(NAME_BYTES)];
 /** No name of a file is so short. */
@@ -51,7 +53,7 @@ export class Tree {
     const { rootCluster: first } = volume.layout;
     this.volume = volume;
     const read = (): Buffer => Buffer.alloc(0);
-    this.root = { path: "", type: "folder", attributes: 0, size: 0, first, clusters: undefined, read };
+    this.root = { path: "", type: "folder", attributes: 0, size: 0, stamp: 0, first, clusters: undefined, read };
     if (first) this.#follow(this.root);
   }
 
@@ -78,6 +80,7 @@ export class Tree {
       type,
       attributes: bytes.readUInt8(FIELD.attributes),
       size: type === "file" ? bytes.readUInt32LE(FIELD.size) : 0,
+      stamp: bytes.readUInt32LE(FIELD.stamp),
       first: this.volume.clusterOf(bytes),
       clusters: [],
       read: () => (type === "label" ? bytes.subarray(0, NAME_BYTES) : this.#read(entry)),

@@ -7,6 +7,8 @@ const MAX_RANGES = 256;
 export class UsedFile {
   name: string;
   isWritten = false;
+  /** The date and time that AH=57h gave it, as an entry has them, unless it has been written since. */
+  stamp: number | undefined;
   /** Whether the run made it or emptied it. If not, its first size is known only from the disk. */
   #isNew = false;
   /** Where the furthest write ended. */
@@ -28,6 +30,7 @@ export class UsedFile {
   /** `setsSize` makes the file end there, as a write of no bytes does. `leftovers` count from the write's start. */
   write({ start, end }: Range, setsSize: boolean, leftovers: Range[]): void {
     this.isWritten = true;
+    this.stamp = undefined;
     if (start === end && !setsSize) return;
     const covered = { start, end: setsSize ? Infinity : end };
     this.#gaps = joined(without(this.#gaps, covered), [{ start: this.#end, end: start }]);

@@ -138,10 +138,13 @@ export class VolumeDiff {
     }
   }
 
+  /** One that is marked bad is lost too, since no sector of these disks is. */
   #lostClusters({ volume, claimed }: Tree): number[] {
-    const wasLost = (at: number): boolean => Boolean(this.#earlier?.isAllocated(at) && !this.#before?.claimed.has(at));
+    const isTaken = (on: RawVolume | undefined, at: number): boolean => at >= FIRST_CLUSTER && Boolean(on?.link(at, 0));
+    const wasLost = (at: number): boolean => isTaken(this.#earlier, at) && !this.#before?.claimed.has(at);
+    const end = FIRST_CLUSTER + volume.layout.clusters;
     const inQuestion = new Set([...this.#links, ...(this.#before?.claimed.keys() ?? [])]);
-    return [...inQuestion].filter((at) => !claimed.has(at) && volume.isAllocated(at) && !wasLost(at));
+    return [...inQuestion].filter((at) => at < end && !claimed.has(at) && isTaken(volume, at) && !wasLost(at));
   }
 }
 

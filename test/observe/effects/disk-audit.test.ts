@@ -45,6 +45,10 @@ function effectsOf(edit: Edit, before = DISK): string[] {
 const clusterOf = (volume: Volume, path: string): number => volume.find(path)!.cluster;
 const dataOf = (volume: Volume, path: string): number => clusterOffset(volume.mount.layout, clusterOf(volume, path));
 const loseCluster: Edit = (volume) => void volume.mount.table.allocate(1, "");
+const markBad: Edit = (volume, bytes) => {
+  // Entry 100 of a FAT12 starts at its byte 150.
+  for (const offset of volume.mount.layout.fatOffsets) bytes.writeUInt16LE(0xff7, offset + 150);
+};
 const shortenChain: Edit = (volume, bytes) => void bytes.writeUInt32LE(5000, bytes.indexOf("A       TXT") + SLOT.size);
 
 test.each<[string, Edit, string[]]>([
@@ -71,6 +75,7 @@ test.each<[string, Edit, string[]]>([
     ["duplicate-name A.TXT", "made A.TXT", "removed B.TXT"],
   ],
   ["a cluster that no file has", loseCluster, ["lost-clusters"]],
+  ["a cluster that is marked bad", markBad, ["lost-clusters"]],
   ["a size that the chain cannot hold", shortenChain, ["chain-size A.TXT", "changed A.TXT"]],
   [
     "a delete that frees nothing",
