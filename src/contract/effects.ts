@@ -70,7 +70,7 @@ export const damageSchema = z.union([
     detail: z.string(),
     cause,
   }),
-  z.object({ kind: z.literal("memory-chain"), detail: z.string(), cause }),
+  z.object({ kind: z.enum(["memory-chain", "memory-leak"]), detail: z.string(), cause }),
   z.object({ kind: z.literal("vector"), vector: z.int(), detail: z.string(), cause }),
 ]);
 

@@ -23,6 +23,7 @@ const SOUND: Record<Damage["kind"], string> = {
   "boot-sector": "the boot sector left alone",
   "outside-volumes": "no write outside the volumes",
   "memory-chain": "a whole memory chain",
+  "memory-leak": "the memory of a program freed when it ends",
   vector: "the vectors left alone",
 };
 
@@ -89,6 +90,8 @@ function describeDamage(damage: Damage): string {
       return `In ${detail} of ${disk}, which is outside its volumes, bytes changed.`;
     case "memory-chain":
       return `The memory chain is broken. ${detail}`;
+    case "memory-leak":
+      return `A program has ended, and its memory is not free. ${detail}`;
     case "vector":
       return `Vector ${hex(damage.vector, 2)}h changed ${detail}, and the program did not set it.`;
     default:

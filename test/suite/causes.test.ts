@@ -114,3 +114,9 @@ test("a file of an FCB is compared though the candidate fails to close it", asyn
   const { results } = await checkWith(hook, { "a.asm": source });
   expect(results[0]!.failure?.diff).toContain("+the end (of 0 bytes)");
 });
+
+test("a program's memory must be free after its exit", async () => {
+  const staysQuietly = on("4Ch", "mov ah, 31h / mov dx, 100h") + " / " + on("4Dh", "xor ax, ax / iret");
+  const { results } = await checkWith(staysQuietly, { "a.asm": probe('say "done"') });
+  expect(results[0]!.failure?.cause).toBe("the memory of a program freed when it ends");
+});

@@ -25,6 +25,22 @@ export class MemoryWatch {
     return { kind: "memory-chain", detail };
   }
 
+  /** The PSP that owns the block with this address, if any does. */
+  ownerAt(address: number): number | undefined {
+    const { blocks } = readMemoryChain(this.#memory, this.#first);
+    return blocks.find((block) => address >> 4 > block.segment && address >> 4 < endOf(block))?.owner;
+  }
+
+  /** The blocks that a program which has ended still owns, as damage. */
+  leakOf(psp: number): Damage | undefined {
+    const block = readMemoryChain(this.#memory, this.#first).blocks.find(({ owner }) => owner === psp);
+    if (!block) return undefined;
+    return {
+      kind: "memory-leak",
+      detail: `The MCB at segment ${hex(block.segment)}h still names its PSP, ${hex(psp)}h.`,
+    };
+  }
+
   #read(): { top?: number; problem?: string } {
     const { blocks, problems } = readMemoryChain(this.#memory, this.#first);
     const problem = problems.find(({ kind }) => kind !== "limit")?.message;

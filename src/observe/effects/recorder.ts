@@ -20,7 +20,7 @@ export class EffectsRecorder implements Instrument {
       onPrint: (byte) => this.#recording?.screen.onPrint(byte),
       onVideoCall: () => this.#recording?.onVideoCall(),
       onProgramStart: (process) => this.#recording?.onProgramStart(process),
-      onProgramExit: (_, exit) => this.#recording?.onProgramExit(exit),
+      onProgramExit: (process, exit) => this.#recording?.onProgramExit(process, exit),
       onProgramEnd: (process) => this.#recording?.onProgramEnd(process),
     };
   }

@@ -9,8 +9,10 @@ import {
   type Effects,
 } from "../../contract/effects.js";
 import type { DrivesState } from "../../machine/drives/drives.js";
+import { linear } from "../../machine/registers.js";
 import { DOS, FAST_CONSOLE, isExec, type Call } from "../../session/call-stack.js";
 import type { FlushedRun, SessionView } from "../../session/events.js";
+import { contains } from "../../session/memory-blocks.js";
 import type { Exit, Process } from "../../session/processes.js";
 import { withinLimits, type FullChange } from "../../support/effects.js";
 import { readListOfLists } from "../inspect/list-of-lists.js";
@@ -47,6 +49,9 @@ export class Recording {
   #hasResident = false;
   #memory: MemoryWatch | undefined;
   #memoryDamage: Damage | undefined;
+  /** The PSP of each program that has asked to end and to give up its memory. */
+  readonly #leaving = new WeakMap<Process, number>();
+  #memoryLeak: Damage | undefined;
   #shown: Effects["screen"];
   #step = 0;
   /** The programs that have started and not ended. */
@@ -104,18 +109,23 @@ export class Recording {
     this.#memory ??= new MemoryWatch(this.#session.machine.memory, (psp >> 4) - 1);
   }
 
-  onProgramExit({ termination }: Exit): void {
+  onProgramExit(process: Process, { termination }: Exit): void {
     const call = this.#session.calls.open.at(-1);
     if (call && call.vector !== DOS) this.onCall(call);
     else if (!call) this.#look();
     if (termination === "resident") this.#use.onResidentExit();
     this.#hasResident ||= termination === "resident";
+    const psp = call && termination === "normal" ? this.#memory?.ownerAt(linear(call.caller.cs, call.caller.ip)) : 0;
+    if (psp && contains(process.memory, linear(psp, 0))) this.#leaving.set(process, psp);
+    else this.#leaving.delete(process);
     if (this.#programs.length === 1) this.#checkMemory();
   }
 
   onProgramEnd(process: Process): void {
     this.#look();
     this.#causes?.onIdle();
+    const psp = this.#leaving.get(process);
+    if (psp) this.#memoryLeak ??= this.#memory?.leakOf(psp);
     while (this.#programs.includes(process)) {
       this.#programs.pop();
       this.#use.onProgramEnd();
@@ -152,7 +162,7 @@ export class Recording {
       damage: [
         ...audit.damage.map((damage) => withCause(damage, damageKey(damage))),
         ...lostTimes(touched, bootDisk?.after, use),
-        ...(this.#memoryDamage ? [this.#memoryDamage] : []),
+        ...[this.#memoryDamage, this.#memoryLeak].filter((damage) => damage !== undefined),
         ...this.#vectors.damage.values(),
       ],
     });
