@@ -74,7 +74,7 @@ export function describeEffectCause(difference: EffectDifference): string {
   }
 }
 
-function describeDamage(damage: Damage): string {
+export function describeDamage(damage: Damage): string {
   const detail = showLine(damage.detail);
   const disk = "disk" in damage && damage.disk.replace(BOOT_DISK, "the boot disk");
   switch (damage.kind) {

@@ -28,6 +28,15 @@ test.each<[bug: string, area: FuzzArea, cases: number, title: RegExp]>([
   expect(findings.length).toBeLessThanOrEqual(5);
 });
 
+test("damage that no call shows is one finding, of the call that does it, and a check fails that", async () => {
+  const suite = await plant("delete-changes-vector");
+  const run = () => fuzz(oracle, { suite, areas: ["directories"], seed: 1, cases: 17, record: true });
+  expect((await run()).findings).toMatchObject([
+    { title: expect.stringMatching(/^41h .*damage/), detail: expect.stringContaining("Vector 62h changed") },
+  ]);
+  expect(await run()).toMatchObject({ findings: [], known: [expect.stringContaining("41h")], warnings: [] });
+});
+
 test("a run whose only difference shows in no probe is an error", async () => {
   const suite = await plant("read-fails-at-one-address");
   await expect(fuzz(oracle, { suite, areas: ["handles"], seed: 1, cases: 1 })).rejects.toThrow(

@@ -1,12 +1,15 @@
-import { agree } from "../../compare/differences.js";
+import { agree, type DetailedAnswer } from "../../compare/differences.js";
+import { newDamage } from "../../compare/effects.js";
 import { leavesNothing, maskAnswers } from "../../compare/masks.js";
 import { findShortfall, SUCCESS } from "../../compare/requirement.js";
 import type { Answer } from "../../contract/answer.js";
 import { makesAnswerWrong } from "../../contract/caveats.js";
+import type { Damage } from "../../contract/effects.js";
 import { OracleError } from "../../contract/errors.js";
 import type { Finding } from "../../contract/fuzz.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
+import { describeDamage } from "../../report/effects-text.js";
 import type { AnsweredRequest, CandidateReply } from "../../suite/candidates/candidate.js";
 import { asCaseError } from "../../suite/errors.js";
 import { decodeCp437 } from "../../support/text.js";
@@ -28,10 +31,12 @@ export async function confirm(pair: Pair, probe: Probe): Promise<Confirmed | "ma
   const [transcript, reply] = answers;
   if (reply.status !== "answered" || !hasFinished(transcript, probe) || agree(transcript, reply.answer))
     return undefined;
+  const damage = firstNewDamage(transcript, reply.answer);
+  if (pair.hasEffects && !damage) return undefined;
   const { masks = [] } = pair;
   if (agree(...maskAnswers([transcript, reply.answer], masks)) && !leavesNothing(transcript, masks)) return "masked";
   const { outputBase64 } = reply.answer;
-  const detail = reply.answer.detail ?? exitContrast(transcript, reply.answer);
+  const detail = reply.answer.detail ?? exitContrast(transcript, reply.answer) ?? (damage && describeDamage(damage));
   const { postMortem } = reply.transcript ?? {};
   return {
     ...probe,
@@ -40,6 +45,11 @@ export async function confirm(pair: Pair, probe: Probe): Promise<Confirmed | "ma
     ...(detail && { detail }),
     ...(postMortem && { postMortem }),
   };
+}
+
+/** Gives nothing unless both sides were asked for their effects. */
+export function firstNewDamage(reference: DetailedAnswer, candidate: DetailedAnswer): Damage | undefined {
+  return reference.effects && candidate.effects && newDamage(reference.effects, candidate.effects)[0];
 }
 
 /** Whether a right candidate could pass a probe: the reference does, at another address and with the candidate's launch. */
@@ -63,8 +73,8 @@ export async function runProbe(pair: Pair, probe: Probe): Promise<[Transcript, C
 }
 
 async function askReference(pair: Pair, { source, options }: Probe, more: Request = {}): Promise<AnsweredRequest> {
-  const { oracle, reference, call } = pair;
-  const request = { source, ...options, ...more };
+  const { oracle, reference, call, hasEffects } = pair;
+  const request = { source, ...options, ...more, ...(hasEffects && { debug: { effects: true } }) };
   return { request, call, transcript: await oracle.run({ ...request, image: reference }, call) };
 }
 

@@ -12,6 +12,8 @@ export interface Pair {
   control?: Candidate;
   /** Those of the suite, which its recorded findings will have too. */
   masks?: string[];
+  /** Whether a probe's answer includes its effects, as in a check. */
+  hasEffects?: boolean;
   call: CallOptions;
 }
 

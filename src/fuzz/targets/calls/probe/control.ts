@@ -1,6 +1,7 @@
 import { entriesOf, isCall, isText, isVariable, specOf, type FuzzCall, type CaseStep } from "../case.js";
 import { caseOf } from "../../../core/target.js";
 import { isQuery } from "../../../../calls/conventions.js";
+import { isDamage } from "../run/compare.js";
 import { optionsToShow, type Sides } from "../run/sides.js";
 import { isPrecondition } from "../triage/signature.js";
 import { simplerSteps } from "../triage/simplify.js";
@@ -32,7 +33,7 @@ export function plainScript({ run, difference }: CallWitness): Script {
 export async function controlledScript(sides: Sides, witness: CallWitness): Promise<Script | undefined> {
   const testCase = caseOf(witness);
   const { group } = witness.difference.field;
-  if (group === "handler" || group === "data") return undefined;
+  if (group === "handler" || group === "data" || isDamage(witness.difference.field)) return undefined;
   for (const { call, at, label } of controlsFor(testCase.steps).slice(0, MAX_CONTROLS)) {
     const steps = testCase.steps.toSpliced(at, 0, { ...call, saves: undefined });
     const run = await sides.run({ ...testCase, steps }, optionsToShow(group));

@@ -1,6 +1,8 @@
 import type { Finding } from "../../../../contract/fuzz.js";
 import { isCall, makeCall, variablesNeeded, type CaseStep } from "../case.js";
 import { caseOf } from "../../../core/target.js";
+import type { Pair } from "../../pair.js";
+import { isDamage } from "../run/compare.js";
 import type { Sides } from "../run/sides.js";
 import { confirm, isPassable, type Confirmed } from "../../confirm.js";
 import { signatureOf } from "../triage/signature.js";
@@ -22,22 +24,23 @@ export async function writeFinding(
   const witness = await withFilesClosed(sides, shrunk);
   const { question, ...names } = wordingOf(witness);
   const head = [`; ${question}`, includeLine(signatureOf(shrunk)), ""];
+  const pair = { ...sides.pair, hasEffects: isDamage(witness.difference.field) };
   for (const script of [await controlledScript(sides, witness), plainScript(witness)]) {
-    const confirmed = script && (await confirmLeanest(sides, script, head));
+    const confirmed = script && (await confirmLeanest(pair, script, head));
     if (!confirmed) continue;
     if (confirmed === "masked") return confirmed;
-    if (await isPassable(sides.pair, confirmed)) return { ...names, ...confirmed };
+    if (await isPassable(pair, confirmed)) return { ...names, ...confirmed };
     if (!sides.pair.call.signal?.aborted) sides.refusals.add(NOT_PASSABLE);
   }
   return undefined;
 }
 
 /** Starts from a probe that does all that the interpreter did, and drops each part that changes neither side's output. */
-async function confirmLeanest(sides: Sides, script: Script, head: string[]): ReturnType<typeof confirm> {
+async function confirmLeanest(pair: Pair, script: Script, head: string[]): ReturnType<typeof confirm> {
   const sourceOf = (fidelity: Fidelity): string => [...head, ...layOut(bodyOf(script, fidelity)), ""].join("\n");
   const { drives } = script.run.case;
   const run = (source: string): ReturnType<typeof confirm> =>
-    confirm(sides.pair, { source, ...(drives && { options: { drives } }) });
+    confirm(pair, { source, ...(drives && { options: { drives } }) });
   let fidelity = FAITHFUL;
   let best = await run(sourceOf(fidelity));
   if (typeof best !== "object") return best;

@@ -3,7 +3,7 @@ import { ERRORS } from "../../../../calls/table/errors.js";
 import { cutShort } from "../../../../support/cut-short.js";
 import { functionNumber, isCall, specOf, type FuzzCall } from "../case.js";
 import { caseOf } from "../../../core/target.js";
-import type { Difference } from "../run/compare.js";
+import { isDamage, type Difference } from "../run/compare.js";
 import { OK } from "../../../../calls/conventions.js";
 import { isPrecondition } from "../triage/signature.js";
 import { isMissingFunction } from "../triage/symptom.js";
@@ -37,7 +37,8 @@ export function wordingOf(witness: CallWitness): Wording {
   const after = earlier && `${callName(earlier.fn)}${aboutOf(earlier)}`;
   const circumstances = `${about}${after ? `${about && ","} after ${after}` : ""}`;
   const { name } = specOf(subject.fn);
-  const endsLater = difference.field.group === "end" && witness.run.logs[1].calls.has(difference.index);
+  const endsLater =
+    difference.field.group === "end" && !isDamage(difference.field) && witness.run.logs[1].calls.has(difference.index);
   const [question, contrast] = endsLater
     ? [
         `Does a program end normally once it has called ${callName(subject.fn)}`,
@@ -57,6 +58,7 @@ export function callName(fn: number): string {
 }
 
 function causeOf({ fn, field, reference, candidate }: Difference): string {
+  if (isDamage(field)) return "The candidate damages a disk, the memory chain or a vector";
   if (field.group !== "outcome") return CAUSES[field.group];
   if (isMissingFunction(fn, reference)) return "The candidate answers a call that the reference takes for invalid";
   if (isMissingFunction(fn, candidate)) return "The candidate lacks a function, or takes a call for invalid";
@@ -78,7 +80,7 @@ function questionOf({ field }: Difference, call: string): string {
     case "outcome":
       return `What is the outcome of ${call}`;
     case "end":
-      return `Does ${call} return`;
+      return `Does ${call} ${isDamage(field) ? "leave the system sound" : "return"}`;
     case "output":
       return `What does ${call} print`;
     case "kept":
@@ -98,7 +100,7 @@ function contrastOf({ field, reference, candidate }: Difference): string {
     case "outcome":
       return `${outcome(candidate)}, not ${outcome(reference)}`;
     case "end":
-      return `does not return (${candidate})`;
+      return `${isDamage(field) ? "leaves damage" : "does not return"} (${candidate})`;
     case "data":
       return "other data";
     case "kept":
@@ -110,6 +112,7 @@ function contrastOf({ field, reference, candidate }: Difference): string {
 
 function topicOf({ field, reference }: Difference): string {
   if (field.group === "outcome") return reference === OK ? "succeeds" : `gives ${reference}`;
+  if (isDamage(field)) return "leaves no damage";
   return field.group === "kept" ? `keeps ${field.name}` : field.group === "end" ? "returns" : field.name;
 }
 

@@ -21,6 +21,12 @@ export interface Comparison extends Omit<Run, "case"> {
 export type Logs = Pair<Log>;
 
 const FIND_NEXT = [0x12, 0x4f];
+const ENDING = "end";
+
+/** Damage is seen only at the end of a run. Its field has the name of its kind. */
+export function isDamage({ group, name }: Pick<Field, "group" | "name">): boolean {
+  return group === "end" && name !== ENDING;
+}
 
 export function compareLogs({ drives }: Case, steps: PlannedStep[], logs: Logs, hasSameDisk: boolean): Comparison {
   const comparable = new Comparable({
@@ -50,9 +56,13 @@ export function compareLogs({ drives }: Case, steps: PlannedStep[], logs: Logs, 
   return last && isCall(last) && !logs[0].ending ? withEnding(comparison, lastLogged, last.fn, logs) : comparison;
 }
 
-function withEnding(comparison: Comparison, index: number, fn: number, [, { ending }]: Logs): Comparison {
+function withEnding(comparison: Comparison, index: number, fn: number, [, { ending, damage }]: Logs): Comparison {
+  if (ending === undefined && damage !== undefined) {
+    const left: Difference = { index, fn, field: { group: "end", name: damage }, reference: OK, candidate: damage };
+    return { ...comparison, differences: [...comparison.differences, left] };
+  }
   if (ending === undefined) return comparison;
-  const end: Difference = { index, fn, field: { group: "end", name: "end" }, reference: OK, candidate: ending };
+  const end: Difference = { index, fn, field: { group: "end", name: ENDING }, reference: OK, candidate: ending };
   return { ...comparison, differences: [...comparison.differences, end], divergedAt: index, hasCrashed: true };
 }
 

@@ -6,6 +6,7 @@ import { DOS } from "../../../../calls/table/index.js";
 import type { RegisterSet } from "../../../../contract/stop.js";
 import type { Answer } from "../../../../contract/answer.js";
 import type { BatchAnswer } from "../../../../contract/batch.js";
+import type { Damage } from "../../../../contract/effects.js";
 import { asBuffer } from "../../../../support/text.js";
 import { LOG_FILE, RECORD, REGISTERS } from "./layout.js";
 import type { PlannedCall, PlannedStep } from "./plan.js";
@@ -14,6 +15,8 @@ import type { PlannedCall, PlannedStep } from "./plan.js";
 export interface Log {
   /** How the run ended, unless by the interpreter's own exit. */
   ending?: string;
+  /** Of the candidate, in a request of its own: the first damage that it left and the reference did not. */
+  damage?: Damage["kind"];
   ownSegment: number;
   /** The date is packed as in a directory entry. */
   today: number;

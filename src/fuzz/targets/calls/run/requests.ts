@@ -17,7 +17,7 @@ export function requestOf(drives: DriveOptions | undefined, steps: PlannedStep[]
   return {
     program: { name: PROGRAM, base64: compile(steps, target).toString("base64") },
     timeLimitMs: drives ? TIME_LIMIT_MS.floppy : TIME_LIMIT_MS.plain,
-    debug: { postMortem: false },
+    debug: { postMortem: false, ...(steps.length > 0 && { effects: true }) },
     ...(target === "file" && { collect: [LOG_FILE] }),
     ...(drives && { drives }),
   };

@@ -4,6 +4,7 @@ import type { Transcript } from "../../../../contract/transcript.js";
 import type { Case } from "../case.js";
 import { compareLogs, type Comparison, type Logs } from "./compare.js";
 import type { Field } from "../../../../calls/fields.js";
+import { firstNewDamage } from "../../confirm.js";
 import { unlessStopped, type Pair } from "../../pair.js";
 import type { LogTarget } from "./layout.js";
 import { readBatchLog, readConsoleLog, readFileLog, type Log } from "./log.js";
@@ -128,7 +129,9 @@ export class Sides {
 
   async #standaloneLogs(one: Planned, toConsole: boolean, isVaried: boolean): Promise<Logs | undefined> {
     let logs = toConsole || this.#needsConsole ? undefined : await this.#requestLogs(one, "file", isVaried);
-    if (!logs || (logs !== "refused" && !printAlike(logs))) logs = await this.#requestLogs(one, "console", isVaried);
+    // Damage may come from the writing of the log itself.
+    if (!logs || (logs !== "refused" && (!printAlike(logs) || logs[1].damage)))
+      logs = await this.#requestLogs(one, "console", isVaried);
     return logs === "refused" ? undefined : logs;
   }
 
@@ -147,7 +150,7 @@ export class Sides {
       (target === "console" ? readConsoleLog : readFileLog)(answer, one.steps),
     );
     if (reference && !other && target === "console") this.refusals.add(NEVER_STARTED);
-    return reference && other && [reference, other];
+    return reference && other && [reference, { ...other, damage: firstNewDamage(transcript, reply.answer)?.kind }];
   }
 
   /** A candidate that cannot write a file may not be able to take one, and a host program has its host's clock. */

@@ -1,9 +1,10 @@
 import { makeCall, type CaseStep } from "../case.js";
 import { caseOf, keyOf } from "../../../core/target.js";
 import { audit } from "../generate/audit.js";
+import { isDamage } from "../run/compare.js";
 import type { Sides } from "../run/sides.js";
 import { symptomOf } from "./symptom.js";
-import { hasSameSymptom, type CallWitness } from "./witness.js";
+import { hasSameSymptom, reproduce, type CallWitness } from "./witness.js";
 
 const STATE_GROUPS = ["outcome", "result", "memory", "data"];
 const MAX_STEPS = 12;
@@ -20,7 +21,20 @@ const PLAIN_STEPS: CaseStep[] = [
  */
 export function createOriginFinder(sides: Sides): (witness: CallWitness) => Promise<CallWitness | undefined> {
   let constant: Promise<Set<string>> | undefined;
-  return async (witness) => findOrigin(sides, witness, await (constant ??= findConstantSymptoms(sides)));
+  return async (witness) =>
+    isDamage(witness.difference.field)
+      ? findFirstDamage(sides, witness)
+      : findOrigin(sides, witness, await (constant ??= findConstantSymptoms(sides)));
+}
+
+/** Shrinking keeps the last step, which may come long after the one that does the damage. */
+async function findFirstDamage(sides: Sides, witness: CallWitness): Promise<CallWitness | undefined> {
+  const testCase = caseOf(witness);
+  for (let length = 1; length < testCase.steps.length; length++) {
+    const earlier = await reproduce(sides, { ...testCase, steps: testCase.steps.slice(0, length) }, witness);
+    if (earlier) return earlier;
+  }
+  return undefined;
 }
 
 /** Gives the keys of the symptoms that even the plainest steps have. They say nothing of what other steps have done. */

@@ -1,6 +1,6 @@
 import { hex } from "../../../../support/hex.js";
 import type { Family } from "../../../core/target.js";
-import type { Difference } from "../run/compare.js";
+import { isDamage, type Difference } from "../run/compare.js";
 import { OK } from "../../../../calls/conventions.js";
 import { EXTENDED_ERROR, type Field } from "../../../../calls/fields.js";
 
@@ -12,7 +12,7 @@ export type Symptom =
 
 /** Functions that do the same work, each with the one that stands for it. */
 const EQUIVALENTS: Record<number, number> = { 0x12: 0x11, 0x4f: 0x4e, 0x6a: 0x68, 0x62: 0x51, 0x1c: 0x1b, 0x32: 0x1f };
-const [SEEK, IOCTL, GET_EXTENDED_ERROR] = [0x42, 0x44, 0x59];
+const [SEEK, IOCTL, EXIT, GET_EXTENDED_ERROR] = [0x42, 0x44, 0x4c, 0x59];
 const INVALID_FUNCTION = 1;
 const PART_IN_REGISTER = Object.fromEntries(Object.entries(EXTENDED_ERROR).map(([part, register]) => [register, part]));
 
@@ -21,6 +21,7 @@ export function symptomOf({ fn, field: { group, name }, reference, candidate }: 
   if (group === "extended" || group === "handler") return { group, field: name };
   if (fn === GET_EXTENDED_ERROR && group === "result")
     return { group: "extended", field: PART_IN_REGISTER[name] ?? name };
+  if (group === "end" && isDamage({ group, name })) return { group, fn: EXIT, field: name };
   const canonical = canonicalFunction(fn);
   return group === "outcome" ? { group, fn: canonical, reference, candidate } : { group, fn: canonical, field: name };
 }
@@ -37,6 +38,7 @@ export function generalize(symptom: Symptom): object | undefined {
 
 /** One fault often shows in many functions, or in many ways in one, or in many calls after the one that has it. */
 export function familiesOf(symptom: Symptom, after?: unknown[]): Family[] {
+  if (symptom.group === "end" && isDamage({ group: "end", name: symptom.field })) return [family(symptom, 1)];
   const families = familiesOfSymptom(symptom);
   if (after?.length) return [...families, family({ after }, 2), family({ last: after.at(-1) }, 3)];
   if (!after || symptom.group !== "outcome") return families;

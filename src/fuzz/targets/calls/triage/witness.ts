@@ -19,7 +19,7 @@ export async function reproduce(
   const run = await sides.run({ ...testCase, steps }, { ...options, ...optionsToShow(group) });
   // A crash may come at another call once the steps before it have changed.
   const difference = run?.differences.find((one) =>
-    group === "end" ? one.field.group === group : hasSameSymptom(one, wanted),
+    group === "end" ? isDeepStrictEqual(one.field, wanted.field) : hasSameSymptom(one, wanted),
   );
   return run && difference && { run, difference };
 }
