@@ -20,7 +20,7 @@ const LAYERS = {
   engine: ["disk", "host", "machine", "calls", "session", "observe", "debug", "assembler"],
   workers: ["engine", "host", "machine"],
   oracle: ["engine", "workers", "compare", "report", "disk", "host", "images"],
-  suite: ["oracle", "calls", "compare", "report", "host", "disk"],
+  suite: ["observe", "oracle", "calls", "compare", "report", "host", "disk"],
   fuzz: ["suite", "calls", "compare", "report", "host"],
   upgrade: ["suite", "compare", "engine", "assembler", "host", "disk"],
   agent: ["fuzz", "suite", "compare", "report", "host", "upgrade"],

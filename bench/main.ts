@@ -7,6 +7,7 @@ import { messageOf } from "../src/contract/errors.js";
 import { DEFAULTS } from "../src/contract/limits.js";
 import { warmCalls, wholeRuns } from "./against-qemu.js";
 import { computation } from "./computation.js";
+import { coverage } from "./coverage.js";
 import { drives } from "./drives.js";
 import { failing } from "./failing.js";
 import { fuzzing } from "./fuzzing.js";
@@ -25,6 +26,7 @@ const PARTS = {
   throughput,
   computation,
   interpreter,
+  coverage,
   imageSize,
   overlay,
   drives,

@@ -10,6 +10,7 @@ import { ownInstructions } from "./checks/instructions.js";
 import { segmentLimits } from "./checks/limits.js";
 import { systemCalls } from "./checks/system.js";
 import { undefinedFlags } from "./checks/undefined-flags.js";
+import { coverageHooks } from "./coverage.js";
 import { decoderCache } from "./decoder/cache.js";
 import { decoder, prefixTable } from "./decoder/decode.js";
 import { formTable } from "./decoder/forms.js";
@@ -39,7 +40,9 @@ export function patchWasm(original: Buffer): Buffer {
     undefinedFlags,
     systemCalls,
   ];
-  const generated = [interpreters, commonX87, decoder, decoderCache, ...checks].map((generate) => generate());
+  const generated = [interpreters, coverageHooks, commonX87, decoder, decoderCache, ...checks].map((generate) =>
+    generate(),
+  );
   link(file, [...written, ...generated, repeatWrappers(file.functions.map(({ name }) => name))].join("\n"));
   addData(file, layout.FORMS, formTable());
   addData(file, layout.TRANSIENT.IS_PREFIX, prefixTable());

@@ -68,6 +68,7 @@ function execute(): string {
     { params: "opcode", locals: "code entry marks offset" },
     // v86 comes back here after each prefix.
     when(ne(get(V86.IP), add(start, 1)), runV86, leave()),
+    when(get(TRANSIENT.MARKING), when(call("$run_marked", "$opcode"), leave())),
     put(TRANSIENT.WAS_INTERPRETED, 1),
     when(
       isNearEdge,

@@ -39,8 +39,10 @@
 ;; Runs the instruction at $ip, whose page is the current one, and no other. Returns 1 after a load of SS, 2 after an STI,
 ;; or else 0.
 (func $execute_one (param $ip i32) (result i32)
-  (local $code i32) (local $shadow i32)
+  (local $code i32) (local $shadow i32) (local $slot i32)
   (call $fetch_video_instruction (local.get $ip))
+  (if (i32.load (i32.const @MARKING))
+    (then (local.set $slot (call $note_instruction (call $code_at (local.get $ip)) (local.get $ip)))))
   (local.set $code (call $fetch (local.get $ip)))
   (local.set $shadow (call $loads_ss (local.get $code)))
   (i32.store (i32.const @IP) (i32.add (local.get $ip) (i32.const 1)))
@@ -52,6 +54,7 @@
     (call $execute_checked
       (i32.or (i32.load8_u (local.get $code)) (i32.shl (i32.load8_u (i32.const @IS_32)) (i32.const 8)))
       (local.get $code) (i32.const 0)))
+  (if (i32.load (i32.const @MARKING)) (then (call $note_next (local.get $slot) (local.get $ip))))
   (call $count_instruction)
   (i32.store (i32.const @CODE_PAGE) (i32.const -1))
   (i32.store8 (i32.const @BOUNDARY) (i32.const 1))

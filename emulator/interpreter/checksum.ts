@@ -23,7 +23,7 @@ const LONGEST_LOOP_BYTES = 8;
 /**
  * Goes before LODSW. COMMAND.COM sums its transient part after every program, which is most of a short call's
  * instructions: `LODSW / ADD reg, AX / ROL reg, 1 or ADC reg, 0 / LOOP`. This does those rounds that stay within one
- * page and the slice, all but the last. That one is interpreted, and leaves AX and the flags as they should be.
+ * page and the slice, all but the last two. Those leave AX and the flags as they should be, and coverage sees the LOOP taken.
  */
 export function skipChecksumRounds(): string {
   const sum = register(16, "$modrm");
@@ -55,8 +55,8 @@ export function skipChecksumRounds(): string {
     atMost(shr(sub(0x1000, and("$rm", 0xfff)), 1)),
     atMost(shr(sub(0x10000, load(16, SI)), 1)),
     atMost(choose(below("$counter", "$limit"), shr(sub("$limit", "$counter"), Math.log2(ROUND_INSTRUCTIONS)), 0)),
-    jumpIf(below("$top", 2), "$plain"),
-    set("$top", sub("$top", 1)),
+    jumpIf(below("$top", 3), "$plain"),
+    set("$top", sub("$top", 2)),
     set("$stack", add("$rm", shl("$top", 1))),
     ...MIXES.map(rounds),
   ].join(" ")})`;

@@ -1,4 +1,5 @@
 import { SEGMENT, TLB } from "../../src/machine/v86/layout.js";
+import { isUnnoted, noteDistance, slotOf } from "../coverage.js";
 import { add, and, below, call, choose, dispatch, eq, func, increase, jumpIf, leave, load, ne } from "../wat.js";
 import { not, or, set, store, sub, when, xor } from "../wat.js";
 import { commonInstructions, type Table } from "./instructions.js";
@@ -15,7 +16,7 @@ const DID = { nothing: 0, instruction: 1, farTransfer: 2 };
 const ip = load(32, "@IP");
 
 export function interpreters(): string {
-  return `${commonInterpreter()}\n${lessCommonInterpreter()}`;
+  return `${commonInterpreter(false)}\n${commonInterpreter(true)}\n${lessCommonInterpreter()}`;
 }
 
 /**
@@ -25,14 +26,18 @@ export function interpreters(): string {
  *
  * No instruction calls a function, which would cost them all their registers.
  * `$start` and `$code` point into v86's memory, at the instruction and at its next byte; less `$bias` they are linear.
+ * `$interpret_marking` is a second copy that also marks for coverage, so that the first pays nothing for that.
  */
-function commonInterpreter(): string {
+function commonInterpreter(isMarking: boolean): string {
+  const marking = (...code: string[]): string => (isMarking ? code.join(" ") : "");
   const save = `${store(32, "@IP", sub("$start", "$bias"))} ${store(32, "@COUNTER", "$counter")}`;
   const count = store(32, "@COUNTER", add(load(32, "@COUNTER"), 1));
   const hasTime = below(load(32, "@COUNTER"), "$limit");
+  const note = call("$note_instruction", "$start", sub("$start", "$bias"));
   return func(
-    "interpret_common",
-    { params: "limit", locals: `start bias page room counter readable ${LOCALS}`, returns: true },
+    isMarking ? "interpret_marking" : "interpret_common",
+    { params: "limit", locals: `start bias page room counter readable slot from ${LOCALS}`, returns: true },
+    isMarking ? "" : when(load(32, "@MARKING"), leave(call("$interpret_marking", "$limit"))),
     set("$readable", or(TLB.valid | TLB.notRam, choose(load(8, "@CPL"), TLB.noUser, 0))),
     store(8, "@BOUNDARY", 0),
     `(loop $fetch
@@ -55,12 +60,18 @@ function commonInterpreter(): string {
           ${set("$code", "$start")}
           ${set("$override", 0)}
           (loop $decode
+            ${marking(
+              set("$from", "$start"),
+              set("$slot", slotOf("$start")),
+              when(isUnnoted("$slot", "$start"), save, set("$slot", note), "(br $fetch)"),
+            )}
             (block $next
               (block $far ${dispatch(load(8, "$code"), commonInstructions(), "$uncommon")})
               ${set("$start", add("$result", "$bias"))}
               ${increase("$counter", 1)}
               ${save}
               (br $arrived))
+            ${marking(set("$from", sub("$start", "$from")), noteDistance("$slot", "$from"))}
             ${increase("$counter", 1)}
             ${when(not(below("$counter", "$limit")), save, leave(0))}
             ${set("$code", "$start")}
@@ -69,9 +80,11 @@ function commonInterpreter(): string {
           ${save}
           (br $fetch))
         ${save}
+        ${marking(set("$slot", note))}
         ${set("$result", call("$interpret_less_common", "$start", "$bias", "$readable"))}
         ${when(
           "$result",
+          marking(call("$note_next", "$slot", sub("$start", "$bias"))),
           count,
           jumpIf(eq("$result", DID.farTransfer), "$arrived"),
           jumpIf(hasTime, "$fetch"),

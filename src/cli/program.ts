@@ -3,6 +3,7 @@ import { readPackageJson } from "../support/package-json.js";
 import { register as accept } from "./commands/accept.js";
 import { register as build } from "./commands/build.js";
 import { register as check } from "./commands/check.js";
+import { register as coverage } from "./commands/coverage.js";
 import { register as diff } from "./commands/diff.js";
 import { register as doctor } from "./commands/doctor.js";
 import { register as exec } from "./commands/exec.js";
@@ -34,6 +35,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   // Suites
   record,
   check,
+  coverage,
   accept,
   fuzz,
   gate,

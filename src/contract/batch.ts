@@ -1,4 +1,5 @@
 import { refusal, tooLarge } from "./errors.js";
+import type { Marks } from "./marks.js";
 import type { Request } from "./request.js";
 
 /**
@@ -9,14 +10,16 @@ export interface Batch {
   programs: Uint8Array[];
   /** Offsets in the program's segment: of the memory to give back, and of a word that says where that ends. */
   result: { start: number; endPointer: number };
+  /** Gives each answer the `marks` of what ran from that moment on. Compiled code, in a long computation, marks nothing. */
+  withMarks?: boolean;
 }
 
 /** Undefined unless the program ended by itself, with exit code 0. Only a request of its own can say what went wrong. */
-export type BatchAnswer = { output: Uint8Array; result: Uint8Array } | undefined;
+export type BatchAnswer = { output: Uint8Array; result: Uint8Array; marks?: Marks } | undefined;
 
 const LIMITS = { programs: 1000, programBytes: 0xff00, offset: 0xfffe };
 
-export function checkBatch({ program }: Request, { programs, result }: Batch): Batch {
+export function checkBatch({ program }: Request, { programs, result, withMarks }: Batch): Batch {
   const isOffset = (offset: number): boolean => Number.isInteger(offset) && offset >= 0 && offset <= LIMITS.offset;
   if (!program || !isOffset(result.start) || !isOffset(result.endPointer)) {
     throw refusal(`A batch needs a request with "program", and offsets in "result" from 0 to ${LIMITS.offset}.`);
@@ -24,5 +27,5 @@ export function checkBatch({ program }: Request, { programs, result }: Batch): B
   if (programs.length > LIMITS.programs || programs.some(({ length }) => length > LIMITS.programBytes)) {
     throw tooLarge(`A batch may have ${LIMITS.programs} programs of ${LIMITS.programBytes} bytes each. Send less.`);
   }
-  return { programs, result };
+  return { programs, result, withMarks };
 }

@@ -4,6 +4,7 @@ import type { Batch, BatchAnswer } from "../contract/batch.js";
 import type { DosFile } from "../contract/block.js";
 import { OracleError } from "../contract/errors.js";
 import { MACHINE_NAME } from "../contract/machine-versions.js";
+import type { MarkOptions, Marks } from "../contract/marks.js";
 import type { AssembleRequest } from "../contract/request.js";
 import { MAIN_FILE, PROBE } from "../contract/sources.js";
 import type { Transcript } from "../contract/transcript.js";
@@ -23,6 +24,8 @@ import { runWithReplay, type Attempt } from "./replay.js";
 import { buildPc, type Pc } from "./pc/pc.js";
 import { programCache } from "./program-cache.js";
 import { Snapshots, openSnapshotCache, type SnapshotCache } from "./snapshots/snapshots.js";
+
+type Launch = (instruments: Instrument[]) => Attempt;
 
 export interface EngineOptions extends MachineOptions {
   cache: string;
@@ -49,7 +52,12 @@ export class Engine {
   }
 
   /** `guard` is called often, and throws to abandon the call. `sources` are those of the job's files. */
-  async run(job: Job, guard: () => void, sources: OwnSource[] = []): Promise<Transcript> {
+  async run(
+    job: Job,
+    guard: () => void,
+    sources: OwnSource[] = [],
+    wanted?: MarkOptions,
+  ): Promise<Transcript & { marks?: Marks }> {
     // A detailed trace names lines. To ask for them now saves a second run of NASM.
     const withLines = selectionOf(job.request) && { listing: true, map: true };
     const assembled = job.source && (await this.assemble({ ...job.source, ...withLines }));
@@ -58,6 +66,9 @@ export class Engine {
     try {
       const pc = await buildPc(job, image, guard);
       const machine = (this.#machine ??= new Machine(this.#options));
+      const run: Launch = (instruments) => this.#launch(machine, { ...job, request }, pc, instruments);
+      const disk = { image: { ...pc.bootDisk, write() {} }, bootFiles: job.bootFiles.list };
+      const marked = wanted && new (await import("./marking.js")).MarkedRun(machine, disk, wanted, run);
       const reply = await runWithReplay({
         machine,
         request,
@@ -66,7 +77,7 @@ export class Engine {
         substitutes: job.substitutes,
         guard,
         assemble: (source) => this.assemble(source),
-        run: (instruments) => this.#launch(machine, { ...job, request }, pc, instruments),
+        run: marked?.launch ?? run,
       });
       const provenance = {
         image: job.disk.name,
@@ -76,7 +87,8 @@ export class Engine {
         ...(assembled?.kit && { kit: assembled.kit }),
         requestSha256: job.requestSha256,
       };
-      return { format: 1, ...reply, provenance, digest: sha256OfJson(answerOf(reply)) };
+      const marks = marked && { marks: marked.finish(guard) };
+      return { format: 1, ...reply, provenance, digest: sha256OfJson(answerOf(reply)), ...marks };
     } finally {
       image.close();
     }

@@ -10,6 +10,7 @@ import { RetraceWaits } from "./retrace-waits.js";
 import { Tracepoints } from "./tracepoints.js";
 import {
   Bus,
+  CodeMarks,
   Compiler,
   Core,
   GuestMemory,
@@ -62,6 +63,7 @@ export class Processor {
   readonly jit: Jit;
   readonly idle: IdleLoops;
   readonly tracepoints: Tracepoints;
+  readonly marks: CodeMarks;
   readonly state = { random: 0x1992, caveats: [] as Caveat[] };
   /** Called between slices. It throws to abandon the run. */
   guard: () => void = () => {};
@@ -118,9 +120,11 @@ export class Processor {
       onSystemCall: (operation) => runSystemCall(system, operation),
       onException: () => this.#dropIfRoutine(),
       onCoprocessor: () => coprocessor.execute(),
+      onMarksFull: () => this.marks.drain(),
       beforeInstruction: () => this.#stepper?.beforeInstruction(),
       onInterrupt: (vector, source) => this.#onInterrupt?.(vector, source),
     });
+    this.marks = new CodeMarks(this.emulator);
     this.tracepoints = new Tracepoints(this.#core);
     this.#compiler = new Compiler(this.emulator);
     this.watchVectors(DEFAULT_VECTORS);
@@ -295,13 +299,20 @@ export class Processor {
   /** Gives nothing if v86 gave up: it throws on what it does not emulate. */
   #runSlice(instructions: number): number | undefined {
     try {
-      return this.#core.runSlice(instructions, this.jit.isOn && !this.idle.isLooking ? SPEED.COMPILED : this.#speed);
+      return this.#core.runSlice(instructions, this.jit.isOn && this.#mayCompile() ? SPEED.COMPILED : this.#speed);
     } catch (error) {
       this.isBroken = true;
       if (error instanceof OracleError) throw error;
       this.noteGap("unimplemented");
       return undefined;
     }
+  }
+
+  #mayCompile(): boolean {
+    const { marks } = this;
+    if (this.idle.isLooking || (marks.isOn && marks.forbidsCompiler)) return false;
+    marks.hasGaps ||= marks.isOn;
+    return true;
   }
 
   #dropIfRoutine(): void {

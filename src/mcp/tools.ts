@@ -1,5 +1,6 @@
 import { acceptCaseTool } from "./accept-tool.js";
 import { checkSuiteTool } from "./check-tool.js";
+import { coverageTool } from "./coverage-tool.js";
 import { fuzzTool } from "./fuzz-tool.js";
 import { questionTools } from "./question-tools.js";
 import { imagesResult } from "./results.js";
@@ -17,6 +18,8 @@ export function createTools(options: McpOptions): Tool[] {
       call: async () => imagesResult(await options.oracle.images.list(), options.image),
     },
     fuzzTool(options),
-    ...(options.readsHost ? [checkSuiteTool(options.oracle), acceptCaseTool(options.oracle), upgradeSuiteTool] : []),
+    ...(options.readsHost
+      ? [checkSuiteTool(options.oracle), coverageTool(options.oracle), acceptCaseTool(options.oracle), upgradeSuiteTool]
+      : []),
   ];
 }

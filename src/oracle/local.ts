@@ -3,6 +3,7 @@ import { checkBatch, type Batch, type BatchAnswer } from "../contract/batch.js";
 import type { BootDisk } from "../contract/block.js";
 import { refusal } from "../contract/errors.js";
 import { DEFAULTS } from "../contract/limits.js";
+import type { Marks } from "../contract/marks.js";
 import type { CallOptions, LocalOracle, OracleOptions } from "../contract/oracle.js";
 import { parseAssembleRequest, parseRequest } from "../contract/parse.js";
 import type { Request } from "../contract/request.js";
@@ -51,11 +52,15 @@ export function oracleOn(runner: Runner, options: OracleOptions, directories: Di
       run: withDecodedDrives(request),
       disk,
       substitutes: call.substitutes,
+      marks: call.marks && { from: call.marks.from, withFiles: call.marks.withFiles },
       batch: batch && checkBatch(request, batch),
       overlay: overlay === undefined ? undefined : await overlays.read(overlay),
       wallClockMs: wallClockMs(options, request.timeLimitMs ?? DEFAULTS.timeLimitMs),
     };
-    return runner.perform(task, call.signal);
+    if (!call.marks || batch) return runner.perform(task, call.signal);
+    const { marks, ...transcript } = (await runner.perform(task, call.signal)) as Transcript & { marks: Marks };
+    call.marks.take(marks);
+    return transcript;
   }
 
   const run = (request: Request, call: CallOptions = {}): Promise<Transcript> =>

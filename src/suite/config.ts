@@ -14,6 +14,7 @@ const MAX_EXIT_CODE = 255;
 const LEAVES_OUT = /^(skip|exclude|disable|ignore|omit|except)$/i;
 
 const text = z.string().min(1);
+const percentage = z.number().min(0).max(100).optional();
 
 /** The keys of a candidate that runs in the oracle's machine. */
 const guestShape = {
@@ -83,6 +84,7 @@ const configSchema = z.strictObject({
   build: z.array(text).default([]),
   after: z.array(text).default([]),
   protect: z.array(text).default([]),
+  coverage: z.strictObject({ instructions: percentage, branches: percentage, lines: percentage }).optional(),
   ...judgingShape,
 });
 

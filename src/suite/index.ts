@@ -3,13 +3,17 @@ import { onUse } from "../support/on-use.js";
 export type { CaseResult, CheckReport, Failure, FailureKind, FolderScore, Progress } from "../contract/check.js";
 export type { AcceptReport, RecordReport, RecordResult, Requirement } from "../contract/check.js";
 export { formatAccept } from "../report/acceptance-text.js";
+export type * from "../contract/coverage.js";
 export { formatCheck, type CheckView } from "../report/check-text.js";
+export { formatLcov } from "../report/coverage-lcov.js";
+export { formatCoverage } from "../report/coverage-text.js";
 export { formatJunit } from "../report/junit.js";
 export { formatRecord } from "../report/record-text.js";
 export type { AcceptOptions } from "./accept.js";
 export type { AskOptions } from "./ask-reference.js";
 export type { CheckOptions } from "./build-and-check.js";
 export type { CaseOptions, SuiteConfig } from "./config.js";
+export type { CoverageOptions } from "./coverage.js";
 export type { CandidateDiff } from "./diff-candidate.js";
 export { loadSuite, type Suite, type SuiteCase } from "./load.js";
 export type { RecordOptions } from "./record.js";
@@ -25,3 +29,5 @@ export const diffCandidate = onUse(async () => (await import("./diff-candidate.j
 export const checkSuite = onUse(async () => (await import("./build-and-check.js")).buildAndCheck);
 /** Builds, and pins the candidate's own answer to one case, with the reason why it differs. */
 export const acceptCase = onUse(async () => (await import("./accept.js")).acceptCase);
+/** Builds, and says what the cases reach: of the candidate, of the reference, and of the functions of DOS. */
+export const measureCoverage = onUse(async () => (await import("./coverage.js")).measureCoverage);

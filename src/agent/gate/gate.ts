@@ -5,8 +5,10 @@ import type { CheckReport, Progress } from "../../contract/check.js";
 import { messageOf } from "../../contract/errors.js";
 import type { Oracle } from "../../contract/oracle.js";
 import { realPath } from "../../host/worktree.js";
+import { whyBelowFloor } from "../../report/coverage-text.js";
 import type { AskOptions } from "../../suite/ask-reference.js";
 import { checkSuite } from "../../suite/check.js";
+import { measureCoverage } from "../../suite/index.js";
 import { displayPath, readText } from "../../suite/layout.js";
 import { HELP_FILE } from "../files.js";
 import { loadSuite, readConfig } from "../../suite/load.js";
@@ -38,6 +40,8 @@ export interface GateReport {
   /** Why the check says nothing of the user's work. */
   unjudged?: string;
   progress?: Progress;
+  /** How the candidate's coverage falls short of the suite's floor. It is measured once the check passes. */
+  belowFloor?: string;
   after?: CommandFailure;
   changes: ProtectedChange[];
   /** Why something could not be judged. */
@@ -88,6 +92,10 @@ export async function runGate(oracle: Oracle, suitePath: string, options: GateOp
     report.unjudged =
       (await whyUnjudged(oracle, suite, signal)) ?? (base && (await whyUnloaded(oracle, suite, base, signal)));
     if (passedBefore) report.progress = compareProgress(passedBefore, passingCases(report.check.results));
+    if (report.check.ok && suite.config.coverage) {
+      const coverage = await measureCoverage(oracle, suite, { jobs, onProgress, signal, build: false });
+      report.belowFloor = whyBelowFloor(coverage, suite.config.coverage);
+    }
     if (report.check.ok) report.after = await runCommands(after, folder, signal);
   });
   await compareProtected();
@@ -105,9 +113,10 @@ export function readHelpNote(folder: string): GateReport["help"] {
   return { path: displayPath(path), text: readText(path).trim().slice(0, NOTE_LENGTH) };
 }
 
-function statusOf({ help, changes, trouble, build, check, unjudged, after }: GateReport): GateReport["status"] {
+function statusOf(report: GateReport): GateReport["status"] {
+  const { help, changes, trouble, build, check, unjudged, belowFloor, after } = report;
   if (help) return "needs-person";
   if (changes.length > 0) return "failed";
   if (trouble.length > 0) return "trouble";
-  return !build && check?.ok && !unjudged && !after ? "passed" : "failed";
+  return !build && check?.ok && !unjudged && !belowFloor && !after ? "passed" : "failed";
 }

@@ -23,11 +23,13 @@ const VERDICTS = {
 
 /** What the next attempt needs: what failed and how, briefly. The failures of the cases that `goal` names come first. */
 export function formatGate(report: GateReport, goal?: Goal): string {
-  const { build, check, unjudged, progress, after, trouble, help } = report;
+  const { build, check, unjudged, belowFloor, progress, after, trouble, help } = report;
   return [
     build && formatCommand("build", build),
     check && formatCheck(check, { progress, first: goal && casesOf(goal, check) }),
     unjudged && formatFinding("FAIL candidate", { message: unjudged }),
+    belowFloor &&
+      formatFinding("FAIL coverage", { message: "The cases run too little of your code.", diff: belowFloor }),
     after && formatCommand("after", after),
     formatChanges(report),
     ...trouble.map((message) => formatFinding("TROUBLE", { message })),

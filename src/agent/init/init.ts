@@ -11,19 +11,19 @@ import { readConfig } from "../../suite/load.js";
 import { UNREPEATABLE } from "../../suite/record.js";
 import { formatRecording } from "../../suite/recording.js";
 import { writeFileAtomic } from "../../support/atomic.js";
+import type { AskOptions } from "../../suite/ask-reference.js";
+import { addCatalogue } from "./catalogue.js";
 import { addHooks, addMcpServer, findLauncher } from "./settings.js";
+import type { InitStep } from "./step.js";
 import { ATTRIBUTES, EXAMPLE, EXAMPLE_FILE, instructions } from "./templates.js";
 
-export interface InitOptions {
+export interface InitOptions extends Omit<AskOptions, "filter"> {
   /** The folder of `.mcp.json` and `.claude`. Default: the current one. */
   project?: string;
   /** Of a new suite. */
   reference?: string;
-}
-
-export interface InitStep {
-  path: string;
-  action: "created" | "added to" | "kept";
+  /** Also copies the catalogue's probes into the suite, and records them from its reference. */
+  catalogue?: boolean;
 }
 
 /** Sets a project up, overwriting nothing. All that can be refused is tried before the first file is written. */
@@ -57,10 +57,11 @@ export async function initProject(oracle: Oracle, suitePath: string, options: In
   const config = { format: 1, reference, require: SUCCESS, build: [], after: [], protect };
   fresh.set(configPath, `${JSON.stringify(config, undefined, 2)}\n`);
 
-  return [
+  const steps = [
     ...[...fresh].map(([path, text]) => write(path, existsSync(path) ? undefined : text)),
     ...[...merged].map(([path, text]) => write(path, text)),
   ];
+  return options.catalogue ? [...steps, ...(await addCatalogue(oracle, folder, options))] : steps;
 }
 
 /** The rule goes first, so that any rule of the file's own wins over it. */

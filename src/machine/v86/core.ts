@@ -23,6 +23,7 @@ export interface CoreEvents {
   /** The first since `clearException` has been noted. */
   onException(): void;
   onCoprocessor(): void;
+  onMarksFull(): void;
   onSystemCall(operation: number): void;
   onInterrupt(vector: number, source: InterruptSource): void;
 }
@@ -107,6 +108,7 @@ export class Core {
     else if (request === HOST_CALL.COPROCESSOR) this.#events.onCoprocessor();
     else if (request === HOST_CALL.TRACEPOINT) this.#events.onTracepoint(this.linearIp);
     else if (request === HOST_CALL.EXCEPTION) this.#events.onException();
+    else if (request === HOST_CALL.MARKS_FULL) this.#events.onMarksFull();
     else if (request === HOST_CALL.STEP) this.#events.beforeInstruction();
     else this.#events.onInterrupt(argument & 0xff, INTERRUPT_SOURCES[argument >> 8] ?? "exception");
   }

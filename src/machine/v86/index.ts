@@ -1,6 +1,7 @@
 // The typed adapter. Nothing outside this folder names a member, an import or an address of v86: a lint rule holds that.
 export { Board, type BoardState } from "./board.js";
 export { Bus, type Ports, type Width } from "./bus.js";
+export { CodeMarks } from "./code-marks.js";
 export { Compiler, type CompiledModule } from "./compiler.js";
 export { Core, type InterruptSource, type ProcessorException, type Write } from "./core.js";
 export { DiskControllers, asV86Buffer } from "./disk-controllers.js";

@@ -1,3 +1,5 @@
+import { MARK_ENTRY } from "../../contract/marks.js";
+
 /**
  * The one definition of the flags and addresses that the hooks of emulator/ and this folder share. First, those in the
  * WebAssembly memory of the pinned v86, each of which the build checks against a running one: see emulator/README.md.
@@ -140,7 +142,13 @@ export const MARK = { BREAKPOINT: 1, TRACEPOINT: 2 } as const;
 export const FORMS = BREAKPOINTS - WASM_PAGE_BYTES;
 const CACHE_SIZE = { ENTRIES: 8192, ENTRY_BYTES: 256 } as const;
 export const DECODER_CACHE = { ...CACHE_SIZE, START: FORMS - CACHE_SIZE.ENTRIES * CACHE_SIZE.ENTRY_BYTES };
-export const HEAP_END = DECODER_CACHE.START - WASM_PAGE_BYTES;
+
+export { MARK_ENTRY };
+const MARKS_SIZE = { SLOTS: 0x200000, SLOT_BYTES: 8, SLOT_DISTANCES: 4, SLOT_ENTRY: 6, ENTRIES: 0x10000 } as const;
+const MARKS_LOG = DECODER_CACHE.START - MARKS_SIZE.ENTRIES * MARK_ENTRY.BYTES;
+/** The slots and the log of emulator/coverage.ts. */
+export const COVERAGE = { ...MARKS_SIZE, LOG: MARKS_LOG, START: MARKS_LOG - MARKS_SIZE.SLOTS * MARKS_SIZE.SLOT_BYTES };
+export const HEAP_END = COVERAGE.START - WASM_PAGE_BYTES;
 
 /** The hooks' variables that no snapshot holds. */
 export const TRANSIENT = {
@@ -150,6 +158,9 @@ export const TRANSIENT = {
   TRACED_VECTORS: HEAP_END + 0xe00,
   TRACED_COUNT: HEAP_END + 0xf00,
   MARKS_EVERYWHERE: HEAP_END + 0xf04,
+  /** Not zero while instructions are marked for coverage; and how many entries its log has. */
+  MARKING: HEAP_END + 0xdf0,
+  MARK_COUNT: HEAP_END + 0xdf4,
   /** What `list_writes` has found. */
   WRITES: HEAP_END + 0xf10,
   WATCHED_COUNT: HEAP_END + 0x100,
@@ -257,7 +268,15 @@ export const SEGMENT = { es: 0, cs: 1, ss: 2, ds: 3, fs: 4, gs: 5 } as const;
 export const SYSTEM_REGISTER = { task: 6, ldt: 7 } as const;
 
 /** The low byte of what the hooks pass to `$call_host`. */
-export const HOST_CALL = { STEP: 1, INTERRUPT: 2, COPROCESSOR: 3, SYSTEM: 4, TRACEPOINT: 5, EXCEPTION: 6 } as const;
+export const HOST_CALL = {
+  MARKS_FULL: 16,
+  STEP: 1,
+  INTERRUPT: 2,
+  COPROCESSOR: 3,
+  SYSTEM: 4,
+  TRACEPOINT: 5,
+  EXCEPTION: 6,
+} as const;
 
 /** The operations of src/machine/protection/, in the byte above `HOST_CALL.SYSTEM`. */
 export const SYSTEM_CALL = {

@@ -15,7 +15,7 @@ import { programOf, runProgram, terminateAddressOf, type ProgramEntry } from "./
 const COMPARED_BYTES = 16;
 
 /** Starts the request's program in the way that it asks for, once, and runs each of the batch's in its place. */
-export function launchBatch(context: LaunchContext, { programs, result }: Batch): BatchAnswer[] {
+export function launchBatch(context: LaunchContext, { programs, result, withMarks = false }: Batch): BatchAnswer[] {
   const { machine, request, files, clock } = context;
   const program = programOf(context);
   const start = [request.launch, request.loadSegment, request.lines, sha256(program.bytes)];
@@ -24,13 +24,26 @@ export function launchBatch(context: LaunchContext, { programs, result }: Batch)
     const entry = context.resume(key, () => runToFirstCall(context, program));
     if (!entry) return undefined;
     machine.memory.write(linear(entry.psp, PSP.bytes), bytes);
-    const { verdict, steps, output } = runProgram(context, entry);
+    const { marks } = machine.processor;
+    let run: ReturnType<typeof runProgram>;
+    let log: Uint8Array | undefined;
+    try {
+      marks.isOn = withMarks;
+      run = runProgram(context, entry);
+    } finally {
+      if (withMarks) log = marks.take();
+    }
+    const { verdict, steps, output } = run;
     const [step] = steps;
     if (verdict || step?.exitCode !== 0 || step.termination !== "normal") return undefined;
     const length = machine.memory.word(linear(entry.psp, result.endPointer)) - result.start;
     if (length < 0) return undefined;
     // A copy of its own, as a message to another thread takes the whole buffer behind a view.
-    return { output: Uint8Array.from(output), result: machine.memory.read(linear(entry.psp, result.start), length) };
+    return {
+      output: Uint8Array.from(output),
+      result: machine.memory.read(linear(entry.psp, result.start), length),
+      ...(log && { marks: { log } }),
+    };
   };
   return programs.map(answer);
 }

@@ -1,0 +1,40 @@
+import type { Scope } from "./debug-options.js";
+
+/**
+ * One entry of the log of coverage: an instruction that has run. It has the base of CS, the offset in that segment, the
+ * bytes that were around the instruction, and a bit for each distance at which the next instruction was found. The bit
+ * `FAR` stands for any greater distance, and for one backwards.
+ */
+export const MARK_ENTRY = {
+  SLOT: 0,
+  BASE: 4,
+  IP: 8,
+  DISTANCES: 10,
+  CODE: 12,
+  CODE_BEFORE: 12,
+  CODE_BYTES: 32,
+  BYTES: 44,
+  FAR: 15,
+} as const;
+
+/** A file of the boot disk that may hold code. */
+export interface CodeFile {
+  path: string;
+  /** Of a packed file, these are the memory that it unpacked itself into. */
+  bytes: Uint8Array;
+  isUnpacked: boolean;
+}
+
+export interface MarkOptions {
+  /** What lies between there and the program is run again, and not restored. */
+  from: Scope;
+  /** Also gives the files that the boot read, and the request's boot files. */
+  withFiles?: boolean;
+}
+
+/** What ran for one request. It holds the guest's code, so it is no part of a transcript and never leaves the process. */
+export interface Marks {
+  /** Entries of `MARK_ENTRY`, in the order in which they first ran. */
+  log: Uint8Array;
+  files?: CodeFile[];
+}
