@@ -32,7 +32,11 @@ test("damage that no call shows is one finding, of the call that does it, and a 
   const suite = await plant("delete-changes-vector");
   const run = () => fuzz(oracle, { suite, areas: ["directories"], seed: 1, cases: 17, record: true });
   expect((await run()).findings).toMatchObject([
-    { title: expect.stringMatching(/^41h .*damage/), detail: expect.stringContaining("Vector 62h changed") },
+    {
+      title: expect.stringMatching(/^41h .*damage/),
+      detail: expect.stringContaining("Vector 62h changed"),
+      alsoIn: [],
+    },
   ]);
   expect(await run()).toMatchObject({ findings: [], known: [expect.stringContaining("41h")], warnings: [] });
 });

@@ -4,6 +4,7 @@ import { entriesOf, functionNumber, isCall, withoutOrphans, type Case, type Case
 import { keyOf, type NumberedCase, type Target } from "../../core/target.js";
 import { generateCase } from "./generate/generate.js";
 import { writeFinding } from "./probe/finding.js";
+import { isDamage } from "./run/compare.js";
 import type { CaseRun, Sides } from "./run/sides.js";
 import { createOriginFinder } from "./triage/origin.js";
 import { signatureOf, suspectsOf, type CallSignature } from "./triage/signature.js";
@@ -27,7 +28,8 @@ export function createCallsTarget(sides: Sides, areas: readonly FuzzArea[]): Tar
     isUnspecified: (witness) => isUnspecified(sides, witness),
     findOrigin: createOriginFinder(sides),
     writeFinding: (witness) => writeFinding(sides, witness),
-    subjectOf: ({ difference }) => functionNumber(difference.fn),
+    // Damage is seen after a case's last call, whichever call did it.
+    subjectOf: ({ difference: { field, fn } }) => (isDamage(field) ? field.name : functionNumber(fn)),
   };
 }
 
