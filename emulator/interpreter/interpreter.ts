@@ -1,3 +1,4 @@
+import { mayBranch } from "../../src/contract/marks.js";
 import { SEGMENT, TLB } from "../../src/machine/v86/layout.js";
 import { isUnnoted, noteDistance, slotOf } from "../coverage.js";
 import { add, and, below, call, choose, dispatch, eq, func, increase, jumpIf, leave, load, ne } from "../wat.js";
@@ -61,17 +62,15 @@ function commonInterpreter(isMarking: boolean): string {
           ${set("$override", 0)}
           (loop $decode
             ${marking(
-              set("$from", "$start"),
               set("$slot", slotOf("$start")),
               when(isUnnoted("$slot", "$start"), save, set("$slot", note), "(br $fetch)"),
             )}
             (block $next
-              (block $far ${dispatch(load(8, "$code"), commonInstructions(), "$uncommon")})
+              (block $far ${dispatch(load(8, "$code"), isMarking ? markingWays(commonInstructions()) : commonInstructions(), "$uncommon")})
               ${set("$start", add("$result", "$bias"))}
               ${increase("$counter", 1)}
               ${save}
               (br $arrived))
-            ${marking(set("$from", sub("$start", "$from")), noteDistance("$slot", "$from"))}
             ${increase("$counter", 1)}
             ${when(not(below("$counter", "$limit")), save, leave(0))}
             ${set("$code", "$start")}
@@ -100,6 +99,14 @@ function commonInterpreter(isMarking: boolean): string {
     store(8, "@BOUNDARY", 1),
     leave(0),
   );
+}
+
+/** Only a conditional jump notes where it has led. */
+function markingWays(table: Table): Table {
+  const note = `${set("$from", sub("$start", "$from"))} ${noteDistance("$slot", "$from")} (br $next)`;
+  const marked = (code: string): string =>
+    `${set("$from", "$start")} (block $jumped ${code.replaceAll("(br $next)", "(br $jumped)")}) ${note}`;
+  return Array.from(table, (code, opcode) => (code && mayBranch(opcode) ? marked(code) : code));
 }
 
 /**

@@ -17,6 +17,11 @@ export const MARK_ENTRY = {
   FAR: 15,
 } as const;
 
+/** Whether a conditional jump may have this opcode. The distances of other instructions are not always noted. */
+export function mayBranch(opcode: number): boolean {
+  return opcode >> 4 === 0x7 || opcode >> 2 === 0xe0 >> 2 || opcode === 0x0f;
+}
+
 /** A file of the boot disk that may hold code. */
 export interface CodeFile {
   path: string;

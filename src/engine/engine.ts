@@ -15,6 +15,7 @@ import { launch } from "../session/launch/index.js";
 import type { LaunchContext } from "../session/launch/launcher.js";
 import { Machine, type MachineOptions } from "../machine/machine.js";
 import { sha256OfJson } from "../support/hash.js";
+import type * as Marking from "./marking.js";
 import { GivenModules, type OwnSource } from "./modules.js";
 import { BootDisks } from "./pc/boot-disks.js";
 import { buildId } from "./build-id.js";
@@ -38,6 +39,7 @@ export class Engine {
   readonly #givenModules = new GivenModules();
   #cache: SnapshotCache | undefined;
   #machine: Machine | undefined;
+  #marking: typeof Marking | undefined;
   #assembler: Assembler | undefined;
 
   constructor(options: EngineOptions) {
@@ -68,7 +70,8 @@ export class Engine {
       const machine = (this.#machine ??= new Machine(this.#options));
       const run: Launch = (instruments) => this.#launch(machine, { ...job, request }, pc, instruments);
       const disk = { image: { ...pc.bootDisk, write() {} }, bootFiles: job.bootFiles.list };
-      const marked = wanted && new (await import("./marking.js")).MarkedRun(machine, disk, wanted, run);
+      const marked =
+        wanted && new (this.#marking ??= await import("./marking.js")).MarkedRun(machine, disk, wanted, run);
       const reply = await runWithReplay({
         machine,
         request,

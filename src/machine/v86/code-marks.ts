@@ -40,7 +40,8 @@ export class CodeMarks {
   /** Stops marking, gives the log, and forgets it. */
   take(): Uint8Array {
     this.drain();
-    const log = new Uint8Array(Buffer.concat(this.#drained.splice(0)));
+    const parts = this.#drained.splice(0);
+    const log = parts.length === 1 ? parts[0]! : Buffer.concat(parts);
     this.isOn = this.hasGaps = this.forbidsCompiler = false;
     this.#room = COMPACT_BYTES;
     return log;

@@ -1,4 +1,4 @@
-import { MARK_ENTRY, type CodeFile, type Marks } from "../../contract/marks.js";
+import { MARK_ENTRY, mayBranch, type CodeFile, type Marks } from "../../contract/marks.js";
 import { asBuffer } from "../../support/text.js";
 import { FileIndex } from "./file-index.js";
 
@@ -8,6 +8,7 @@ export const HAS_RUN = 1 << (MARK_ENTRY.FAR + 1);
 const LIKELY = { bytes: 4, share: 0.55 };
 /** Another program may have the same library routine. A new piece must be this share of its segment's code, or this long. */
 const OWN = { share: 0.25, instructions: 300 };
+const PREFIXES = new Set([0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65, 0x66, 0x67, 0xf2, 0xf3]);
 
 /** A part of a file that runs with its offset in the file `shift` above its offset in the segment. */
 interface Piece {
@@ -92,9 +93,16 @@ export class Reached {
       }
       if (!best || most < LIKELY.share) continue;
       last = best;
-      visit(best, ip + best.shift, HAS_RUN | log.readUInt16LE(entry + MARK_ENTRY.DISTANCES));
+      visit(best, ip + best.shift, HAS_RUN | distancesOf(log, entry));
     }
   }
+}
+
+/** Only those of a conditional jump count: a return to a new caller is no news. */
+function distancesOf(log: Buffer, entry: number): number {
+  let code = entry + MARK_ENTRY.CODE + MARK_ENTRY.CODE_BEFORE;
+  while (PREFIXES.has(log[code]!)) code++;
+  return mayBranch(log[code]!) ? log.readUInt16LE(entry + MARK_ENTRY.DISTANCES) : 0;
 }
 
 function keyOf({ file, shift }: Piece): number {
