@@ -7,9 +7,11 @@ import { neverReturns } from "../session/call-stack.js";
 import { farAddress } from "../support/hex.js";
 import { decodeCp437 } from "../support/text.js";
 import type { CodeAddress } from "../observe/address.js";
+import { CallBreakpoints } from "./call-breakpoints.js";
 import { capture, describeCapture, type TakenStop } from "./capture.js";
 import type { Flow, FlowListener } from "./flow.js";
 import { frameTitle, type Frame } from "./frames.js";
+import { isHidden, peek } from "./peek.js";
 import type { Symbols } from "../observe/symbols/placement.js";
 import type { RunProgress } from "../observe/progress.js";
 import { DISK_BIOS, Watchpoints, type Watched, type Write } from "./watchpoints.js";
@@ -42,7 +44,11 @@ export class Stops implements FlowListener {
     for (const place of Object.values(this.#places).flat()) symbols.check(place);
     this.#checkWatchedBytes();
     this.#breakOffsets = new Set(this.#places.break.flatMap((place) => symbols.offsetOf(place) ?? []));
-    for (const place of this.#places.break) if ("vector" in place) flow.calledVectors.add(place.vector);
+    flow.listeners.push(
+      new CallBreakpoints(flow, progress, this.#places.break, (call) =>
+        this.#take(call.caller, "break", () => `breakpoint at ${frameTitle(call)}`, { registers: call.registers }),
+      ),
+    );
     if (this.#places.watch.length > 0) flow.calledVectors.add(DISK_BIOS);
     this.#watchpoints = new Watchpoints(flow, (write) => this.#onWrite(write));
     const { memory } = flow.machine;
@@ -77,14 +83,7 @@ export class Stops implements FlowListener {
   }
 
   onEnter(frame: Frame): void {
-    const { ax } = frame.registers;
-    const isWanted = (place: Place): boolean =>
-      "vector" in place &&
-      place.vector === frame.vector &&
-      (place.function === undefined || place.function === (place.isAx ? ax : ax >> 8));
     if (neverReturns(frame)) this.#takeLast(frame.caller, `the program asks to end, with ${frameTitle(frame)}`);
-    if (!this.#places.break.some(isWanted)) return;
-    this.#take(frame.caller, "break", () => `breakpoint at ${frameTitle(frame)}`, { registers: frame.registers });
   }
 
   onResume(): void {
@@ -133,8 +132,9 @@ export class Stops implements FlowListener {
 
   #dump(place: Place, registers: RegisterSet): NonNullable<Stop["dumps"]> {
     const [at] = this.#symbols.locate(place, registers);
-    if (!at) return [];
-    const bytes = this.#flow.machine.memory.read(at.linear, place.length ?? DEBUG_DEFAULTS.dumpBytes);
+    const { length = DEBUG_DEFAULTS.dumpBytes } = place;
+    if (!at || isHidden(this.#flow.machine, at.linear, length)) return [];
+    const bytes = peek(this.#flow.machine, at.linear, length);
     const text = decodeCp437(bytes.map((byte) => (byte < 0x20 || byte >= 0x7f ? ".".charCodeAt(0) : byte)));
     return [{ place: place.text, address: farAddress(at), hex: bytes.toString("hex").toUpperCase(), text }];
   }

@@ -4,6 +4,7 @@ import { showPlace } from "../report/stop-text.js";
 import { isInRom, type CodeAddress, type Namer } from "../observe/address.js";
 import type { Flow } from "./flow.js";
 import { frameTitle } from "./frames.js";
+import { isHidden, isInVideoCard, peek } from "./peek.js";
 
 export const DISK_BIOS = 0x13;
 
@@ -17,7 +18,7 @@ export interface Write {
   watched: Pick<Watched, "text" | "at">;
   writer: CodeAddress;
   reason: (name: Namer) => string;
-  write: NonNullable<Stop["write"]>;
+  write: Stop["write"];
 }
 
 /** A place of up to this many bytes is shown whole, as a number. Of a longer one, only the part that changed. */
@@ -40,12 +41,11 @@ export class Watchpoints {
   }
 
   set(places: Watched[]): void {
-    const { memory } = this.#flow.machine;
     this.#watched = places.map(
       (place) =>
         this.#watched.find(({ text, at }) => text === place.text && at.linear === place.at.linear) ?? {
           ...place,
-          bytes: memory.read(place.at.linear, place.length),
+          bytes: peek(this.#flow.machine, place.at.linear, place.length),
         },
     );
   }
@@ -53,7 +53,7 @@ export class Watchpoints {
   /** After a stretch that was not followed, whose writers are not known. */
   resume(): void {
     for (const watched of this.#watched) {
-      watched.bytes = this.#flow.machine.memory.read(watched.at.linear, watched.length);
+      watched.bytes = peek(this.#flow.machine, watched.at.linear, watched.length);
       watched.written = undefined;
     }
   }
@@ -76,18 +76,20 @@ export class Watchpoints {
 
   /** `last` is the instruction that has just run. */
   check(last: CodeAddress): void {
-    const { memory } = this.#flow.machine;
+    const { machine } = this.#flow;
     for (const watched of this.#watched) {
-      const { bytes: old, written } = watched;
-      if (!written && memory.holds(watched.at.linear, old)) continue;
+      const { at, length, bytes: old, written } = watched;
+      // The card is too slow to be read after each instruction.
+      if (!written && (isInVideoCard(machine, at.linear, length) || machine.memory.holds(at.linear, old))) continue;
       watched.written = undefined;
-      watched.bytes = memory.read(watched.at.linear, watched.length);
+      watched.bytes = peek(machine, at.linear, length);
       this.#report(watched, old, watched.bytes, last, written);
     }
   }
 
   #report({ text, at, length }: Watched, old: Buffer, now: Buffer, last: CodeAddress, written = [0, 0]): void {
-    const isSame = old.equals(now);
+    const hasValues = !isHidden(this.#flow.machine, at.linear, length);
+    const isSame = !hasValues || old.equals(now);
     const isNumber = length <= NUMBER_BYTES;
     const differs = (byte: number, index: number): boolean => byte !== now[index];
     const [first = 0, end = 0] = isNumber
@@ -102,9 +104,11 @@ export class Watchpoints {
         : digits(bytes).slice(0, 2 * MAX_BYTES_IN_REASON) + (end - first > MAX_BYTES_IN_REASON ? "..." : "");
     const changed = { cs: at.cs, ip: at.ip + first, linear: at.linear + first };
     const address = farAddress(changed);
+    const values = isSame
+      ? `was written with ${shown(now)}, which it had`
+      : `changed from ${shown(old)} to ${shown(now)}`;
     const change = (name: Namer): string =>
-      `watchpoint ${text}: ${showPlace({ address, symbol: name(changed).symbol })} ` +
-      (isSame ? `was written with ${shown(now)}, which it had` : `changed from ${shown(old)} to ${shown(now)}`);
+      `watchpoint ${text}: ${showPlace({ address, symbol: name(changed).symbol })} ${hasValues ? values : "was written"}`;
 
     // What the BIOS writes, by itself or by DMA, is the doing of the instruction that called it.
     const { frames, current } = this.#flow;
@@ -120,7 +124,7 @@ export class Watchpoints {
       watched: { text, at },
       writer,
       reason: (name) => change(name) + by,
-      write: { address, old: digits(old), new: digits(now) },
+      write: hasValues ? { address, old: digits(old), new: digits(now) } : undefined,
     });
   }
 }

@@ -1,3 +1,4 @@
+import { expectsReset } from "../machine/bios/shutdown.js";
 import type { Machine } from "../machine/machine.js";
 import type { ProcessorException } from "../machine/processor.js";
 import { FRAME_BYTES } from "./call-stack.js";
@@ -8,7 +9,8 @@ const EXCEPTION_VECTORS = 32;
 /**
  * Runs one line, and gives the exception that went wrong in it, if any. One that goes to a handler which was there before
  * the line is DOS's to deal with, and always counts. One that goes to the program's own is routine, as in a test of the
- * processor or under Windows. It counts only if the line does not end, and its handler has not got past it.
+ * processor or under Windows. So is one with which a program resets the processor. These count only if the line does not
+ * end, and the program has not got past them.
  */
 export function withExceptions<Ending extends { isOver: boolean }>(
   machine: Machine,
@@ -20,7 +22,8 @@ export function withExceptions<Ending extends { isOver: boolean }>(
   let last: { exception: ProcessorException; ss: number; top: number; address: number } | undefined;
   processor.isRoutineException = (exception) => {
     const slot = 4 * exception.vector;
-    if (processor.interruptTable === table && memory.holds(slot, vectors.subarray(slot, slot + 4))) return false;
+    const goesToDos = processor.interruptTable === table && memory.holds(slot, vectors.subarray(slot, slot + 4));
+    if (goesToDos && !expectsReset(machine)) return false;
     // A protected-mode handler has a stack of its own, on which nothing shows whether it is done.
     const place = { ss: registers.all().ss, top: registers.linearSp, address: registers.linearIp };
     last = processor.interruptTable === table ? { exception, ...place } : undefined;

@@ -100,3 +100,21 @@ test("a recursion is named if it never ends, and not if it does", async () => {
   expect((await oracle.run({ source: endless })).postMortem).toMatchObject({ kind: "recursion", symbol: "again" });
   expect((await oracle.run({ source: deep })).postMortem).toMatchObject({ kind: "end" });
 });
+
+test.each([
+  ["an interrupt with no vector table", "lidt [none] / int3"],
+  ["an invalid opcode in protected mode", "lidt [none] / mov eax, cr0 / inc ax / mov cr0, eax / ud2"],
+  ["a stack with no room", "mov sp, 1 / push ax"],
+])("a reset by %s, after which the BIOS goes back to the program, is no fault", async (_, fault) => {
+  const resetThen = (end: string) => ({
+    source: com(
+      "cli / push 40h / pop es / mov word [es:67h], back / mov [es:69h], cs / mov al, 8Fh / out 70h, al / mov al, 0Ah / " +
+        `out 71h, al / ${fault} / back: mov ax, cs / mov ss, ax / mov sp, 0FFFEh / sti / ${end} / none: dw 0, 0, 0`,
+    ),
+    timeLimitMs: 200,
+  });
+  const healthy = await oracle.run(resetThen("ret"));
+  expect(healthy.outcome).toBe("completed");
+  expect([healthy.steps[0]!.exception ?? undefined, healthy.postMortem]).toEqual([undefined, undefined]);
+  expect((await oracle.run(resetThen("spin: jmp spin"))).postMortem).toMatchObject({ kind: "end", symbol: "spin" });
+});

@@ -127,3 +127,40 @@ test("a place in a source that is never loaded gives a caveat", async () => {
   expect(stops).toEqual([]);
   expect(caveats).toMatchObject([{ code: "symbols-not-found", message: expect.stringContaining("X.COM") }]);
 });
+
+test.each([
+  ["INT", "int 21h"],
+  ["a far call", "pushf / call far [old]"],
+  ["a far jump", "pushf / push cs / push back / jmp far [old]"],
+  ["RETF", "pushf / push cs / push back / push dword [old] / retf"],
+  ["IRET", "pushf / push cs / push back / pushf / push dword [old] / iret"],
+  ["CALL 5", "mov cl, ah / call 5"],
+  ["another vector", "int 63h"],
+  ["a call past a hook", "push ax / mov ax, 2521h / mov dx, hook / int 21h / pop ax / pushf / call far [old]"],
+  ["a hook", "push ax / mov ax, 2521h / mov dx, hook / int 21h / pop ax / int 21h"],
+])("a breakpoint on a call stops once where DOS is reached by %s", async (_, way) => {
+  const source = com(
+    "mov ax, 3521h / int 21h / mov [old], bx / mov [old + 2], es / push ds / lds dx, [old] / mov ax, 2563h / int 21h / " +
+      `pop ds / mov ah, 19h / ${way} / back: lds dx, [old] / mov ax, 2521h / int 21h / ret / ` +
+      "hook: jmp far [cs:old] / old: dd 0",
+  );
+  const stops = await stopsOf({ break: ["int 21/19"] }, source);
+  expect(stops).toMatchObject([{ source: expect.stringMatching(/^probe.asm:/), registers: { sp: 0xfffe } }]);
+});
+
+test("a watchpoint and a dump have the bytes of the text screen", async () => {
+  const source = com(
+    "push 0B800h / pop es / mov word [es:3000], 1F41h / same: mov word [es:3000], 1F41h / other: inc byte [es:3000] / ret",
+  );
+  expect((await stopsOf({ watch: ["B800:0BB8"], dump: ["B800:0BB8+2"] }, source)).slice(1)).toMatchObject([
+    { symbol: "same", write: { old: "411F", new: "411F" } },
+    { symbol: "other", write: { old: "411F", new: "421F" }, dumps: [{ hex: "421F" }] },
+  ]);
+});
+
+test("a write to a picture stops, with no values that were not read", async () => {
+  const source = com("mov ax, 93h / int 10h / push 0A000h / pop es / plot: mov byte [es:5], 9 / ret");
+  const stop = (await stopsOf({ watch: ["A000:0005+1"], dump: ["A000:0005"] }, source)).at(-1)!;
+  expect(stop).toMatchObject({ symbol: "plot", reason: "watchpoint A000:0005+1: A000:0005 was written" });
+  expect([stop.write, stop.dumps]).toEqual([undefined, undefined]);
+});

@@ -29,6 +29,11 @@ const RESUMES: Record<number, (call: BiosCall) => void> = {
   0x0c: (call) => call.registers.set(popFrom(resumePointer(call), call, ["ip", "cs"])),
 };
 
+/** Whether the program has asked the BIOS to come back to it after the next reset. */
+export function expectsReset({ chipset }: BiosCall): boolean {
+  return chipset.rtc.shutdownCode in RESUMES;
+}
+
 /**
  * After a reset of the processor, which is how a 286 leaves protected mode: goes back to the program, if the shutdown
  * code asks for that. Gives false, and changes nothing, where a PC would boot again.

@@ -1,6 +1,7 @@
 import type { GuestMemory } from "../../machine/memory.js";
-import { linear } from "../../machine/registers.js";
-import { OPCODE } from "../../session/call-stack.js";
+import type { Machine } from "../../machine/machine.js";
+import { linear, type Registers } from "../../machine/registers.js";
+import { FRAME_BYTES, OPCODE, type Call } from "../../session/call-stack.js";
 import type { CodeAddress } from "../address.js";
 
 const CALL = { near: 0xe8, far: 0x9a, group: 0xff };
@@ -18,6 +19,17 @@ export function callSiteBefore(
   const byteBefore = (distance: number): number => memory.byte(linear(cs, ip) - distance);
   const start = (ip - lengthOfCall(byteBefore, vector)) & 0xffff;
   return { cs, ip: start, linear: linear(cs, start) };
+}
+
+/** At a call's handler: the registers as its caller had them. */
+export function callerRegisters(
+  { memory, registers }: Machine,
+  call: Call,
+  flags: number,
+): ReturnType<Registers["full"]> {
+  const { cs, ip } = callSiteBefore(memory, call.caller, call.vector);
+  const sp = (call.registers.sp + FRAME_BYTES) & 0xffff;
+  return Object.assign(registers.full(), { ax: call.registers.ax, cs, ip, sp, flags });
 }
 
 function lengthOfCall(byteBefore: (distance: number) => number, vector: number | undefined): number {

@@ -4,12 +4,12 @@ import type { TracedCall } from "../../contract/call.js";
 import type { Scope, TraceOptions } from "../../contract/debug-options.js";
 import { LIMITS } from "../../contract/limits.js";
 import type { RegisterSet } from "../../contract/stop.js";
-import { FRAME_BYTES, isExec, type Call } from "../../session/call-stack.js";
+import { isExec, type Call } from "../../session/call-stack.js";
 import { asBuffer } from "../../support/text.js";
 import { isInRom } from "../address.js";
 import { BOOT_STEP, type RunProgress } from "../progress.js";
 import { MAX_BYTES, readArguments, readResults } from "./buffers.js";
-import { callSiteBefore } from "./call-site.js";
+import { callSiteBefore, callerRegisters } from "./call-site.js";
 import { DriverRequests, type DriverRequest } from "./driver-requests.js";
 import { InterruptCalls } from "./interrupt-calls.js";
 import { TransferArea } from "./transfer-area.js";
@@ -68,13 +68,7 @@ export class Tracer {
     else this.#noteHandler(call);
     if (!this.#vectors.includes(vector) || !(this.#from || this.#isProgramCall(call))) return;
 
-    const { cs, ip } = callSiteBefore(memory, caller, vector);
-    const sp = (call.registers.sp + FRAME_BYTES) & 0xffff;
-    const record = this.#begin(
-      vector,
-      Object.assign(registers.full(), { ax: call.registers.ax, cs, ip, sp, flags }),
-      {},
-    );
+    const record = this.#begin(vector, callerRegisters(machine, call, flags), {});
     if (!record) return;
     const { spec } = functionOf(record);
     readArguments(memory, spec, record);
