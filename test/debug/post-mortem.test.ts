@@ -118,3 +118,27 @@ test.each([
   expect([healthy.steps[0]!.exception ?? undefined, healthy.postMortem]).toEqual([undefined, undefined]);
   expect((await oracle.run(resetThen("spin: jmp spin"))).postMortem).toMatchObject({ kind: "end", symbol: "spin" });
 });
+
+test("an exception that a resident program deals with is no fault", async () => {
+  const skips = "h: mov bp, sp / add word [bp], 2 / iret";
+  const resident = com(`mov ax, 2506h / mov dx, h / int 21h / mov dx, 200h / int 27h / ${skips}`);
+  const run = await oracle.run({ files: { "X.COM": { source: resident } }, commands: ["X"], source: com("ud2 / ret") });
+  expect(run.outcome).toBe("completed");
+  expect(run).not.toHaveProperty("postMortem");
+});
+
+test("an exception that a program's handler passes on to DOS is blamed", async () => {
+  const source = com(
+    "mov ax, 3500h / int 21h / mov [old], bx / mov [old + 2], es / mov ax, 2500h / mov dx, h / int 21h / " +
+      "xor cx, cx / bad: div cx / ret / h: jmp far [cs:old] / old: dd 0",
+  );
+  expect((await oracle.run({ source })).postMortem).toMatchObject({ kind: "exception", symbol: "bad" });
+});
+
+test("a handler that has returned is not taken to be stuck, though its frame is left under later locals", async () => {
+  const source = com(
+    "mov ax, 2500h / mov dx, h / int 21h / xor cx, cx / div cx / sub sp, 100 / spin: jmp spin / " +
+      "h: inc cx / xor dx, dx / iret",
+  );
+  expect((await oracle.run({ source, timeLimitMs: 20 })).postMortem).toMatchObject({ kind: "end", symbol: "spin" });
+});

@@ -22,13 +22,13 @@ export function runSteps(
   lines: string[],
   act: (line: string, index: number) => End,
 ): Steps {
-  const { machine, output, processes } = session;
+  const { output, processes } = session;
   const steps: Step[] = [];
   for (const [index, command] of lines.entries()) {
     const start = output.length;
     processes.beginLine();
     session.emit((observer) => observer.onStep?.(index));
-    const { end, isOver, ...ending } = withExceptions(machine, () => {
+    const { end, isOver, ...ending } = withExceptions(session, () => {
       let end = act(command, index);
       if (output.length > LIMITS.outputBytes) [end, output.length] = ["output-limit", LIMITS.outputBytes];
       return { end, isOver: end === "prompt" || end === "exited" };
