@@ -13,6 +13,9 @@ const SUFFIXES = {
   acceptance: /\.accepted$/i,
 };
 
+/** Git's folder, Emacs's locks and macOS's resource forks. The last two end in the name of the file that they are for. */
+const NO_PART = /^\.(git$|[#_])/;
+
 export type Role = keyof typeof SUFFIXES;
 
 /** What a file is to a suite, going by its name, and that name less the suffix. */
@@ -27,7 +30,10 @@ export function recordingFile(name: string, reference: string): string {
 
 /** Every file below a folder, sorted, with forward slashes. A link to a folder is followed, or else listed. */
 export function listFiles(folder: string, { followLinks = true } = {}): string[] {
-  const entries = walk(displayPath(folder), { links: followLinks ? "all" : "none", skip: (name) => name === ".git" });
+  const entries = walk(displayPath(folder), {
+    links: followLinks ? "all" : "none",
+    skip: (name) => NO_PART.test(name),
+  });
   return [...entries].flatMap(({ name, kind }) => (kind === "file" || kind === "other" ? [name] : [])).sort();
 }
 

@@ -46,7 +46,23 @@ function stubEnv(name: string, value: string): void {
   onTestFinished(() => void vi.unstubAllEnvs());
 }
 
+test("an editor's lock on a case is no case", async () => {
+  await enterProject();
+  symlinkSync("me@host.1", "suite/.#hello.bat");
+  write({ "suite/._hello.bat": "\0\x05\x16\x07" });
+  expect((await gate()).status).toBe("passed");
+});
+
 describe("the base is remembered:", () => {
+  test("a suite that is renamed gets no fresh base, until a person names one", async () => {
+    await enterProject();
+    await gate();
+    git("mv", "suite", "moved");
+    commit();
+    expect(await changes({}, "moved")).toEqual([expect.stringContaining('The suite "suite" had a base, and is gone')]);
+    expect((await gate({ base: "HEAD" }, "moved")).status).toBe("passed");
+  });
+
   test("a deletion that is committed fails every later gate, until a person names a newer base", async () => {
     await enterProject();
     await gate();

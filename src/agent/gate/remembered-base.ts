@@ -1,8 +1,10 @@
 import { readdirSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, posix, resolve } from "node:path";
 import * as z from "zod";
+import { refusal } from "../../contract/errors.js";
 import { git, tryGit } from "../../host/git.js";
 import { workTreesAround } from "../../host/worktree.js";
+import { CONFIG_FILE } from "../../suite/layout.js";
 import { attempt } from "../../support/attempt.js";
 import { baseSchema, findBase, pathsOfSuite, type Base } from "./base.js";
 import { findCommit } from "./git.js";
@@ -15,6 +17,8 @@ export const AGENT_VARIABLE = "DOS_ORACLE_AGENT";
 
 const REMOTE_DEFAULT_BRANCHES = ["HEAD", "main", "master"].map((name) => `refs/remotes/origin/${name}`);
 
+const BASE_FILE = /^base-.*\.json$/;
+
 const fileSchema = z.object({ format: z.literal(1), base: baseSchema.omit({ root: true, kept: true }) });
 
 /** The base that a suite's work tree remembers, moved towards HEAD. A `revision` from a person takes its place. */
@@ -23,9 +27,22 @@ export function currentBase(suitePath: string, revision?: string): Base {
   if (revision !== undefined && !process.env[AGENT_VARIABLE]) return remember(findBase(folder, revision));
   const recalled = recall(folder);
   const known = recalled ?? inheritBase(findBase(folder));
-  if (!known) return remember(findBase(folder, revision));
+  if (!known) return remember(firstBase(folder, revision));
   const base = advance(known);
   return base === recalled ? base : remember(base);
+}
+
+/** A suite that was renamed would start afresh, with whatever it lost on the way. */
+function firstBase(folder: string, revision?: string): Base {
+  const base = findBase(folder, revision);
+  const state = dirname(basePath(git(base.root, "rev-parse", "--absolute-git-dir"), base.suite));
+  const gone = (attempt(() => readdirSync(state)) ?? [])
+    .flatMap((name) => (BASE_FILE.test(name) && readState(join(state, name), fileSchema)?.base) || [])
+    .find(({ suite }) => tryGit(base.root, "cat-file", "-e", `HEAD:${posix.join(suite, CONFIG_FILE)}`) === undefined);
+  if (!gone) return base;
+  throw refusal(
+    `The suite "${gone.suite}" had a base, and is gone. Put it back, or a person must give this one --base HEAD.`,
+  );
 }
 
 /** Moves a session's or a loop's own base, and the remembered one too, so that what is committed now outlasts a reset. */
