@@ -60,7 +60,8 @@ export function* compareRuns([a, b]: Pair<TracedCall[]>, setting: Setting): Gene
   const comparable = new Comparable(setting);
   for (let [left, right] = [0, 0]; left < a.length || right < b.length;) {
     const index = Math.min(a[left]?.index ?? Infinity, b[right]?.index ?? Infinity);
-    const hasMore = left < a.length && right < b.length;
+    // A candidate with no further record may have crashed, where a reference has only printed what it was given.
+    const hasMore = right < b.length;
     const calls: CallDifference["calls"] = [
       a[left]?.index === index ? a[left++] : undefined,
       b[right]?.index === index ? b[right++] : undefined,

@@ -81,6 +81,12 @@ test("a call that prints what it should not is blamed for that, and not for a re
   expect(results[0]!.failure!.cause).toBe("54h get verify to print the same");
 });
 
+test("a call that prints its text and then more is blamed", async () => {
+  const twice = on("2", "push ax / mov al, dl / int 29h / pop ax");
+  const { results } = await checkWith(twice, { "a.asm": com("mov ah, 2 / mov dl, 'x' / int 21h / ret") });
+  expect(results[0]!.failure!.cause).toMatch(/^02h .* to print the same$/);
+});
+
 test("what a case sends to the printer or to COM1 must arrive", async () => {
   const swallows = on("40h", `cmp bx, 3 / jb chain / cmp bx, 4 / ja chain / mov ax, cx / ${SUCCEED}`);
   const report = await checkWith(swallows, {

@@ -11,6 +11,7 @@ import { farAddress } from "../../support/hex.js";
 import type { Namer } from "../address.js";
 import type { RunProgress } from "../progress.js";
 import type { Symbols } from "../symbols/placement.js";
+import { MAX_BYTES } from "./buffers.js";
 import type { Tracer } from "./tracer.js";
 
 const TRACE_LIMIT = { code: "trace-limit", message: `The trace holds only the first ${LIMITS.traceEntries} calls.` };
@@ -54,7 +55,10 @@ export function recordList(tracer: Tracer, progress: RunProgress): Instrument {
 
 function printsAsAsked(call: TracedCall): boolean {
   const text = textToPrint(call);
-  return !!text && !!call.printed?.startsWith(text) && findClobbered(functionOf(call).spec, call).length === 0;
+  if (!text) return false;
+  // The record holds only the start of a long text.
+  const printed = text.length < MAX_BYTES.data ? call.printed : call.printed?.slice(0, text.length);
+  return printed === text && findClobbered(functionOf(call).spec, call).length === 0;
 }
 
 function reporter(report: Instrument["report"]): Instrument {
