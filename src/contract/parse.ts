@@ -27,8 +27,9 @@ export function parseWith<Schema extends z.ZodObject>(schema: Schema, value: unk
   const [issue] = result.error.issues;
   const where = issue?.path.length ? `${file ? `${file}: ` : ""}"${issue.path.join(".")}"` : (file ?? "The request");
   if (issue?.code !== "unrecognized_keys") throw refusal(`${where}: ${issue?.message}.`);
-  const known = issue.path.length ? "" : ` The keys are: ${Object.keys(schema.shape).join(", ")}.`;
-  throw refusal(`${where} has the unknown key "${issue.keys[0]?.slice(0, MAX_KEY_SHOWN)}". Remove it.${known}`);
+  const keys = Object.keys(schema.shape).join(", ");
+  const advice = issue.path.length ? "Check its spelling, or remove it." : `Remove it. The keys are: ${keys}.`;
+  throw refusal(`${where} has the unknown key "${issue.keys[0]?.slice(0, MAX_KEY_SHOWN)}". ${advice}`);
 }
 
 function checkKeys<Parsed extends Omit<Request, "image">>(request: Parsed): Parsed {

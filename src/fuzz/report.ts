@@ -4,6 +4,7 @@ import { showLine } from "../report/output-text.js";
 import { shortPostMortem } from "../report/stop-text.js";
 import { cutShort } from "../support/cut-short.js";
 import { groupBy } from "../support/group-by.js";
+import { counted } from "../support/text.js";
 
 /** The limit of a short report, with the line end that follows it. */
 const MAX_BYTES = 4000;
@@ -87,10 +88,6 @@ function layOut(summary: string[], groups: Finding[][], shown: Map<Finding, stri
 
 function shortestOf(findings: Finding[]): Finding {
   return findings.reduce((best, one) => (describeFinding(one).length < describeFinding(best).length ? one : best));
-}
-
-function counted(count: number | "No", noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 function outputLines(side: string, output: string): string[] {

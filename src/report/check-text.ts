@@ -1,6 +1,7 @@
 import type { CheckReport, Failure, FailureKind, Progress } from "../contract/check.js";
 import { groupBy } from "../support/group-by.js";
 import { shellQuote } from "../support/shell.js";
+import { counted } from "../support/text.js";
 import { formatFinding, listNames } from "./finding.js";
 import { showLine } from "./output-text.js";
 
@@ -148,7 +149,9 @@ function inBrief(groups: Group[], hint: string, bytes: number): string[] {
   const rest = groups.slice(CAUSES_LISTED);
   const more =
     rest.length > 0
-      ? [`${rest.flatMap(({ cases }) => cases).length} more cases have ${rest.length} other causes.`]
+      ? [
+          `And ${counted(rest.flatMap(({ cases }) => cases).length, "more case")}, with ${counted(rest.length, "other cause")}.`,
+        ]
       : [];
   const titles = listed.map(withNames);
   let room = bytes - bytesOf([...titles, ...more, hint]);

@@ -43,3 +43,8 @@ export function contentBytes(content: Content, what: string): Buffer {
   if (typeof content !== "string") return Buffer.from(content.base64, "base64");
   return encodeCp437(content.replace(/^\uFEFF/, "").replace(/\r?\n/g, "\r\n"), what);
 }
+
+/** Such as "1 case" or "2 cases". */
+export function counted(count: number | "No", noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

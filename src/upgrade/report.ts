@@ -1,4 +1,5 @@
 import { shellQuote } from "../support/shell.js";
+import { counted } from "../support/text.js";
 
 /** Its files are relative to the suite's folder. */
 export interface UpgradeReport {
@@ -15,7 +16,7 @@ export interface UpgradeReport {
 }
 
 export function formatUpgrade({ suite, recordings, edits, problems }: UpgradeReport): string {
-  const count = `${recordings.length} recording${recordings.length === 1 ? "" : "s"}`;
+  const count = counted(recordings.length, "recording");
   return [
     ...edits.map(({ file, message }) => `${file}: ${message}`),
     ...problems.map(({ file, message }) => `PROBLEM ${file}\n  ${message}`),

@@ -108,6 +108,6 @@ function replyOf(transcript: Transcript, reference: Transcript): CandidateReply 
     status: "does-not-boot",
     reason: detail,
     transcript,
-    notes: [...lastLines, ...notes].join("\n").trimStart(),
+    notes: [...(bootOutput.trim() ? ["The end of bootOutput:", ...lastLines] : []), ...notes].join("\n"),
   };
 }
