@@ -49,7 +49,9 @@ export async function confirm(pair: Pair, probe: Probe): Promise<Confirmed | "ma
 
 /** Gives nothing unless both sides were asked for their effects. */
 export function firstNewDamage(reference: DetailedAnswer, candidate: DetailedAnswer): Damage | undefined {
-  return reference.effects && candidate.effects && newDamage(reference.effects, candidate.effects)[0];
+  if (!reference.effects || !candidate.effects) return undefined;
+  // A case reads its files' times back, so one that is lost is a finding already.
+  return newDamage(reference.effects, candidate.effects).find(({ kind }) => kind !== "file-time");
 }
 
 /** Whether a right candidate could pass a probe: the reference does, at another address and with the candidate's launch. */
