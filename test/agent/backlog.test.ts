@@ -60,6 +60,12 @@ test.each(["fs.appendFileSync('tasks/1', 'Done.')", "fs.rmSync('tasks/2')"])("%s
   expect(await loop(1)).toMatchObject({ tasksDone: 0, failures: expect.stringContaining("changed nothing") });
 });
 
+test("a task whose file the agent deleted is still owed when the loop is run again", async () => {
+  const { loop } = await enterBacklog("fs.rmSync('tasks/2')", FIRST, SECOND);
+  await loop(1);
+  expect(await loop(1)).toMatchObject({ status: "done", tasks: 2, tasksDone: 2 });
+});
+
 test("a loop's agent cannot start the loop again, and so end it", async () => {
   const again = [packagePath("dist/cli.js"), "loop", "suite", "--restart", "--", "unused"];
   const { loop } = await enterBacklog(

@@ -8,6 +8,7 @@ import { attemptsSchema } from "../gate/attempts.js";
 import { baseSchema } from "../gate/base.js";
 import { readState, stateFolder, writeState } from "../gate/state.js";
 import { doneTaskSchema } from "./done-tasks.js";
+import { taskSchema } from "./tasks.js";
 
 const LOG_DIGITS = 4;
 const WATCH_MS = 250;
@@ -20,6 +21,8 @@ const currentSchema = z.object({
   base: baseSchema.optional(),
   /** The backlog's tasks that have passed, in that order. */
   done: z.array(doneTaskSchema),
+  /** The tasks whose files an agent has deleted. They are owed for as long as the base stands. */
+  deleted: z.array(taskSchema).optional(),
   /** The files that the gate's commands wrote with no agent at work. */
   built: z.array(z.string()).optional(),
   current: z

@@ -19,7 +19,7 @@ import { findTasks } from "./fuzz-tasks.js";
 import { grade, loadHeldOut, type Grade } from "./held-out.js";
 import { openJournal, type Journal } from "./journal.js";
 import type { LoopOptions } from "./options.js";
-import { DEFAULT_TASK, readTasks, singleTask, type LoopTask } from "./tasks.js";
+import { DEFAULT_TASK, readTasks, singleTask, withTasks, type LoopTask } from "./tasks.js";
 import { askFirstGate, listUndone, workOnTask, type Loop, type LoopTaskResult } from "./work.js";
 
 export interface LoopReport {
@@ -50,7 +50,7 @@ export async function runLoop(oracle: Oracle, suitePath: string, options: LoopOp
   const { folder } = suite;
   if (isAgentOf(folder))
     throw refusal("You are the agent of this suite's loop, and another would end it. Run the gate.");
-  const backlog = options.tasks === undefined ? [] : readTasks(options.tasks, suite);
+  const inFolder = options.tasks === undefined ? [] : readTasks(options.tasks, suite);
   const single = options.task === undefined ? DEFAULT_TASK : singleTask(options.task);
   const heldOut = options.heldOut === undefined ? undefined : loadHeldOut(options.heldOut, suite);
   if (fuzzSeconds !== undefined && suite.config.candidate === undefined) {
@@ -62,6 +62,7 @@ export async function runLoop(oracle: Oracle, suitePath: string, options: LoopOp
 
   const journal = openJournal(folder, options.restart ?? false);
   const resumed = options.base === undefined ? journal.state.base : undefined;
+  const backlog = withTasks(inFolder, resumed && inFolder.length > 0 ? journal.state.deleted : []);
   const loop: Loop = { oracle, folder, journal, options, backlog, base: resumed ?? currentBase(folder, options.base) };
   // No agent is started on a base that cannot protect the suite.
   openProtection(loop.base);
@@ -132,6 +133,7 @@ function startAt(base: Base, journal: Journal): void {
   const isNew = base.commit !== (earlier?.start ?? earlier?.commit);
   journal.update({
     base,
+    deleted: undefined,
     current: current && isNew ? { ...current, passedBefore: undefined, start: undefined } : current,
   });
 }

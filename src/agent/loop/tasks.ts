@@ -16,21 +16,24 @@ const MAX_PATTERNS = 10_000;
 const MAX_PATTERN_LENGTH = 500;
 const EXAMPLE = 'cases: [rename.asm, "handles/*"]';
 
+const byName = new Intl.Collator("en", { numeric: true }).compare;
 const pattern = z.string().min(1).max(MAX_PATTERN_LENGTH);
 const frontMatterSchema = z.object({
   cases: z.union([pattern.transform((one) => [one]), z.array(pattern).min(1).max(MAX_PATTERNS)]),
 });
 
-export interface LoopTask {
-  name: string;
-  text: string;
+export const taskSchema = z.object({
+  name: z.string(),
+  text: z.string(),
   /** The real path of its file, if it has one. */
-  path?: string;
+  path: z.string().optional(),
   /** What the journal knows it by: an edited task is a new one. */
-  key: string;
+  key: z.string(),
   /** Patterns of the cases that make it done. With none, the whole gate must pass. */
-  cases?: string[];
-}
+  cases: z.array(z.string()).optional(),
+});
+
+export type LoopTask = z.infer<typeof taskSchema>;
 
 export const DEFAULT_TASK = singleTask("Make the gate pass.");
 
@@ -42,9 +45,15 @@ export function singleTask(text: string): LoopTask {
 export function readTasks(folder: string, suite: Suite): LoopTask[] {
   const names = onHost("read", folder, () => readdirSync(folder))
     .filter((name) => !isLitter(name) && statSync(join(folder, name)).isFile())
-    .sort(new Intl.Collator("en", { numeric: true }).compare);
+    .sort(byName);
   if (names.length === 0) throw refusal(`${folder} holds no task. Put a text file in it for each.`);
   return names.map((name) => readTask(join(folder, name), name, suite));
+}
+
+/** Adds those of `others` whose names the backlog lacks, each in its place. */
+export function withTasks(backlog: LoopTask[], others: LoopTask[] = []): LoopTask[] {
+  const missing = others.filter(({ name }) => !backlog.some((task) => task.name === name));
+  return [...backlog, ...missing].sort((a, b) => byName(a.name, b.name));
 }
 
 function readTask(path: string, name: string, suite: Suite): LoopTask {

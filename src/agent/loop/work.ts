@@ -1,4 +1,4 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { passingCases } from "../../compare/scores.js";
 import { OracleError } from "../../contract/errors.js";
 import type { Oracle } from "../../contract/oracle.js";
@@ -75,6 +75,7 @@ export async function workOnTask(loop: Loop, task: LoopTask, first: GateReport):
       const signal = AbortSignal.any([takeover, options.signal ?? takeover]);
       return runAgent(options.agent, { prompt, stem, attempt, goal, signal });
     });
+    journal.update({ deleted: loop.backlog.filter(({ path }) => path && !existsSync(path)) });
     const after = hashOfAll(hashWork(loop));
     hasChangedFiles ||= after !== before;
     const last = await askGate(loop, passedBefore);
