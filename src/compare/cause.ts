@@ -12,6 +12,8 @@ import { agree, firstDifferentByte, type DetailedAnswer, type Difference, type S
 export type Cause =
   | { kind: "call"; call: CallDifference }
   | { kind: "drive"; drive: string }
+  /** The program went wrong before it called DOS, so it may not be the one that was given. */
+  | { kind: "start" }
   /** No call explains it, or the calls are not known, as those of a host program are not. */
   | { kind: "answer"; difference: Difference; hasCalls: boolean };
 
@@ -42,6 +44,7 @@ export async function findCause(
   const [first] = differences;
   if (first?.kind === "damage" || (first?.kind === "file-effect" && !first.reference)) return unexplained;
   if (!reference.calls || !candidate.calls) return unexplained;
+  if (failsToStart(reference, candidate)) return { kind: "start" };
   const output = differences.find((each) => each.kind === "output");
   const calls = compareRuns([reference.calls, candidate.calls], setting);
   const { suspects, plain, end } = findSuspects(calls, output ? firstDifferentByte(output.values) : Infinity);
@@ -115,6 +118,14 @@ function groupSuspects(suspects: CallDifference[]): CallDifference[][] {
 /** Whether a line has started a program on the reference alone, as when the candidate lacks a utility. */
 function isNotRun([reference, candidate]: Pair<StepEnd | undefined>): boolean {
   return typeof reference?.exitCode === "number" && candidate?.exitCode === null;
+}
+
+/** Whether the first line's program ran on both sides, and came to a DOS call on the reference alone. */
+function failsToStart(reference: DetailedAnswer, candidate: DetailedAnswer): boolean {
+  const hasEnded = ({ steps }: DetailedAnswer): boolean => typeof steps[0]?.exitCode === "number";
+  const hasCalled = ({ calls, outputBase64 }: DetailedAnswer): boolean => Boolean(calls?.length || outputBase64);
+  const hasRun = hasEnded(candidate) || (candidate.outcome !== "completed" && candidate.steps.length === 1);
+  return hasEnded(reference) && hasCalled(reference) && hasRun && !hasCalled(candidate);
 }
 
 export function recordOf({ calls }: CallDifference): TracedCall {

@@ -13,6 +13,7 @@ const INVALID_FUNCTION = 1;
 /** What a case needs of the candidate. It follows "24 cases need", and cases with one text are taken to have one cause. */
 export function describeCause(cause: Cause): string {
   if (cause.kind === "drive") return `drive ${cause.drive}:`;
+  if (cause.kind === "start") return "a program to reach its first DOS call: see how its file is written and loaded";
   return cause.kind === "call" ? describeCall(cause.call) : describeUnexplained(cause);
 }
 

@@ -87,6 +87,12 @@ test("a call that prints its text and then more is blamed", async () => {
   expect(results[0]!.failure!.cause).toMatch(/^02h .* to print the same$/);
 });
 
+test("a write that loses the program's own file is not reported as the crash that follows", async () => {
+  const loses = on("40h", `cmp bx, 5 / jb chain / mov ax, cx / ${SUCCEED}`);
+  const { results } = await checkWith(loses, { "a.asm": probe('say "started"') });
+  expect(results[0]!.failure!.cause).toMatch(/^a program to reach its first DOS call/);
+});
+
 test("what a case sends to the printer or to COM1 must arrive", async () => {
   const swallows = on("40h", `cmp bx, 3 / jb chain / cmp bx, 4 / ja chain / mov ax, cx / ${SUCCEED}`);
   const report = await checkWith(swallows, {
