@@ -3,9 +3,8 @@ import type { Comparable, Returned, Side } from "./comparable.js";
 import { OK, hasFailed, isQuery, outcomeOf, setsExtendedError } from "./conventions.js";
 import { EXTENDED_READERS, HANDLER_READERS, OUTPUT_READER } from "./fields.js";
 import { inputReaders, memoryReaders, resultReaders, type Field, type Reader } from "./fields.js";
-import type { Fill } from "./record.js";
 import { FLAG } from "./registers.js";
-import type { FunctionSpec } from "./table/types.js";
+import type { Fill, FunctionSpec } from "./table/types.js";
 
 /** A field in which one call differs, with its value on each side. */
 export interface FieldDifference {

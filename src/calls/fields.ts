@@ -1,9 +1,9 @@
 import { hex } from "../support/hex.js";
 import { ELSEWHERE, IS_DEVICE, type Comparable, type Returned, type Side } from "./comparable.js";
-import { CHUNK_BYTES, DATA_SUMS, bytesOf, type Fill } from "./record.js";
+import { CHUNK_BYTES, DATA_SUMS, bytesOf } from "./record.js";
 import { partsOf, registerOf, showRegister } from "./registers.js";
 import type { Member } from "./structures/member.js";
-import type { FunctionSpec, Kind, Operands, Place } from "./table/types.js";
+import type { Fill, FunctionSpec, Kind, Operands, Place } from "./table/types.js";
 
 /** One thing that a program can see of a call. */
 export type Field = { name: string } & (

@@ -1,16 +1,9 @@
 import type { CallRecord } from "../contract/call.js";
 import { registerOf } from "./registers.js";
 import { REQUEST } from "./structures/driver-request.js";
-import type { Member } from "./structures/member.js";
 import { DRIVER_BUFFER, driverFunction } from "./table/drivers.js";
 import { findFunction, type FoundFunction } from "./table/index.js";
-import type { FunctionSpec, Inputs, Place } from "./table/types.js";
-
-/** A buffer that a call fills. */
-export interface Fill {
-  place: Place;
-  members: Member[] | "data";
-}
+import type { Fill, FunctionSpec, Inputs, Place } from "./table/types.js";
 
 /** Data that a call has read is recorded as a 16-bit sum of each chunk, under this key. */
 export const DATA_SUMS = "sums";

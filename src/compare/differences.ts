@@ -17,9 +17,9 @@ export type DetailedAnswer = Omit<Answer, "steps"> &
 /** One way in which two answers differ, with what each side has. */
 export type Difference =
   | { kind: "outcome"; values: Pair<Pick<DetailedAnswer, "outcome" | "detail">> }
-  | { kind: "output"; values: Pair<Buffer> }
+  | { kind: "output"; values: Pair<Uint8Array> }
   | { kind: "step"; index: number; values: Pair<StepEnd | undefined> }
-  | { kind: "file"; path: string; values: Pair<Buffer | undefined> }
+  | { kind: "file"; path: string; values: Pair<Uint8Array | undefined> }
   | { kind: "screen"; values: Pair<Screen | undefined> }
   | { kind: "table"; name: TableName; values: Pair<Table | undefined> }
   | EffectDifference;

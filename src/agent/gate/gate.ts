@@ -14,7 +14,8 @@ import { HELP_FILE } from "../files.js";
 import { loadSuite, readConfig } from "../../suite/load.js";
 import type { Base } from "./base.js";
 import { runCommands, type CommandFailure } from "../../host/commands.js";
-import { openProtection, type ProtectedChange, type Protection } from "./protect.js";
+import { openProtection, type Protection } from "./protect.js";
+import type { ProtectedChange } from "./protected-change.js";
 import { currentBase } from "./remembered-base.js";
 import { whyUnjudged, whyUnloaded } from "./unjudged.js";
 

@@ -9,22 +9,12 @@ import { readCheckout } from "./checkout.js";
 import { findConversions, findFiltered, findIgnored } from "./git-rules.js";
 import { blobId, findCommit, readBlob, readTree, type Tree, type TreeEntry } from "./git.js";
 import { refuseOutdatedBase } from "./outdated-base.js";
+import type { ProtectedChange } from "./protected-change.js";
 import { findProtectedPaths, isBelow, type ProtectedPaths } from "./protected-paths.js";
 
 /** What DOS, NASM and this program read alike with either line end. A script of the host's is not among them. */
 const EITHER_LINE_END = /(\.(asm|inc|bat|transcript|json|md)|config\.sys)$/i;
 const OWNER_MAY_EXECUTE = 0o100;
-
-export interface ProtectedChange {
-  path: string;
-  change: "changed" | "deleted" | "added" | "changed in HEAD" | "deleted in HEAD" | "added in HEAD";
-  /** Only its line ends have changed, which `git diff` may not show. */
-  lineEnds?: true;
-  /** It has only lost its executable bit, for which a runner may pass over it. Gaining one is no change. */
-  mode?: true;
-  /** A sparse checkout leaves it out, but the suite needs it. */
-  sparse?: true;
-}
 
 export interface Protection {
   /** Compares the bytes on disk, never Git's index, which can be told to look away. */

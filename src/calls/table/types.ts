@@ -102,3 +102,9 @@ export interface FunctionSpec {
 export type FunctionTable = Record<number, FunctionSpec>;
 
 export const EVERY_REGISTER: Register[] = ["AX", "BX", "CX", "DX", "SI", "DI", "BP", "DS", "ES"];
+
+/** A buffer that a call fills. */
+export interface Fill {
+  place: Place;
+  members: Member[] | "data";
+}

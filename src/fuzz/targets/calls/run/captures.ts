@@ -1,7 +1,7 @@
-import { DATA_SUMS, fillsOf, type Fill } from "../../../../calls/record.js";
+import { DATA_SUMS, fillsOf } from "../../../../calls/record.js";
 import { partsOf } from "../../../../calls/registers.js";
 import { sizeOf, text, type Member } from "../../../../calls/structures/member.js";
-import type { Inputs, Place, Register, WordRegister } from "../../../../calls/table/types.js";
+import type { Fill, Inputs, Place, Register, WordRegister } from "../../../../calls/table/types.js";
 import { DEFAULT_DTA, EMPTY, PATTERN, argumentsOf, entriesOf, isBlock, isBuffer, isText, specOf } from "../case.js";
 import type { FuzzCall, Value } from "../case.js";
 

@@ -1,4 +1,4 @@
-import type { Fill } from "../../../../calls/record.js";
+import type { Fill } from "../../../../calls/table/types.js";
 import { FCB } from "../../../../calls/structures/fcb.js";
 import { DEFAULT_DTA, MAX_TRANSFER, fcbStart, isBlock, isCall, specOf } from "../case.js";
 import type { FuzzCall, CaseStep, Value } from "../case.js";
