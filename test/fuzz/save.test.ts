@@ -20,7 +20,7 @@ test.each(["bug.bat", "BUG.ASM", "Bug.Case.JSON", "bug.freedos.transcript", "bug
   },
 );
 
-test.skipIf(process.platform === "win32")("a finding is not written through a link", async () => {
+test("a finding is not written through a link", async () => {
   enterFolder({ "found/other.asm": "" });
   symlinkSync("../outside", "found/bug.asm");
   expect(await save()).toBe("found/bug-2.asm");
