@@ -1,3 +1,4 @@
+import { counted } from "../support/text.js";
 import type { CandidateCoverage, CodeMeasures, CoverageFloor, CoverageReport } from "../contract/coverage.js";
 import type { FunctionCoverage, Measure, SideCoverage, UnreachedRange } from "../contract/coverage.js";
 import { hex } from "../support/hex.js";
@@ -48,7 +49,7 @@ function candidateLines(candidate: CandidateCoverage): string[] {
 function gapLines({ unreached, oneWay }: CandidateCoverage): string[] {
   const ranges = unreached.map(({ file, from, to, unit, instructions }) => {
     const range = from === to ? place(from, unit) : `${place(from, unit)}-${place(to, unit)}`;
-    return `    ${file}:${range}  ${instructions} instruction${instructions === 1 ? "" : "s"}`;
+    return `    ${file}:${range}  ${counted(instructions, "instruction")}`;
   });
   const jumps = oneWay.map(({ file, at, unit, always }) => `    ${file}:${place(at, unit)}  always ${always}`);
   return [
