@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod";
+import { refusal } from "../contract/errors.js";
 import { findDifferences } from "../compare/differences.js";
 import type { FailureFacts } from "../compare/failure.js";
 import { maskAnswers } from "../compare/masks.js";
@@ -21,7 +22,6 @@ import { openCandidate } from "./candidates/open.js";
 import { withObservations, withoutAnswer } from "./check-candidate.js";
 import { checkRecording } from "./check-recording.js";
 import { checkReference, checkRun } from "./check-run.js";
-import { refusal } from "./errors.js";
 import { CONFIG_FILE, displayPath, relativePath } from "./layout.js";
 import { loadSuite, type Suite, type SuiteCase } from "./load.js";
 

@@ -1,5 +1,6 @@
 /** NAME.<reference>.accepted: a candidate's own answer to one case, which a person has accepted with a reason. */
 import { existsSync } from "node:fs";
+import { refusal } from "../contract/errors.js";
 import type { Pair } from "../calls/compare.js";
 import type { DetailedAnswer } from "../compare/differences.js";
 import { compareEffects } from "../compare/effects.js";
@@ -8,7 +9,6 @@ import type { Transcript } from "../contract/transcript.js";
 import { readLine, showLine } from "../report/output-text.js";
 import { hex } from "../support/hex.js";
 import { formatAnswer } from "./answer-text.js";
-import { refusal } from "./errors.js";
 import { readText } from "./layout.js";
 
 const FORMAT = "1";

@@ -1,10 +1,10 @@
+import { refusal } from "../contract/errors.js";
 import type { Oracle } from "../contract/oracle.js";
 import type { Request } from "../contract/request.js";
 import type { Transcript } from "../contract/transcript.js";
 import type { CandidateReply } from "./candidates/candidate.js";
 import { openCandidate } from "./candidates/open.js";
 import type { SuiteConfig } from "./config.js";
-import { refusal } from "./errors.js";
 import { withFixtures } from "./fixtures.js";
 import { CONFIG_FILE, displayPath } from "./layout.js";
 

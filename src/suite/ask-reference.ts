@@ -1,13 +1,13 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import pMap, { pMapSkip } from "p-map";
-import { OracleError } from "../contract/errors.js";
+import { OracleError, refusal } from "../contract/errors.js";
 import type { CallOptions, Oracle } from "../contract/oracle.js";
 import type { Request } from "../contract/request.js";
 import type { Provenance, Transcript } from "../contract/transcript.js";
 import type { AnsweredRequest } from "./candidates/candidate.js";
 import { recordedProvenance, requestWithoutRecording, withRecordedKit } from "./case-request.js";
-import { asCaseError, refusal } from "./errors.js";
+import { asCaseError } from "./errors.js";
 import { withFixtures } from "./fixtures.js";
 import type { Suite, SuiteCase } from "./load.js";
 

@@ -1,9 +1,9 @@
 import { join, resolve } from "node:path";
+import { refusal } from "../contract/errors.js";
 import type { Request } from "../contract/request.js";
 import type { Provenance } from "../contract/transcript.js";
 import { questionFromFile } from "../host/question.js";
 import { shellQuote } from "../support/shell.js";
-import { refusal } from "./errors.js";
 import { displayPath } from "./layout.js";
 import type { Suite, SuiteCase } from "./load.js";
 import { readRecording, RECORDING_FORMAT, type Recording } from "./recording.js";

@@ -1,12 +1,11 @@
 import * as z from "zod";
 import { MASK_LIMITS } from "../contract/check.js";
-import { messageOf } from "../contract/errors.js";
+import { messageOf, refusal } from "../contract/errors.js";
 import { refuseOversized } from "../contract/counts.js";
 import { DEBUG_LIMITS } from "../contract/debug-options.js";
 import { parseWith } from "../contract/parse.js";
 import { requestSchema, requestShape } from "../contract/request.js";
 import { outcomeSchema } from "../contract/transcript.js";
-import { refusal } from "./errors.js";
 
 const FORMAT = 1;
 const MAX_TIMEOUT_SECONDS = 3600;

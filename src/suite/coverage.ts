@@ -1,3 +1,4 @@
+import { refusal } from "../contract/errors.js";
 import type { CandidateCoverage, CoverageReport } from "../contract/coverage.js";
 import type { MarkOptions, Marks } from "../contract/marks.js";
 import { isLocal, type CallOptions, type Oracle } from "../contract/oracle.js";
@@ -12,7 +13,6 @@ import type { AnsweredRequest, Candidate } from "./candidates/candidate.js";
 import { openCandidate } from "./candidates/open.js";
 import { FunctionTally } from "./coverage-functions.js";
 import { readLines } from "./coverage-lines.js";
-import { refusal } from "./errors.js";
 import { displayPath } from "./layout.js";
 import { loadSuite, type Suite } from "./load.js";
 

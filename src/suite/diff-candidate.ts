@@ -1,3 +1,4 @@
+import { refusal } from "../contract/errors.js";
 import { asAsked, forDiff } from "../compare/calls.js";
 import { agree, findDifferences, hasOwnCause } from "../compare/differences.js";
 import { leavesNothing, maskAnswers } from "../compare/masks.js";
@@ -10,7 +11,6 @@ import type { DiffResult } from "../contract/transcript.js";
 import { askBoth, type Pairing } from "./ask-both.js";
 import { afterBuild } from "./build.js";
 import { withoutAnswer } from "./check-candidate.js";
-import { refusal } from "./errors.js";
 
 /** `transcripts` has the reference's, then the candidate's unless that is a host program or could not be asked. */
 export type CandidateDiff = DiffResult;

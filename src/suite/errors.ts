@@ -1,8 +1,6 @@
 import { SlowMaskError } from "../compare/mask-text.js";
 import { OracleError } from "../contract/errors.js";
 
-export { refusal } from "../contract/errors.js";
-
 /** The errors that say something of one case. Any other would spoil them all, and ends the run. */
 const CASE_ERRORS = ["assembly-failed", "invalid-request", "too-large"];
 

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
+import { refusal } from "../contract/errors.js";
 import type { Requirement } from "../contract/check.js";
 import { parseCaseOptions, parseConfig } from "./config.js";
-import { refusal } from "./errors.js";
 import type { CaseOptions, SuiteConfig } from "./config.js";
 import { CONFIG_FILE, displayPath, isWithin, listFiles, readText, recordingFile, roleOf } from "./layout.js";
 import type { Role } from "./layout.js";

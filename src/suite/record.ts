@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { refusal } from "../contract/errors.js";
 import { withExitCalls } from "../compare/requirement.js";
 import type { RecordReport, RecordResult } from "../contract/check.js";
 import type { Oracle } from "../contract/oracle.js";
@@ -11,7 +12,6 @@ import type { AskOptions } from "./ask-reference.js";
 import type { AnsweredRequest } from "./candidates/candidate.js";
 import { checkRecording } from "./check-recording.js";
 import { checkReference } from "./check-run.js";
-import { refusal } from "./errors.js";
 import { displayPath } from "./layout.js";
 import type { Suite, SuiteCase } from "./load.js";
 import { caveatsOfAnswer, formatRecording } from "./recording.js";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
+import { refusal } from "../contract/errors.js";
 import { readLine, readOutput, showLine } from "../report/output-text.js";
 import type { Caveat, Provenance, Transcript } from "../contract/transcript.js";
 import { decodeOutput } from "../support/text.js";
 import { formatAnswer, RULE, selectAnswerLines } from "./answer-text.js";
-import { refusal } from "./errors.js";
 import { readText } from "./layout.js";
 
 /** Every earlier format has the same lines, but means another thing by some. */

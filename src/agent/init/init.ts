@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
+import { refusal } from "../../contract/errors.js";
 import { SUCCESS } from "../../compare/requirement.js";
 import { DEFAULTS } from "../../contract/limits.js";
 import type { Oracle } from "../../contract/oracle.js";
 import { onHost } from "../../host/files.js";
-import { refusal } from "../../suite/errors.js";
 import { CONFIG_FILE, displayPath, isWithin, readText, recordingFile, relativePath } from "../../suite/layout.js";
 import { INSTRUCTIONS_FILE } from "../files.js";
 import { readConfig } from "../../suite/load.js";

@@ -1,4 +1,5 @@
 import { basename, resolve } from "node:path";
+import { refusal } from "../../contract/errors.js";
 import { whyShellIsNeeded } from "../../contract/keys/launch.js";
 import { DEBUG_LIMITS } from "../../contract/debug-options.js";
 import type { Request } from "../../contract/request.js";
@@ -6,7 +7,6 @@ import { checkSymbolFiles, splitSegment } from "../../contract/symbol-files.js";
 import { exactContent } from "../../host/content.js";
 import { readHostFile } from "../../host/files.js";
 import type { DiskCandidate, ImageCandidate } from "../config.js";
-import { refusal } from "../errors.js";
 
 /** Gives the function that adds the candidate's own request keys to a request, or refuses the request. */
 export function readGuestKeys(folder: string, config: ImageCandidate | DiskCandidate): (request: Request) => Request {

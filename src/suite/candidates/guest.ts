@@ -1,14 +1,14 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { showLine } from "../../report/output-text.js";
-import { OracleError } from "../../contract/errors.js";
+import { OracleError, refusal } from "../../contract/errors.js";
 import { isLocal, type Oracle, type RunBatch } from "../../contract/oracle.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
 import { onHost } from "../../host/files.js";
 import { shortPostMortem } from "../../report/stop-text.js";
 import type { DiskCandidate, ImageCandidate } from "../config.js";
-import { asCaseError, refusal } from "../errors.js";
+import { asCaseError } from "../errors.js";
 import { openBootDisk } from "./boot-disk.js";
 import { readBootFiles, withBootFiles, type BootFiles } from "./boot-files.js";
 import { createBootGate } from "./boot-once.js";

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { refusal } from "../../contract/errors.js";
 import { shellQuote } from "../../support/shell.js";
-import { refusal } from "../errors.js";
 
 type Placeholders = Record<"program" | "args" | "suite", string>;
 

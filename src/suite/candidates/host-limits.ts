@@ -1,6 +1,6 @@
+import { refusal } from "../../contract/errors.js";
 import { whyShellIsNeeded } from "../../contract/keys/launch.js";
 import type { Request } from "../../contract/request.js";
-import { refusal } from "../errors.js";
 
 /** The keys that a folder and a command line can carry, and those that do not shape the answer. */
 const USABLE_KEYS = [
