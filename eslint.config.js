@@ -21,7 +21,7 @@ const LAYERS = {
   workers: ["engine", "host", "machine"],
   oracle: ["engine", "workers", "compare", "report", "disk", "host", "images"],
   suite: ["observe", "oracle", "calls", "compare", "report", "host", "disk"],
-  fuzz: ["suite", "calls", "compare", "report", "host"],
+  fuzz: ["suite", "observe", "disk", "calls", "compare", "report", "host"],
   upgrade: ["suite", "compare", "engine", "assembler", "host", "disk"],
   agent: ["fuzz", "suite", "compare", "report", "host", "upgrade"],
   mcp: ["upgrade", "fuzz", "suite", "oracle", "compare", "report", "host"],

@@ -1,5 +1,5 @@
 import pMap from "p-map";
-import { chunks } from "../src/fuzz/core/campaign.js";
+import { chunks } from "../src/fuzz/core/turns.js";
 import { isCall, withoutOrphans, type Case } from "../src/fuzz/targets/calls/case.js";
 import { generateCase } from "../src/fuzz/targets/calls/generate/generate.js";
 import { pairOfImages } from "../src/fuzz/images.js";

@@ -4,9 +4,11 @@ import { requestShape } from "./request.js";
 import { stopSchema } from "./stop.js";
 
 // prettier-ignore
-export const FUZZ_AREAS = [
+export const CALL_AREAS = [
   "handles", "directories", "attributes", "searches", "fcbs", "memory", "devices", "processes", "system", "floppy",
 ] as const;
+
+export const FUZZ_AREAS = [...CALL_AREAS] as const;
 
 export const FUZZ_LIMITS = {
   seed: 0xffffffff,
@@ -71,6 +73,7 @@ export const fuzzReportSchema = z.object({
   error: z.string().optional().describe("Why the findings could not all be written or recorded."),
 });
 
+export type CallArea = (typeof CALL_AREAS)[number];
 export type FuzzArea = (typeof FUZZ_AREAS)[number];
 export type FuzzRequest = z.infer<typeof fuzzRequestSchema>;
 export type FuzzSettings = Pick<FuzzRequest, keyof typeof fuzzSettingsShape>;

@@ -5,9 +5,7 @@ import type { Oracle } from "../contract/oracle.js";
 import { onHost } from "../host/files.js";
 import type { AskOptions } from "../suite/ask-reference.js";
 import { checkSuite } from "../suite/check.js";
-import type { Suite } from "../suite/load.js";
-import { readSignature } from "./targets/calls/probe/signature-comment.js";
-import type { CallSignature } from "./targets/calls/triage/signature.js";
+import type { Suite, SuiteCase } from "../suite/load.js";
 
 /** What a check of the suite shows. Only a case that the fuzzer wrote has a signature. */
 export interface KnownDifferences {
@@ -17,10 +15,21 @@ export interface KnownDifferences {
   /** How many of those that fail would do so with any candidate. */
   broken: number;
   agreed: number;
-  signatures: { known?: CallSignature[]; accepted?: CallSignature[] };
+  /** The cases in which the candidate differs, by mistake or on purpose. */
+  sources: { known: CaseSource[]; accepted: CaseSource[] };
 }
 
-export const NONE_KNOWN: KnownDifferences = { failing: [], accepted: [], broken: 0, agreed: 0, signatures: {} };
+export interface CaseSource extends Pick<SuiteCase, "options"> {
+  source: string;
+}
+
+export const NONE_KNOWN: KnownDifferences = {
+  failing: [],
+  accepted: [],
+  broken: 0,
+  agreed: 0,
+  sources: { known: [], accepted: [] },
+};
 
 export async function findKnownDifferences(
   oracle: Oracle,
@@ -39,18 +48,18 @@ export async function findKnownDifferences(
     accepted,
     broken: failures.filter(({ failure }) => isBroken(failure)).length,
     agreed: passed - accepted.length,
-    signatures: {
-      known: readSignatures(suite, new Set(differing)),
-      accepted: readSignatures(suite, new Set(accepted)),
+    sources: {
+      known: readSources(suite, new Set(differing)),
+      accepted: readSources(suite, new Set(accepted)),
     },
   };
 }
 
-function readSignatures({ folder, cases }: Suite, files: Set<string>): CallSignature[] {
+function readSources({ folder, cases }: Suite, files: Set<string>): CaseSource[] {
   return cases
     .filter(({ file }) => files.has(file))
-    .flatMap(({ file, options }) => {
+    .map(({ file, options }) => {
       const source = onHost("read", file, () => readFileSync(join(folder, file), "latin1"));
-      return readSignature(source, options) ?? [];
+      return { source, options };
     });
 }

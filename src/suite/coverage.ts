@@ -1,7 +1,7 @@
 import { refusal } from "../contract/errors.js";
 import type { CandidateCoverage, CoverageReport } from "../contract/coverage.js";
-import type { MarkOptions, Marks } from "../contract/marks.js";
-import { isLocal, type CallOptions, type Oracle } from "../contract/oracle.js";
+import type { MarkOptions } from "../contract/marks.js";
+import { isLocal, type Oracle } from "../contract/oracle.js";
 import type { Request } from "../contract/request.js";
 import { dosPath } from "../disk/names.js";
 import { Reached } from "../observe/coverage/reached.js";
@@ -15,6 +15,7 @@ import { FunctionTally } from "./coverage-functions.js";
 import { readLines } from "./coverage-lines.js";
 import { displayPath } from "./layout.js";
 import { loadSuite, type Suite } from "./load.js";
+import { marked } from "./marked.js";
 
 export interface CoverageOptions extends Omit<AskOptions, "filter"> {
   /** With false, the suite's `build` is not run first. */
@@ -103,17 +104,6 @@ async function surveyCandidate(
   const reached = new Reached(marks, files);
   const lines = readLines(suite.folder, config?.symbols, files);
   return { candidate, reached, summarize: () => detailsOf(reached, lines) };
-}
-
-/** Gives the marks of the last run that `ask` makes. */
-async function marked<Result>(
-  options: MarkOptions,
-  call: CallOptions,
-  ask: (call: CallOptions) => Promise<Result>,
-): Promise<{ result: Result; marks: Marks }> {
-  let marks: Marks = { log: new Uint8Array() };
-  const result = await ask({ ...call, marks: { ...options, take: (taken) => (marks = taken) } });
-  return { result, marks };
 }
 
 /** The first case of each kind of boot runs that boot under the marks. The others start from its snapshot. */

@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "vitest";
-import { FUZZ_AREAS } from "../../src/contract/fuzz.js";
+import { CALL_AREAS } from "../../src/contract/fuzz.js";
 import type { RunBatch } from "../../src/contract/oracle.js";
 import { generateCase } from "../../src/fuzz/targets/calls/generate/generate.js";
 import { pairOfImages } from "../../src/fuzz/images.js";
@@ -20,7 +20,7 @@ test("a case gives the same log in a batch as in a request of its own", async ()
   expect(sides.takesBatches).toBe(true);
   let calls = 0;
   for (let index = 0; index < 24; index++) {
-    const testCase = generateCase(3, index, FUZZ_AREAS);
+    const testCase = generateCase(3, index, CALL_AREAS);
     const [batched, whole] = [(await sides.run(testCase))!, (await sides.run(testCase, { isStandalone: true }))!];
     const { differences, compared } = compareLogs(testCase, whole.steps, [whole.logs[0], batched.logs[0]], false);
     // A write past the end of a file leaves what the disk held, which is not the same.

@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "vitest";
-import { FUZZ_AREAS } from "../../src/contract/fuzz.js";
+import { CALL_AREAS } from "../../src/contract/fuzz.js";
 import { AREAS } from "../../src/calls/table/index.js";
 import { functionNumber, isCall } from "../../src/fuzz/targets/calls/case.js";
 import { generateCase } from "../../src/fuzz/targets/calls/generate/generate.js";
@@ -14,7 +14,7 @@ import { packagePath } from "../../src/support/paths.js";
 const oracle = await createOracle({ workers: 0 });
 afterAll(() => oracle.close());
 
-const cases = Array.from({ length: 500 }, (_, index) => generateCase(1, index, FUZZ_AREAS));
+const cases = Array.from({ length: 500 }, (_, index) => generateCase(1, index, CALL_AREAS));
 const calls = cases.flatMap(({ steps }) => steps.filter(isCall));
 
 test("the interpreter's bytes are what NASM makes of its source", async () => {
@@ -25,8 +25,8 @@ test("the interpreter's bytes are what NASM makes of its source", async () => {
 });
 
 test("a case depends on its seed and its index alone", () => {
-  expect(generateCase(1, 7, FUZZ_AREAS)).toEqual(cases[7]);
-  expect(generateCase(2, 7, FUZZ_AREAS)).not.toEqual(cases[7]);
+  expect(generateCase(1, 7, CALL_AREAS)).toEqual(cases[7]);
+  expect(generateCase(2, 7, CALL_AREAS)).not.toEqual(cases[7]);
 });
 
 test("the cases call every function of the table for handles, directories and FCBs, but those of extended attributes", () => {

@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "vitest";
-import { FUZZ_AREAS } from "../../src/contract/fuzz.js";
+import { CALL_AREAS } from "../../src/contract/fuzz.js";
 import { isCall, specOf } from "../../src/fuzz/targets/calls/case.js";
 import { generateCase } from "../../src/fuzz/targets/calls/generate/generate.js";
 import { pairOfImages } from "../../src/fuzz/images.js";
@@ -13,7 +13,7 @@ const oracle = await createOracle({ workers: 0 });
 afterAll(() => oracle.close());
 const sides = await Sides.open(pairOfImages(oracle, { images: ["freedos", "freedos"] }));
 
-test.each(FUZZ_AREAS)(
+test.each(CALL_AREAS)(
   "a whole case of %s, written as a probe, gets the outcomes that the interpreter got",
   async (area) => {
     const testCase = generateCase(3, 0, [area], 24);

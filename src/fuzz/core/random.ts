@@ -4,8 +4,9 @@ import { createHash } from "node:crypto";
 export class Random {
   readonly #state: Uint32Array;
 
-  constructor(seed: number, index: number) {
-    const digest = createHash("sha256").update(`${seed} ${index}`).digest();
+  /** `purpose` tells apart the streams of one case. */
+  constructor(seed: number, index: number, purpose = "") {
+    const digest = createHash("sha256").update(`${seed} ${index}${purpose}`).digest();
     this.#state = Uint32Array.from([0, 4, 8, 12], (at) => digest.readUInt32LE(at));
   }
 

@@ -1,4 +1,6 @@
 import type { Finding } from "../../contract/fuzz.js";
+import type { Marks } from "../../contract/marks.js";
+import type { Random } from "./random.js";
 
 /** A sequence of steps, such as DOS calls or command lines. A target may add what its machine needs. */
 export interface Case {
@@ -16,6 +18,8 @@ export interface Run {
   divergedAt?: number;
   /** Whether the candidate hung or crashed at that step. */
   hasCrashed?: boolean;
+  /** What each side ran, where that is known. It guides the campaign. */
+  marks?: { reference?: Marks; candidate?: Marks };
 }
 
 /** A run, and the difference in it that is being looked into. */
@@ -42,6 +46,13 @@ export interface Family {
   most: number;
 }
 
+/** How a target's cases are made. Each method gives the same case for the same arguments, and changes none of them. */
+export interface Breeder<C extends Case> {
+  generate(seed: number, number: number): C;
+  /** Changes a case that has reached something new. It may splice in parts of `other`, which is another such case. */
+  mutate?(parent: C, other: C, random: Random): C;
+}
+
 /** How a target's cases are made smaller. */
 export interface Reducer<C extends Case> {
   /** Leaves out each step that needs one which is gone. */
@@ -65,11 +76,10 @@ export interface NumberedCase<C extends Case> {
 }
 
 /** One kind of question for DOS. Once the fuzzer is stopped, each method that would run a case gives no result. */
-export interface Target<R extends Run, S extends Signature> extends Reducer<R["case"]>, Classifier<S> {
+export interface Target<R extends Run, S extends Signature>
+  extends Breeder<R["case"]>, Reducer<R["case"]>, Classifier<S> {
   /** The most cases that are worth running together. */
   batchSize: number;
-  /** Gives the same case for the same arguments. */
-  generate(seed: number, number: number): R["case"];
   /** Runs cases on both sides. One that either side cannot start has no run. */
   run(cases: NumberedCase<R["case"]>[]): Promise<(R | undefined)[]>;
   /** Names the kinds that a step is of. The campaign avoids a kind at which the sides mostly diverge. */

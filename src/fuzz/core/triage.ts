@@ -23,6 +23,7 @@ export class Triage<R extends Run, S extends Signature> {
   readonly #unconfirmed = new Map<string, { symptom: SymptomOf<S>; tries: number }>();
   #hasCauses = false;
   #hasWorkLeft = false;
+  #tries = 0;
 
   constructor(
     private readonly target: Target<R, S>,
@@ -43,6 +44,11 @@ export class Triage<R extends Run, S extends Signature> {
   /** Whether the run ended before a difference had been looked into. */
   get hasWorkLeft(): boolean {
     return this.#hasWorkLeft;
+  }
+
+  /** How many cases it has run while shrinking. */
+  get tries(): number {
+    return this.#tries;
   }
 
   findings(): Finding[] {
@@ -92,6 +98,7 @@ export class Triage<R extends Run, S extends Signature> {
     if (await target.isUnspecified(witness)) return undefined;
     let best = witness;
     await shrink(caseOf(witness), target, async (testCase) => {
+      this.#tries++;
       const again = await target.reproduce(testCase, best);
       best = again ?? best;
       return again && caseOf(again);

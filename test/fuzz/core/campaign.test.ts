@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runCampaign, type CampaignSettings } from "../../../src/fuzz/core/campaign.js";
+import { Lane, runCampaign, type CampaignSettings } from "../../../src/fuzz/core/campaign.js";
 import { Causes } from "../../../src/fuzz/core/causes.js";
 import { Triage, type TriageOptions } from "../../../src/fuzz/core/triage.js";
 import { toyTarget, type ToyBug, type ToyCase, type ToySignature } from "./toy.js";
@@ -9,7 +9,7 @@ async function campaign(bugs: ToyBug[], given: Partial<CampaignSettings> & Triag
   const target = toyTarget(bugs, ran);
   const triage = new Triage(target, given);
   const settings = { seed: 1, cases: 40, jobs: 2, isOver: () => false, onProgress: () => {}, ...given };
-  const stoppedBy = await runCampaign(target, triage, settings);
+  const stoppedBy = await runCampaign([new Lane(target, triage, { share: 1, caseMs: 1 })], settings);
   return { stoppedBy, triage, ran, sources: triage.findings().map(({ source }) => source) };
 }
 
@@ -93,4 +93,19 @@ test("a run whose time is up gives its first finding, and says that it has left 
 test("a run that is stopped returns, and takes no difference for settled", async () => {
   const { sources, triage } = await campaign([{ word: "seek" }], { signal: AbortSignal.abort() });
   expect([sources, triage.unconfirmed(), triage.hasWorkLeft]).toEqual([[], [], true]);
+});
+
+test("targets share the time as their shares and their costs say", async () => {
+  const paces = [
+    { share: 1, caseMs: 10 },
+    { share: 1, caseMs: 40 },
+    { share: 3, caseMs: 40 },
+  ];
+  const ran = paces.map((): ToyCase[] => []);
+  const lanes = paces.map((pace, index) => {
+    const target = toyTarget([], ran[index]);
+    return new Lane(target, new Triage(target), pace);
+  });
+  await runCampaign(lanes, { seed: 1, cases: 1600, jobs: 2, isOver: () => false, onProgress: () => {} });
+  expect(ran.map(({ length }) => Math.round(length / 100))).toEqual([8, 2, 6]);
 });

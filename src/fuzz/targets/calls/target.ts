@@ -1,11 +1,14 @@
-import type { FuzzArea } from "../../../contract/fuzz.js";
+import { CALL_AREAS, type CallArea } from "../../../contract/fuzz.js";
 import { groupBy } from "../../../support/group-by.js";
 import { entriesOf, functionNumber, isCall, withoutOrphans, type Case, type CaseStep } from "./case.js";
 import { keyOf, type NumberedCase, type Target } from "../../core/target.js";
+import type { TargetKind } from "../kind.js";
+import { checkFirstRun } from "./first-run.js";
 import { generateCase } from "./generate/generate.js";
 import { writeFinding } from "./probe/finding.js";
+import { formatSymptom, readSignature } from "./probe/signature-comment.js";
 import { isDamage } from "./run/compare.js";
-import type { CaseRun, Sides } from "./run/sides.js";
+import { Sides, type CaseRun } from "./run/sides.js";
 import { createOriginFinder } from "./triage/origin.js";
 import { signatureOf, suspectsOf, type CallSignature } from "./triage/signature.js";
 import { simplerCases } from "./triage/simplify.js";
@@ -17,8 +20,21 @@ export const BATCH_CASES = 8;
 /** One case in so many is a request of its own, since a batch does not have DOS end the program. */
 const STANDALONE_EVERY = 8;
 
+export const CALLS: TargetKind<CallArea> = {
+  name: "calls",
+  areas: CALL_AREAS,
+  share: 1,
+  caseMs: 2,
+  async fuzz(pair, areas) {
+    const sides = await Sides.open(pair);
+    const blocker = await checkFirstRun(sides);
+    if (blocker) return { blocker };
+    return { target: createCallsTarget(sides, areas), refusals: sides.refusals, formatSymptom, readSignature };
+  },
+};
+
 /** Asks sequences of INT 21h calls. */
-export function createCallsTarget(sides: Sides, areas: readonly FuzzArea[]): Target<CaseRun, CallSignature> {
+export function createCallsTarget(sides: Sides, areas: readonly CallArea[]): Target<CaseRun, CallSignature> {
   return {
     ...{ withoutOrphans, simplerCases, featuresOf, signatureOf, suspectsOf, familiesOf, generalize },
     batchSize: sides.takesBatches ? BATCH_CASES : 1,

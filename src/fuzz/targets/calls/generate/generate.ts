@@ -1,4 +1,4 @@
-import type { FuzzArea } from "../../../../contract/fuzz.js";
+import type { CallArea } from "../../../../contract/fuzz.js";
 import { withoutOrphans, type Case } from "../case.js";
 import { Random } from "../../../core/random.js";
 import { ATTRIBUTES } from "./areas/attributes.js";
@@ -22,7 +22,7 @@ interface Area {
   usesFiles?: true;
 }
 
-const AREAS: Record<FuzzArea, Area> = {
+const AREAS: Record<CallArea, Area> = {
   handles: { moves: HANDLES, share: 3, usesFiles: true },
   directories: { moves: DIRECTORIES, share: 2, usesFiles: true },
   attributes: { moves: ATTRIBUTES, share: 2, usesFiles: true },
@@ -42,7 +42,7 @@ const FLOPPY_COST = 3;
 const WORK = { text: "\\WORK" };
 
 /** The case with this index. It depends on nothing but the arguments. */
-export function generateCase(seed: number, index: number, areas: readonly FuzzArea[], length = STEPS): Case {
+export function generateCase(seed: number, index: number, areas: readonly CallArea[], length = STEPS): Case {
   const random = new Random(seed, index);
   const turns = [1, 2, 3].flatMap((turn) => areas.filter((name) => AREAS[name].share >= turn));
   const name = turns[index % turns.length]!;

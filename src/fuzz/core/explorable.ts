@@ -1,0 +1,37 @@
+import type { Marks } from "../../contract/marks.js";
+import type { Request } from "../../contract/request.js";
+import type { Breeder, Case, Reducer } from "./target.js";
+
+/** What the reference did with a case. */
+export interface Observation {
+  marks: Marks;
+  /**
+   * Names each kind of result that the case got, such as "3Dh error 0005". A case that gives a new one is kept, so they
+   * should be few, and hold no value that merely echoes an argument.
+   */
+  outcomes: string[];
+}
+
+/** A case as a suite has it. */
+export interface WrittenCase {
+  /** A file name for it, less the extension. It gets a number if the name is taken. */
+  name: string;
+  /** The text of NAME.asm or NAME.bat. Its first comment is the case's question. */
+  source: string;
+  extension: "asm" | "bat";
+  /** What goes in NAME.case.json. */
+  options?: Omit<Request, "image" | "program" | "source">;
+}
+
+/**
+ * One kind of question for the reference alone. `explore` breeds, keeps and shrinks the cases. It then runs each one as
+ * it is written, and drops it unless it succeeds, and gives the same answer with a driver, another clock and other files.
+ */
+export interface Explorable<C extends Case> extends Required<Breeder<C>>, Reducer<C> {
+  /** The most cases that are worth running together. */
+  batchSize: number;
+  /** Gives no observation of a case that does not come to its end. */
+  observe(cases: C[]): Promise<(Observation | undefined)[]>;
+  /** The written case prints all that its steps return and leave behind, but nothing that a right DOS may do otherwise. */
+  write(testCase: C): Promise<WrittenCase | undefined>;
+}
