@@ -1,19 +1,20 @@
 import type { Scope } from "./debug-options.js";
 
 /**
- * One entry of the log of coverage: an instruction that has run. It has the base of CS, the offset in that segment, the
- * bytes that were around the instruction, and a bit for each distance at which the next instruction was found. The bit
- * `FAR` stands for any greater distance, and for one backwards.
+ * One entry of the log of coverage: an instruction that has run. It has the base of CS, the offset in that segment,
+ * whether that is a 32-bit one, the bytes that were around the instruction, and a bit for each distance at which the next
+ * instruction was found. The bit `FAR` stands for any greater distance, and for one backwards.
  */
 export const MARK_ENTRY = {
   SLOT: 0,
   BASE: 4,
   IP: 8,
-  DISTANCES: 10,
-  CODE: 12,
+  DISTANCES: 12,
+  IS_32: 14,
+  CODE: 16,
   CODE_BEFORE: 12,
   CODE_BYTES: 32,
-  BYTES: 44,
+  BYTES: 48,
   FAR: 15,
 } as const;
 
@@ -35,6 +36,8 @@ export interface MarkOptions {
   from: Scope;
   /** Also gives the files that the boot read, and the request's boot files. */
   withFiles?: boolean;
+  /** Also marks what DOS does for the oracle, such as writing the request's files. */
+  withOracleWork?: boolean;
 }
 
 /** What ran for one request. It holds the guest's code, so it is no part of a transcript and never leaves the process. */

@@ -53,13 +53,13 @@ export class MarkedRun {
 function runMarked<Result>(
   machine: Machine,
   disk: GivenDisk,
-  { from, withFiles }: MarkOptions,
+  { from, withFiles, withOracleWork = false }: MarkOptions,
   run: (instrument: Instrument) => Result,
 ): { result: Result; marks: Marks; hasGaps: boolean } {
   const { marks } = machine.processor;
   const progress = new RunProgress(machine, from);
   let hasEnded = false;
-  const follow = (): void => void (marks.isOn = progress.isRunning && !hasEnded);
+  const follow = (): void => void (marks.isOn = (withOracleWork || progress.isRunning) && !hasEnded);
   progress.listeners.push({ onChange: follow, onEnd: () => ((hasEnded = true), follow()) });
   const files = withFiles ? watchFiles(progress, disk) : undefined;
   try {

@@ -52,7 +52,11 @@ export function oracleOn(runner: Runner, options: OracleOptions, directories: Di
       run: withDecodedDrives(request),
       disk,
       substitutes: call.substitutes,
-      marks: call.marks && { from: call.marks.from, withFiles: call.marks.withFiles },
+      marks: call.marks && {
+        from: call.marks.from,
+        withFiles: call.marks.withFiles,
+        withOracleWork: call.marks.withOracleWork,
+      },
       batch: batch && checkBatch(request, batch),
       overlay: overlay === undefined ? undefined : await overlays.read(overlay),
       wallClockMs: wallClockMs(options, request.timeLimitMs ?? DEFAULTS.timeLimitMs),

@@ -1,16 +1,14 @@
 import { refusal } from "../contract/errors.js";
 import type { CandidateCoverage, CoverageReport } from "../contract/coverage.js";
-import type { MarkOptions } from "../contract/marks.js";
 import { isLocal, type Oracle } from "../contract/oracle.js";
-import type { Request } from "../contract/request.js";
 import { dosPath } from "../disk/names.js";
 import { Reached } from "../observe/coverage/reached.js";
 import { countsOf, detailsOf } from "../observe/coverage/summary.js";
-import { sha256OfJson } from "../support/hash.js";
 import { askReference, type AskOptions } from "./ask-reference.js";
 import { afterBuild } from "./build.js";
 import type { AnsweredRequest, Candidate } from "./candidates/candidate.js";
 import { openCandidate } from "./candidates/open.js";
+import { eachBootOnce, SURVEY } from "./coverage-boots.js";
 import { FunctionTally } from "./coverage-functions.js";
 import { readLines } from "./coverage-lines.js";
 import { displayPath } from "./layout.js";
@@ -21,11 +19,6 @@ export interface CoverageOptions extends Omit<AskOptions, "filter"> {
   /** With false, the suite's `build` is not run first. */
   build?: boolean;
 }
-
-/** A program that ends at once. Its run shows which files boot, and where their code is. */
-const SURVEY: Request = { source: "org 100h\nmov ax, 4C00h\nint 21h", debug: { postMortem: false } };
-/** Cases that differ in only these keys have the same boot. */
-const AFTER_BOOT = new Set(["source", "includes", "kit", "program", "args", "commands", "input", "collect"]);
 
 /** Builds, and asks every case with the emulator's marks on. Whether a case passes makes no difference. */
 export async function measureCoverage(
@@ -104,15 +97,4 @@ async function surveyCandidate(
   const reached = new Reached(marks, files);
   const lines = readLines(suite.folder, config?.symbols, files);
   return { candidate, reached, summarize: () => detailsOf(reached, lines) };
-}
-
-/** The first case of each kind of boot runs that boot under the marks. The others start from its snapshot. */
-function eachBootOnce(): (request: Request) => MarkOptions {
-  const seen = new Set<string>();
-  return (request) => {
-    const key = sha256OfJson(Object.entries(request).filter(([name]) => !AFTER_BOOT.has(name)));
-    const from = seen.has(key) ? "shell" : "boot";
-    seen.add(key);
-    return { from };
-  };
 }

@@ -7,7 +7,7 @@ const KEYS = [CODE_BEFORE, CODE_BEFORE + 4, CODE_BEFORE - 4, CODE_BEFORE + 12];
 /** Four bytes that a file has more often than this say nothing. */
 const COMMON = 16;
 /** Sure: so many bytes that are not zero agree, and this share of all. */
-const SURE = { bytes: 12, share: 0.85 };
+export const SURE = { bytes: 12, share: 0.85 };
 const MAX_REMEMBERED = 1_000_000;
 
 export interface FilePlace {
@@ -19,11 +19,13 @@ export interface FilePlace {
 /** Finds the bytes around an instruction in a set of files. */
 export class FileIndex {
   readonly files: Buffer[];
+  readonly #views: DataView[];
   readonly #places = new Map<number, FilePlace[]>();
   readonly #found = new Map<number, FilePlace | undefined>();
 
   constructor(files: CodeFile[]) {
     this.files = files.map(({ bytes }) => asBuffer(bytes));
+    this.#views = files.map(({ bytes }) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
     this.files.forEach((bytes, file) => {
       for (let offset = 0; offset + 4 <= bytes.length; offset++) {
         const key = bytes.readInt32LE(offset);
@@ -43,6 +45,17 @@ export class FileIndex {
     if (this.#found.size > MAX_REMEMBERED) this.#found.clear();
     if (!this.#found.has(hash)) this.#found.set(hash, this.#search(log, entry));
     return this.#found.get(hash);
+  }
+
+  /** Whether the file has all of the entry's bytes there. Most entries are so, and this is much quicker than `likeness`. */
+  holds(log: DataView, entry: number, file: number, offset: number): boolean {
+    const view = this.#views[file]!;
+    const start = offset - CODE_BEFORE;
+    if (start < 0 || start + CODE_BYTES > view.byteLength) return false;
+    for (let at = 0; at < CODE_BYTES; at += 4) {
+      if (view.getInt32(start + at, true) !== log.getInt32(entry + CODE + at, true)) return false;
+    }
+    return view.getInt32(offset, true) !== 0;
   }
 
   /** The share of the entry's bytes that the file has there. 0 if the first byte differs, or fewer than `least` tell. */

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type * as Iced from "iced-x86";
-import { HAS_RUN } from "./reached.js";
+import { waysOf } from "./reached.js";
 
 const MAX_BYTES = 15;
 /** Text and tables decode to these, and DOS's code hardly has them. */
@@ -63,11 +63,9 @@ export function findInstructions(
   }
   const inOrder = [...code.found.values()].sort((a, b) => a.offset - b.offset);
   return inOrder.map(({ offset, length, isConditional, target }) => {
-    const distances = bits[offset]! & ~HAS_RUN;
     const instruction: Instruction = { offset, length, hasRun: bits[offset] !== 0 };
     // A jump to the next instruction has only one way.
-    if (isConditional && target !== offset + length)
-      instruction.ways = [(distances & ~(1 << length)) !== 0, (distances & (1 << length)) !== 0];
+    if (isConditional && target !== offset + length) instruction.ways = waysOf(bits[offset]!, length);
     return instruction;
   });
 }

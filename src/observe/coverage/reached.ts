@@ -1,9 +1,10 @@
 import { MARK_ENTRY, mayBranch, type CodeFile, type Marks } from "../../contract/marks.js";
 import { asBuffer } from "../../support/text.js";
-import { FileIndex } from "./file-index.js";
+import { FileIndex, SURE } from "./file-index.js";
 
 /** Beside the bits of the distances. */
 export const HAS_RUN = 1 << (MARK_ENTRY.FAR + 1);
+export const IS_32_BIT = HAS_RUN << 1;
 /** Where a piece is known to be, this much of an instruction's surroundings must agree. The rest may be variables. */
 const LIKELY = { bytes: 4, share: 0.55 };
 /** Another program may have the same library routine. A new piece must be this share of its segment's code, or this long. */
@@ -16,7 +17,7 @@ interface Piece {
   shift: number;
 }
 
-type Visit = (piece: Piece, offset: number, bits: number) => void;
+type Visit = (piece: Piece, offset: number, bits: number, address: number) => void;
 
 /**
  * What has run of a set of files, by file and offset. An instruction is known by the bytes that were around it when it
@@ -24,12 +25,14 @@ type Visit = (piece: Piece, offset: number, bits: number) => void;
  */
 export class Reached {
   readonly files: CodeFile[];
-  /** For each file, by offset: `HAS_RUN`, and a bit for each distance to the next instruction. */
+  /** For each file, by offset: `HAS_RUN`, `IS_32_BIT`, and a bit for each distance to the next instruction. */
   readonly bits: Uint32Array[];
   /** For each file, the offsets at which its segments begin. */
   readonly origins: Set<number>[];
   readonly #index: FileIndex;
   readonly #bootPieces: Piece[] = [];
+  /** By the base of a segment, the piece that ran there last in the boot. */
+  readonly #bootPiecesAt = new Map<number, Piece>();
 
   /** `boot` has the marks of a boot, with its files. It shows where they are, and is not counted. */
   constructor(boot: Marks, files = boot.files ?? []) {
@@ -55,47 +58,71 @@ export class Reached {
     return news;
   }
 
-  #resolve(marks: Marks, isBoot: boolean, visit: Visit): void {
-    const log = asBuffer(marks.log);
-    const segments = new Map<number, number[]>();
-    for (let entry = 0; entry < log.length; entry += MARK_ENTRY.BYTES) {
-      const base = log.readInt32LE(entry + MARK_ENTRY.BASE);
-      if (!segments.get(base)?.push(entry)) segments.set(base, [entry]);
-    }
-    for (const entries of segments.values()) this.#resolveSegment(log, entries, isBoot, visit);
+  /** Gives each instruction of the files that one run has reached, and counts nothing. `address` is where it ran. */
+  forEach(marks: Marks, visit: (file: number, offset: number, bits: number, address: number) => void): void {
+    this.#resolve(marks, false, ({ file }, offset, bits, address) => visit(file, offset, bits, address));
   }
 
-  #resolveSegment(log: Buffer, entries: number[], isBoot: boolean, visit: Visit): void {
-    const ipOf = (entry: number): number => log.readUInt16LE(entry + MARK_ENTRY.IP);
+  #resolve(marks: Marks, isBoot: boolean, visit: Visit): void {
+    const log = asBuffer(marks.log);
+    const view = new DataView(log.buffer, log.byteOffset, log.length);
+    const segments = new Map<number, number[]>();
+    let [base, entries] = [NaN, [0]];
+    for (let entry = 0; entry < log.length; entry += MARK_ENTRY.BYTES) {
+      if (view.getInt32(entry + MARK_ENTRY.BASE, true) !== base) {
+        base = view.getInt32(entry + MARK_ENTRY.BASE, true);
+        segments.set(base, (entries = segments.get(base) ?? []));
+      }
+      entries.push(entry);
+    }
+    for (const [base, entries] of segments) this.#resolveSegment(log, view, base, entries, isBoot, visit);
+  }
+
+  #resolveSegment(log: Buffer, view: DataView, base: number, entries: number[], isBoot: boolean, visit: Visit): void {
+    const index = this.#index;
+    const ipOf = (entry: number): number => view.getInt32(entry + MARK_ENTRY.IP, true);
+    let pieces: Piece[] | undefined;
+    // Code that a file has twice goes to the piece that ran just before.
+    let last = this.#bootPiecesAt.get(base);
+    for (const entry of entries) {
+      const ip = ipOf(entry);
+      if (!last || !index.holds(view, entry, last.file, ip + last.shift)) {
+        const likeness = ({ file, shift }: Piece): number => index.likeness(log, entry, file, ip + shift, LIKELY.bytes);
+        let best = last;
+        let most = last ? likeness(last) : 0;
+        if (most < SURE.share) pieces ??= [...this.#piecesOf(log, entries, isBoot), ...this.#bootPieces];
+        for (const piece of pieces ?? this.#bootPieces) {
+          const other = most < 1 ? likeness(piece) : 0;
+          if (other > most) [best, most] = [piece, other];
+        }
+        if (!best || most < LIKELY.share) continue;
+        last = best;
+      }
+      const width = log[entry + MARK_ENTRY.IS_32] ? IS_32_BIT : 0;
+      visit(last, ip + last.shift, HAS_RUN | width | distancesOf(log, entry), (base + ip) >>> 0);
+    }
+    if (isBoot && last) this.#bootPiecesAt.set(base, last);
+  }
+
+  /** The pieces that these entries of one segment surely are, the largest first. */
+  #piecesOf(log: Buffer, entries: number[], isBoot: boolean): Piece[] {
     const votes = new Map<number, Piece & { count: number }>();
     for (const entry of entries) {
       const place = this.#index.find(log, entry);
       if (!place) continue;
-      const piece = { file: place.file, shift: place.offset - ipOf(entry), count: 1 };
+      const piece = { file: place.file, shift: place.offset - log.readInt32LE(entry + MARK_ENTRY.IP), count: 1 };
       const known = votes.get(keyOf(piece));
       if (known) known.count++;
       else votes.set(keyOf(piece), piece);
     }
     const least = isBoot ? 1 : Math.min(OWN.share * entries.length, OWN.instructions);
-    const seen = [...votes.values()].filter(({ count }) => count >= least).sort((a, b) => b.count - a.count);
-    const pieces = [...seen, ...this.#bootPieces];
-    // Code that a file has twice goes to the piece that ran just before.
-    let last = pieces[0];
-    for (const entry of entries) {
-      const ip = ipOf(entry);
-      const likeness = ({ file, shift }: Piece): number =>
-        this.#index.likeness(log, entry, file, ip + shift, LIKELY.bytes);
-      let best = last;
-      let most = last ? likeness(last) : 0;
-      for (let at = 0; at < pieces.length && most < 1; at++) {
-        const other = likeness(pieces[at]!);
-        if (other > most) [best, most] = [pieces[at], other];
-      }
-      if (!best || most < LIKELY.share) continue;
-      last = best;
-      visit(best, ip + best.shift, HAS_RUN | distancesOf(log, entry));
-    }
+    return [...votes.values()].filter(({ count }) => count >= least).sort((a, b) => b.count - a.count);
   }
+}
+
+/** Of a conditional jump of this length, with these bits. */
+export function waysOf(bits: number, length: number): [taken: boolean, fellThrough: boolean] {
+  return [(bits & (HAS_RUN - 1) & ~(1 << length)) !== 0, (bits & (1 << length)) !== 0];
 }
 
 /** Only those of a conditional jump count: a return to a new caller is no news. */
