@@ -121,7 +121,7 @@ function readMember(buffer: Buffer, member: Member, side: Side, comparable: Comp
     return `"${kind === "text" ? text : text.split("\0")[0]}"`;
   }
   if (offset + bytes > buffer.length) return undefined;
-  const value = buffer.readUIntLE(offset, bytes);
+  const value = (buffer.readUIntLE(offset, bytes) & (member.mask ?? -1)) >>> 0;
   if (kind === "date") return comparable.date(value, side);
   if (kind === "segment") return comparable.segment(value, side);
   return kind ? comparable.time(value, buffer.readUInt16LE(kind.timeOfDateAt), side) : hex(value, 2 * bytes);

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { drivesSchema } from "./drives.js";
-import { requestShape } from "./request.js";
+import { requestSchema, requestShape } from "./request.js";
 import { stopSchema } from "./stop.js";
 
 // prettier-ignore
@@ -51,7 +50,10 @@ export const findingSchema = z.object({
   name: z.string().describe("A file name for it, less the extension."),
   cause: z.string().describe("The kind of difference. The text report groups findings by it."),
   source: z.string().describe("A probe for the kit."),
-  options: z.object({ drives: drivesSchema }).optional().describe("Request keys that the probe needs."),
+  options: requestSchema
+    .pick({ drives: true, configSys: true, bootFiles: true, files: true, commands: true })
+    .optional()
+    .describe("Request keys that the probe needs."),
   file: z.string().optional().describe("Where the probe was written."),
   reference: z.string().describe("What the probe prints on the reference."),
   candidate: z.string().describe("What it prints on the candidate."),

@@ -1,4 +1,4 @@
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { CALL_AREAS } from "../../src/contract/fuzz.js";
 import { AREAS } from "../../src/calls/table/index.js";
 import { functionNumber, isCall } from "../../src/fuzz/targets/calls/case.js";
@@ -7,21 +7,15 @@ import { INTERPRETER } from "../../src/fuzz/targets/calls/run/assembled.js";
 import { compile } from "../../src/fuzz/targets/calls/run/compile.js";
 import { LOG, ORIGIN } from "../../src/fuzz/targets/calls/run/layout.js";
 import { plan } from "../../src/fuzz/targets/calls/run/plan.js";
-import { createOracle } from "../../src/oracle/create.js";
-import { sourceFromFile } from "../../src/host/question.js";
-import { packagePath } from "../../src/support/paths.js";
-
-const oracle = await createOracle({ workers: 0 });
-afterAll(() => oracle.close());
+import { ASSEMBLED } from "../../src/fuzz/targets/calls/routines/assembled.js";
+import { buildInterpreter, buildRoutines } from "../../scripts/interpreter.js";
 
 const cases = Array.from({ length: 500 }, (_, index) => generateCase(1, index, CALL_AREAS));
 const calls = cases.flatMap(({ steps }) => steps.filter(isCall));
 
-test("the interpreter's bytes are what NASM makes of its source", async () => {
-  const { base64 } = await oracle.assemble(
-    sourceFromFile(packagePath("src/fuzz/targets/calls/run/interpreter/main.asm")),
-  );
-  expect(INTERPRETER.toString("hex")).toBe(Buffer.from(base64, "base64").toString("hex"));
+test("the interpreter and its routines are what NASM makes of their sources", async () => {
+  expect(INTERPRETER.toString("hex")).toBe((await buildInterpreter()).toString("hex"));
+  expect(ASSEMBLED).toEqual(await buildRoutines());
 });
 
 test("a case depends on its seed and its index alone", () => {

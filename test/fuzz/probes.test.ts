@@ -32,7 +32,7 @@ test.each(CALL_AREAS)(
     for (const isFaithful of [true, false]) {
       const body = bodyOf(script, { loadsJunk: isFaithful, storesVariables: isFaithful, takesAllMemory: true });
       const source = ['%include "probe.inc"', ...layOut(body)].join("\n");
-      const { output } = await oracle.run({ source, drives: testCase.drives });
+      const { output } = await oracle.run({ source, ...testCase.setup });
       expect(output.match(/#\d+: .*/g)).toEqual(expected);
     }
   },

@@ -5,6 +5,8 @@ export interface Member {
   bytes: number;
   /** A time names the offset of its date. The default is a number. */
   kind?: "text" | "asciiz" | "date" | "segment" | { timeOfDateAt: number };
+  /** The bits of a byte or a word that count. */
+  mask?: number;
   /** Whether later calls on the structure go by it. */
   steers?: boolean;
   /** Whether it depends on the size of the disk. */

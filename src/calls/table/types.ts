@@ -62,8 +62,8 @@ export type Kind =
 /** In the order in which a trace shows them. */
 export type Operands = Partial<Record<Location, Kind>>;
 
-/** Where a buffer is: at a far pointer, in the DTA, at a segment, or in the paragraph before a segment. */
-export type Place = Location | `${WordRegister}-1`;
+/** Where a buffer is: at a far pointer, in the DTA, at a segment, in the paragraph before a segment, or further off. */
+export type Place = Location | `${WordRegister}-1` | `@${string}`;
 
 /** What is known of a call before it is made. */
 export interface Inputs {

@@ -59,7 +59,10 @@ export async function isPassable(pair: Pair, probe: Probe): Promise<boolean> {
   const isSame = await unlessStopped(pair.call.signal, async () => {
     const [asked, moved] = await Promise.all([
       askReference(pair, probe),
-      askReference(pair, probe, { files: RESIDENT, commands: Object.keys(RESIDENT) }),
+      askReference(pair, probe, {
+        files: { ...probe.options?.files, ...RESIDENT },
+        commands: [...(probe.options?.commands ?? []), ...Object.keys(RESIDENT)],
+      }),
     ]);
     if (!hasFinished(moved.transcript, probe) || moved.transcript.outputBase64 !== asked.transcript.outputBase64)
       return false;

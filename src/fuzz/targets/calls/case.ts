@@ -1,22 +1,35 @@
-import type { DriveOptions } from "../../../contract/drives.js";
-import { hex } from "../../../support/hex.js";
+import type { Finding } from "../../../contract/fuzz.js";
 import { fcbStart as startOfFcb } from "../../../calls/structures/fcb.js";
-import { DOS_FUNCTIONS } from "../../../calls/table/index.js";
-import type { FunctionSpec, Kind, Location, Register } from "../../../calls/table/types.js";
+import type { Member } from "../../../calls/structures/member.js";
+import type { Kind, Location, Place, Register } from "../../../calls/table/types.js";
+import { specOf } from "./functions.js";
+
+export { functionNumber, specOf } from "./functions.js";
 
 /** A sequence of DOS calls. Any of its steps may be taken out, and the rest can still be run. */
 export interface Case {
   steps: CaseStep[];
-  drives?: DriveOptions;
+  setup?: Setup;
 }
+
+/** What the machine needs beyond the default, as keys of a request. */
+export type Setup = NonNullable<Finding["options"]>;
 
 export type CaseStep = FuzzCall | Poke | Keys | Arena;
 
 export interface FuzzCall {
   kind: "call";
-  /** AH, or AX where AL picks the function. */
+  /** Of INT 21h: AH, or AX where AL picks the function. `functions.ts` numbers all other calls. */
   fn: number;
   args: Partial<Record<Register, Value>>;
+  /** Where a far call goes. It does not start from a register. */
+  target?: Pointer;
+  /** A word that is on the stack during the call. */
+  pushes?: number;
+  /** Structures to compare after the call, unless it fails. */
+  reads?: Read[];
+  /** Stores a far pointer at the start of a block after the call, for later steps to follow. */
+  keeps?: { pointer: Pointer; in: LabelledData };
   /** The variable that gets its handle or segment, or that tells of its success. */
   saves?: string;
   /** The call is left out unless this variable, and each among its arguments, is set. */
@@ -30,6 +43,20 @@ export interface FuzzCall {
   withDirection?: boolean;
   withOtherEs?: boolean;
   withRetry?: boolean;
+}
+
+/** A far address: where the call's registers point, or an address in the program, and then each hop in turn. */
+export interface Pointer {
+  from: Exclude<Place, "DTA" | `@${string}`> | LabelledData | RoutineLabel | number;
+  hops?: Hop[];
+}
+
+/** Goes on by so many bytes, or to what is stored that far on: a far pointer, an offset in the same segment, or a segment. */
+export type Hop = [kind: "add" | "far" | "near" | "segment", offset: number];
+
+/** A structure in memory. Its members' names must be plain words that say which structure it is, as `sft_mode` does. */
+export interface Read extends Pointer {
+  members: Member[];
 }
 
 /** Stores a number in a block, as a program does in an FCB. */
@@ -54,7 +81,12 @@ export interface Arena {
   kind: "arena";
 }
 
-export type Value = number | Text | Variable | LabelledData | BufferArgument | Segment;
+export type Value = number | Text | Variable | LabelledData | BufferArgument | Segment | RoutineLabel;
+
+/** The address of a label in one of `routines/`. A case or a probe that uses it gets that whole file. */
+export interface RoutineLabel {
+  symbol: string;
+}
 
 /** The address of these bytes, with a zero after them. `about` describes an unusual one, as in "a wildcard". */
 export interface Text {
@@ -102,16 +134,6 @@ export const MAX_TRANSFER = 0x9000;
 export const JUNK = { BX: 0xb1b2, CX: 0xc1c2, DX: 0xd1d2, SI: 0x5152, DI: 0x6162, BP: 0x7172 };
 export const REPLY = { retry: 1, fail: 3 };
 
-const UNKNOWN: FunctionSpec = { name: "unknown function", results: { AL: "number" }, mayChange: ["AH"] };
-
-export function specOf(fn: number): FunctionSpec {
-  const spec = DOS_FUNCTIONS[fn] ?? DOS_FUNCTIONS[fn >> 8 || fn];
-  if (spec) return spec;
-  return fn > 0xff && DOS_FUNCTIONS[fn & 0xff00]?.setsCarry
-    ? { name: "unknown subfunction", setsCarry: true }
-    : UNKNOWN;
-}
-
 export function argumentsOf(fn: number): [Location, Kind][] {
   const { args, otherArgs } = specOf(fn);
   return Object.entries({ ...otherArgs, ...args }) as [Location, Kind][];
@@ -141,6 +163,10 @@ export function isBuffer(value: Value | undefined): value is BufferArgument {
   return typeof value === "object" && "buffer" in value;
 }
 
+export function isRoutineLabel(value: Value | undefined): value is RoutineLabel {
+  return typeof value === "object" && "symbol" in value;
+}
+
 export function entriesOf({ args }: FuzzCall): [Register, Value][] {
   return Object.entries(args) as [Register, Value][];
 }
@@ -161,11 +187,6 @@ export function withoutOrphans(steps: CaseStep[]): CaseStep[] {
     if (canRun) set.add(step.saves);
     return canRun;
   });
-}
-
-/** Writes a function as `3Dh` or `4300h`. */
-export function functionNumber(fn: number): string {
-  return `${hex(fn, fn > 0xff ? 4 : 2)}h`;
 }
 
 /** The register in which a function returns a handle or a segment. */

@@ -49,11 +49,11 @@ export function createCallsTarget(sides: Sides, areas: readonly CallArea[]): Tar
   };
 }
 
-/** Runs the cases in as few batches as their drives allow. The results are in the order of the cases. */
+/** Runs the cases in as few batches as their set-ups allow. The results are in the order of the cases. */
 async function runTogether(sides: Sides, cases: NumberedCase<Case>[]): Promise<(CaseRun | undefined)[]> {
   const isStandalone = ({ number }: NumberedCase<Case>): boolean => number % STANDALONE_EVERY === 0;
   const results = new Map<NumberedCase<Case>, CaseRun | undefined>();
-  for (const group of groupBy(cases, (one) => keyOf([isStandalone(one), one.case.drives])).values()) {
+  for (const group of groupBy(cases, (one) => keyOf([isStandalone(one), one.case.setup])).values()) {
     const together = group.map((one) => one.case);
     const runs = await sides.runAll(together, { isStandalone: isStandalone(group[0]!) });
     group.forEach((one, index) => results.set(one, runs[index]));

@@ -1,6 +1,7 @@
 import type { Kind, Register } from "../../../../calls/table/types.js";
 import { EMPTY, PATTERN, argumentsOf, specOf } from "../case.js";
 import type { FuzzCall, CaseStep, Text, BufferArgument, Value, Variable } from "../case.js";
+import { isDosFunction } from "../functions.js";
 import type { Random } from "../../../core/random.js";
 import { DIRECTORY_NAMES, FILE_NAMES, oddName, spell } from "./names.js";
 import { BAD_HANDLES, attributes, drive, openMode, size } from "./numbers.js";
@@ -44,7 +45,7 @@ export class Draft {
     const args = { ...given };
     for (const [location, kind] of argumentsOf(fn)) {
       const register = location.split(":").at(-1) as Register;
-      if (location !== "DTA" && !(register in args) && !(register === "AL" && fn > 0xff))
+      if (location !== "DTA" && !(register in args) && !(register === "AL" && fn > 0xff && isDosFunction(fn)))
         args[register] = this.value(kind);
     }
     const call: FuzzCall = {

@@ -1,5 +1,5 @@
 import type { CallArea } from "../../../../contract/fuzz.js";
-import { withoutOrphans, type Case } from "../case.js";
+import { withoutOrphans, type Case, type Setup } from "../case.js";
 import { Random } from "../../../core/random.js";
 import { ATTRIBUTES } from "./areas/attributes.js";
 import { DEVICE_MOVES } from "./areas/devices.js";
@@ -20,6 +20,10 @@ interface Area {
   share: number;
   /** Whether its moves go well with those of the other areas of files. */
   usesFiles?: true;
+  /** Picks the machine, before any move. `turn` counts the area's cases, so that a run of them can share a boot. */
+  setUp?(draft: Draft, at: { seed: number; turn: number }): Setup | undefined;
+  /** How many plain steps one of its own costs. */
+  cost?: number;
 }
 
 const AREAS: Record<CallArea, Area> = {
@@ -32,13 +36,12 @@ const AREAS: Record<CallArea, Area> = {
   devices: { moves: DEVICE_MOVES, share: 1 },
   processes: { moves: PROCESSES, share: 1 },
   system: { moves: SYSTEM, share: 1 },
-  floppy: { moves: FLOPPY, share: 1 },
+  // A kernel tries a failing floppy many times over.
+  floppy: { moves: FLOPPY, share: 1, setUp: chooseFloppy, cost: 3 },
 };
 
 /** Before the audit. */
 const STEPS = 48;
-/** A kernel tries a failing floppy many times over. */
-const FLOPPY_COST = 3;
 const WORK = { text: "\\WORK" };
 
 /** The case with this index. It depends on nothing but the arguments. */
@@ -46,17 +49,19 @@ export function generateCase(seed: number, index: number, areas: readonly CallAr
   const random = new Random(seed, index);
   const turns = [1, 2, 3].flatMap((turn) => areas.filter((name) => AREAS[name].share >= turn));
   const name = turns[index % turns.length]!;
-  const { moves, usesFiles } = AREAS[name];
+  const { moves, usesFiles, share, cost = 1 } = AREAS[name];
+  const earlier = turns.slice(0, index % turns.length).filter((other) => other === name).length;
+  const turn = Math.floor(index / turns.length) * share + earlier;
   const draft = new Draft(random);
-  const drives = name === "floppy" ? chooseFloppy(draft) : undefined;
+  const setup = AREAS[name].setUp?.(draft, { seed, turn });
   if (usesFiles && random.percent(75)) for (const fn of [0x39, 0x3b]) draft.call(fn, { DX: WORK });
   const others = usesFiles ? AREAS[random.pick(areas.filter((other) => AREAS[other].usesFiles))].moves : moves;
   const [main, extra] = [swarm(random, moves), swarm(random, others)];
-  const steps = name === "floppy" ? length / FLOPPY_COST : length;
+  const steps = length / cost;
   for (let left = steps; left > 0 && draft.steps.length < steps; left--) {
     random.weighted(random.percent(75) ? main : extra)(draft);
   }
-  return { steps: withoutOrphans([...draft.steps, ...audit(draft.steps)]), ...(drives && { drives }) };
+  return { steps: withoutOrphans([...draft.steps, ...audit(draft.steps)]), ...(setup && { setup }) };
 }
 
 /** Each case favours some moves and all but drops others, which reaches states that an even mix does not. */

@@ -12,11 +12,14 @@ import {
   savedRegister,
   specOf,
   variablesNeeded,
+  type Pointer,
 } from "../case.js";
 import type { Difference } from "../run/compare.js";
 import { OK, failsBy, outcomeOf } from "../../../../calls/conventions.js";
 import type { PlannedCall, PlannedStep } from "../run/plan.js";
 import type { CaseRun } from "../run/sides.js";
+import { FAR_CALL, axOf, isDosFunction, routineOf, vectorOf } from "../functions.js";
+import { pointerLines } from "./pointer.js";
 import { ProbeData } from "./data.js";
 import { handlerLines } from "./handlers.js";
 import { addressOf, inlineText, operandsOf } from "./operands.js";
@@ -40,6 +43,7 @@ export interface Fidelity {
   storesVariables: boolean;
 }
 
+const ABSOLUTE_DISK = [0x25, 0x26];
 const [CREATE, WRITE, CLOSE] = [0x3c, 0x40, 0x3e];
 
 /** The lines of a probe after its include, not yet laid out. */
@@ -144,19 +148,37 @@ class BodyWriter {
     if (call.withRetry) this.#lines.push(`mov byte [reply], ${REPLY.retry}`);
     const isVerdict =
       label !== undefined && shown[0]?.field.group === "outcome" && failsBy(specOf(call.fn)) === "carry";
+    if (call.target) this.#storePointer(call.target, this.#data.farPointer("target"), call);
     this.#lines.push(...this.#callLines(call, index, isVerdict ? label : undefined));
     this.#noteRegisters(call);
+    if (call.keeps) this.#storePointer(call.keeps.pointer, this.#data.block(call.keeps.in), call);
     if (label !== undefined && (!isVerdict || needsInstructions(call))) {
       const show = (): string[] => showLines(`"${label}"`, shown, call, (value) => addressOf(value, call, this.#data));
       this.#lines.push(...(isVerdict ? verdictLines(label, index) : show()));
-      for (const register of shown[0]?.field.group === "extended" ? [...this.#holds.keys()] : ["AX", "ES"])
+      for (const register of shown[0]?.field.group === "extended" ? [...this.#holds.keys()] : ["AX", "DI", "ES"])
         this.#holds.delete(register);
       this.#isEsOwn = false;
     }
     if (isLast) return;
     if (call.withDirection) this.#lines.push("cld");
-    if (changeableRegisters(DOS, specOf(call.fn), false).has("DS") && call.fn !== 0x4b00)
+    if ("DS" in call.args || (changeableRegisters(DOS, specOf(call.fn), false).has("DS") && call.fn !== 0x4b00))
       this.#lines.push("push cs", "pop ds");
+  }
+
+  /** Changes no register and no flag. */
+  #storePointer(pointer: Pointer, label: string, call: PlannedCall): void {
+    const load = pointerLines(pointer, (value) => addressOf(value, call, this.#data));
+    const store = [`mov [cs:${label}], di`, `mov [cs:${label}+2], es`];
+    this.#lines.push("pushf", "push es", "push di", ...load, ...store, "pop di", "pop es", "popf");
+  }
+
+  /** The call itself, once its registers are loaded. It leaves the stack as it finds it. */
+  #instructions({ fn, pushes }: PlannedCall): string[] {
+    const [vector, symbol] = [vectorOf(fn), routineOf(fn)];
+    if (symbol !== undefined) return [`call ${this.#data.symbol(symbol)}`];
+    if (vector === undefined) return fn === FAR_CALL ? ["call far [cs:target]"] : [];
+    const isLeftOnStack = pushes !== undefined || ABSOLUTE_DISK.includes(vector);
+    return [`int ${numeral(vector)}`, ...(isLeftOnStack ? [`pop word [cs:${this.#data.word("stack_word")}]`] : [])];
   }
 
   #callLines(call: PlannedCall, index: number, verdictLabel: string | undefined): string[] {
@@ -172,14 +194,20 @@ class BodyWriter {
       takesStrings: !needsInstructions(call) && !showsInput,
       isEsOwn: this.#isEsOwn,
     });
-    const al = call.fn > 0xff ? undefined : call.args.AL;
-    const ax = typeof al === "number" ? (call.fn << 8) | al : call.fn;
+    const { AL, AX } = call.args;
+    const whole = typeof AX === "number" ? AX : typeof AL === "number" ? (axOf(call.fn) & 0xff00) | AL : axOf(call.fn);
+    const ax = call.fn > 0xff || typeof AL === "number" ? whole : call.fn;
     if (needsInstructions(call)) {
       const moves = loads.flatMap(([to, from]) =>
-        to === "es" && from === "cs" ? ["push cs", "pop es"] : [`mov ${to}, ${from}`],
+        to.endsWith("s") && from === "cs" ? ["push cs", `pop ${to}`] : [`mov ${to}, ${from}`],
       );
       const flags = [call.withCarry ? "stc" : "clc", ...(call.withDirection ? ["std"] : [])];
-      return [...before, ...moves, `mov ax, ${numeral(ax > 0xff ? ax : ax << 8)}`, ...flags, "int 21h"];
+      const instructions = this.#instructions(call);
+      const word = call.pushes === undefined ? undefined : `word [cs:${this.#data.word("stack_word")}]`;
+      const pushed = word ? [`mov ${word}, ${numeral(call.pushes!)}`, `push ${word}`] : [];
+      const isBare = vectorOf(call.fn) === undefined && whole === 0 && !call.withCarry && !call.withDirection;
+      const last = isBare ? [] : [`mov ax, ${numeral(whole)}`, ...flags];
+      return [...before, ...pushed, ...moves, ...last, ...instructions];
     }
     const [[, path] = []] = loads;
     const isSetUp = this.#isSetUp(index, call.fn);
@@ -216,9 +244,9 @@ class BodyWriter {
   }
 }
 
-/** The kit's macros clear carry, and know nothing of the direction flag. */
-function needsInstructions({ withCarry, withDirection }: PlannedCall): boolean {
-  return Boolean(withCarry || withDirection);
+/** The kit's macros clear carry, and know nothing of the direction flag or of any call but INT 21h. */
+function needsInstructions({ fn, withCarry, withDirection }: PlannedCall): boolean {
+  return Boolean(withCarry || withDirection) || !isDosFunction(fn);
 }
 
 /** What `try` prints, for a call that is not made by it. */

@@ -1,5 +1,6 @@
 import { CHUNK_BYTES } from "../../../../calls/record.js";
 import { FILLER, PATTERN, type BufferArgument, type LabelledData } from "../case.js";
+import { routineWith } from "../routines/index.js";
 import { blockLine, byteList, numeral, withOffset } from "./syntax.js";
 
 /** The data that follows a probe's last instruction. Asking for a label is what puts its line there. */
@@ -19,6 +20,23 @@ export class ProbeData {
 
   word(label: string): string {
     this.#lines.set(label, [`${label}: dw 0`]);
+    return label;
+  }
+
+  symbol(name: string): string {
+    const { hex, source } = routineWith(name);
+    this.#lines.set(hex, [
+      "",
+      ...source
+        .trimEnd()
+        .split("\n")
+        .map((line) => line.trim()),
+    ]);
+    return name;
+  }
+
+  farPointer(label: string): string {
+    this.#lines.set(label, [`${label}: dd 0`]);
     return label;
   }
 

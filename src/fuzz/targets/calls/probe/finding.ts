@@ -38,9 +38,9 @@ export async function writeFinding(
 /** Starts from a probe that does all that the interpreter did, and drops each part that changes neither side's output. */
 async function confirmLeanest(pair: Pair, script: Script, head: string[]): ReturnType<typeof confirm> {
   const sourceOf = (fidelity: Fidelity): string => [...head, ...layOut(bodyOf(script, fidelity)), ""].join("\n");
-  const { drives } = script.run.case;
+  const { setup } = script.run.case;
   const run = (source: string): ReturnType<typeof confirm> =>
-    confirm(pair, { source, ...(drives && { options: { drives } }) });
+    confirm(pair, { source, ...(setup && { options: setup }) });
   let fidelity = FAITHFUL;
   let best = await run(sourceOf(fidelity));
   if (typeof best !== "object") return best;

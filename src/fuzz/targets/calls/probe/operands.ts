@@ -1,5 +1,16 @@
 import type { Register } from "../../../../calls/table/types.js";
-import { JUNK, PATTERN, entriesOf, isBlock, isBuffer, isText, isVariable, offsetInEs, type Value } from "../case.js";
+import {
+  JUNK,
+  PATTERN,
+  entriesOf,
+  isBlock,
+  isBuffer,
+  isRoutineLabel,
+  isText,
+  isVariable,
+  offsetInEs,
+  type Value,
+} from "../case.js";
 import type { PlannedCall } from "../run/plan.js";
 import { kindOf } from "../triage/simplify.js";
 import type { ProbeData } from "./data.js";
@@ -58,7 +69,7 @@ export function operandsOf(call: PlannedCall, around: OperandContext): ProbeOper
     return addressOf(value, call, data) + (register === shifted ? "-16" : "");
   };
 
-  const given = entriesOf(call).filter(([register]) => register !== "AL");
+  const given = entriesOf(call).filter(([register]) => register !== "AL" && register !== "AX");
   const loads = given.flatMap(([register, value]): ProbeOperands["loads"] => {
     const text = operand(register, value);
     return text === undefined ? [] : [[register.toLowerCase(), text]];
@@ -75,6 +86,7 @@ export function operandsOf(call: PlannedCall, around: OperandContext): ProbeOper
 export function addressOf(value: Value, call: PlannedCall, data: ProbeData): string {
   if (isText(value)) return data.text(value.text, call);
   if (isBlock(value)) return data.block(value);
+  if (isRoutineLabel(value)) return data.symbol(value.symbol);
   return isBuffer(value) ? data.buffer(value, call.transfer) : numeral(Number(value));
 }
 

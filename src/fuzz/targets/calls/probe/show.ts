@@ -3,10 +3,12 @@ import type { Member } from "../../../../calls/structures/member.js";
 import { ELSEWHERE } from "../../../../calls/comparable.js";
 import { CHUNK_BYTES } from "../../../../calls/record.js";
 import { FLAG } from "../../../../calls/registers.js";
+import { groupBy } from "../../../../support/group-by.js";
 import { ARENA_PARAGRAPHS, type Value } from "../case.js";
 import type { Difference } from "../run/compare.js";
 import type { Capture } from "../run/captures.js";
 import type { PlannedCall } from "../run/plan.js";
+import { pointerLines } from "./pointer.js";
 import { numeral, withOffset } from "./syntax.js";
 
 const HANDLER_NOTES: Record<string, [variable: string, offset: number]> = {
@@ -49,16 +51,32 @@ export function showLines(
       const bytes = Math.min(CHUNK_BYTES, Math.max(call.transfer - field.offset, 0) + GUARD_BYTES);
       return [`show_text ${label}, ${field.offset > 0 ? `buffer+${field.offset}` : "buffer"}, ${bytes}`];
     }
-    case "memory":
-      return showMemory(
-        label,
-        shown,
-        call.captures.find(({ key }) => key === field.place)!,
-        addressOf,
-      );
+    case "memory": {
+      const byPlace = [...groupBy(shown, (one) => ("place" in one.field ? one.field.place : ""))];
+      return byPlace.flatMap(([place, fields], index) => {
+        const lines = showMemory(
+          label,
+          fields,
+          call.captures.find(({ key }) => key === place)!,
+          addressOf,
+        );
+        return index < byPlace.length - 1 ? keepingRegisters(lines) : lines;
+      });
+    }
     default:
       return [...showRegisters(label, shown), ...showInputs(label, shown, call, addressOf)];
   }
+}
+
+/** The next structure may be found by the same registers. */
+function keepingRegisters(lines: string[]): string[] {
+  const changed = ["ax", "bp", "di", "es"].filter((name) => lines.some((line) => changes(line, name)));
+  return [...changed.map((name) => `push ${name}`), ...lines, ...changed.toReversed().map((name) => `pop ${name}`)];
+}
+
+function changes(line: string, register: string): boolean {
+  const [mnemonic, operand] = line.split(/[ ,]/);
+  return mnemonic === "les" ? register === "es" || register === "di" : operand === register;
 }
 
 function showInputs(
@@ -99,7 +117,10 @@ function showMemory(
   const lines: string[] = [];
   let address = (offset: number): string => `es:${numeral(offset)}`;
   if ("value" in place) address = (offset) => withOffset(addressOf(place.value), offset);
-  else if (place.offset) address = (offset) => withOffset(`${place.segment}:${place.offset}`.toLowerCase(), offset);
+  else if ("from" in place) {
+    lines.push(...pointerLines(place, addressOf));
+    address = (offset) => withOffset("es:di", offset);
+  } else if (place.offset) address = (offset) => withOffset(`${place.segment}:${place.offset}`.toLowerCase(), offset);
   else if (!place.paragraphs) lines.push(`mov es, ${place.segment.toLowerCase()}`);
   else lines.push(`mov bp, ${place.segment.toLowerCase()}`, "dec bp", "mov es, bp");
 
@@ -108,10 +129,12 @@ function showMemory(
   for (const difference of shown) {
     const { field } = difference;
     if (field.group !== "memory") continue;
-    const { name, offset, bytes, kind } = field.member;
+    const { name, offset, bytes, kind, mask } = field.member;
     if (kind === "text") later.push(`show_text ${label}, ${address(offset)}, ${bytes}`);
     else if (kind === "asciiz") later.push(`show_text ${label}, ${address(offset)}`);
     else if (kind === "segment") later.push(...showSegment(label, name, `[${address(offset)}]`, difference));
+    else if (mask !== undefined)
+      later.push(`mov ax, [${address(offset)}]`, `and ax, ${numeral(mask)}`, `show ${label}, ${name}=ax`);
     else items.push(...numberItems(field.member, address));
   }
   return [...lines, ...(items.length > 0 ? [`show ${label}, ${items.join(", ")}`] : []), ...later];

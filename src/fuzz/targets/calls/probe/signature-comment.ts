@@ -1,7 +1,7 @@
 // A probe carries its signature in a comment, so that a later run knows the finding again. This is version 1 of that:
 //     ; fuzz 1: 4300h result CX, 59h extended class; after 4301h,4B00h:exits-with,Ctrl-C
-import type { DriveOptions } from "../../../../contract/drives.js";
-import { functionNumber } from "../case.js";
+import { hex } from "../../../../support/hex.js";
+import type { Setup } from "../case.js";
 import { TYPED_CTRL_C, setupOf, type CallSignature, type Precondition } from "../triage/signature.js";
 import type { Symptom } from "../triage/symptom.js";
 
@@ -15,7 +15,7 @@ export function includeLine({ symptoms, after }: CallSignature): string {
 }
 
 /** Gives nothing for a source that the fuzzer has not written. `options` are those that the probe is run with. */
-export function readSignature(source: string, options: { drives?: DriveOptions } = {}): CallSignature | undefined {
+export function readSignature(source: string, options: Setup = {}): CallSignature | undefined {
   const [, symptoms = "", after] = LINE.exec(source) ?? [];
   const [symptom, ...others] = symptoms.split(",").flatMap((text) => parseSymptom(text.trim()) ?? []);
   if (!symptom) return undefined;
@@ -29,13 +29,13 @@ export function readSignature(source: string, options: { drives?: DriveOptions }
 export function formatSymptom(symptom: Symptom): string {
   switch (symptom.group) {
     case "outcome":
-      return `${functionNumber(symptom.fn)} outcome ${symptom.reference}>${symptom.candidate}`;
+      return `${formatFunction(symptom.fn)} outcome ${symptom.reference}>${symptom.candidate}`;
     case "extended":
       return `59h extended ${symptom.field}`;
     case "handler":
       return `${symptom.field === "breaks" ? "int23h" : "int24h"} handler ${symptom.field}`;
     default:
-      return `${functionNumber(symptom.fn)} ${symptom.group} ${symptom.field}`;
+      return `${formatFunction(symptom.fn)} ${symptom.group} ${symptom.field}`;
   }
 }
 
@@ -52,11 +52,15 @@ function parseSymptom(text: string): Symptom | undefined {
 function formatPrecondition(precondition: Precondition): string {
   if (precondition === TYPED_CTRL_C) return precondition;
   const { fn, program } = precondition;
-  return program === undefined ? functionNumber(fn) : `${functionNumber(fn)}:${program}`;
+  return program === undefined ? formatFunction(fn) : `${formatFunction(fn)}:${program}`;
 }
 
 function parsePrecondition(text: string): Precondition {
   if (text === TYPED_CTRL_C) return text;
   const [number = "", program] = text.split(":");
   return { fn: parseInt(number, 16), ...(program !== undefined && { program }) };
+}
+
+function formatFunction(fn: number): string {
+  return `${hex(fn, fn > 0xff ? 4 : 2)}h`;
 }

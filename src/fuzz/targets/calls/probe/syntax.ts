@@ -64,7 +64,8 @@ function repeatsAt(lines: string[], start: number, period: number): number {
 }
 
 function indent(line: string): string {
-  const [, label, rest = ""] = /^(\w+:) ?(.*)/.exec(line) ?? [];
+  if (line === "" || line.startsWith(";")) return line;
+  const [, label, rest = ""] = /^([\w.]+:) *(.*)/.exec(line) ?? [];
   return label === undefined ? INDENT + line : `${label.padEnd(INDENT.length - 1)} ${rest}`.trimEnd();
 }
 

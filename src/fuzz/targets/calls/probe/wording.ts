@@ -2,6 +2,7 @@ import { hex } from "../../../../support/hex.js";
 import { ERRORS } from "../../../../calls/table/errors.js";
 import { cutShort } from "../../../../support/cut-short.js";
 import { functionNumber, isCall, specOf, type FuzzCall } from "../case.js";
+import { isDosFunction, vectorOf } from "../functions.js";
 import { caseOf } from "../../../core/target.js";
 import { isDamage, type Difference } from "../run/compare.js";
 import { OK } from "../../../../calls/conventions.js";
@@ -36,7 +37,7 @@ export function wordingOf(witness: CallWitness): Wording {
   const about = aboutOf(subject);
   const after = earlier && `${callName(earlier.fn)}${aboutOf(earlier)}`;
   const circumstances = `${about}${after ? `${about && ","} after ${after}` : ""}`;
-  const { name } = specOf(subject.fn);
+  const name = [...new Set([functionNumber(subject.fn), specOf(subject.fn).name])].join(" ");
   const endsLater =
     difference.field.group === "end" && !isDamage(difference.field) && witness.run.logs[1].calls.has(difference.index);
   const [question, contrast] = endsLater
@@ -47,14 +48,16 @@ export function wordingOf(witness: CallWitness): Wording {
     : [questionOf(difference, callName(subject.fn)), contrastOf(difference)];
   return {
     question: `${question}${circumstances}?`,
-    title: `${functionNumber(subject.fn)} ${name}${circumstances}: ${contrast}`,
-    name: slug(`${functionNumber(subject.fn)} ${name} ${topicOf(difference)}`),
-    cause: witness.run.case.drives ? "Drive A: behaves differently" : causeOf(difference),
+    title: `${name}${circumstances}: ${contrast}`,
+    name: slug(`${name} ${topicOf(difference)}`),
+    cause: witness.run.case.setup?.drives ? "Drive A: behaves differently" : causeOf(difference),
   };
 }
 
 export function callName(fn: number): string {
-  return `${fn > 0xff ? "AX" : "AH"}=${functionNumber(fn)} (${specOf(fn).name})`;
+  if (vectorOf(fn) === undefined) return specOf(fn).name;
+  const register = isDosFunction(fn) ? `${fn > 0xff ? "AX" : "AH"}=` : "";
+  return `${register}${functionNumber(fn)} (${specOf(fn).name})`;
 }
 
 function causeOf({ fn, field, reference, candidate }: Difference): string {

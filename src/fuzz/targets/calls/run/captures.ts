@@ -3,18 +3,24 @@ import { partsOf } from "../../../../calls/registers.js";
 import { sizeOf, text, type Member } from "../../../../calls/structures/member.js";
 import type { Fill, Inputs, Place, Register, WordRegister } from "../../../../calls/table/types.js";
 import { DEFAULT_DTA, EMPTY, PATTERN, argumentsOf, entriesOf, isBlock, isBuffer, isText, specOf } from "../case.js";
-import type { FuzzCall, Value } from "../case.js";
+import type { FuzzCall, Pointer, Value } from "../case.js";
 
 /** Memory to log after a call: a buffer that it fills, or one that it is only to read. */
 export interface Capture {
   /** Its key among the buffers of the call's record. */
   key: string;
-  /** It lies in the program's own segment, or where registers point after the call. */
-  place: { value: Value } | { segment: WordRegister; paragraphs?: number; offset?: WordRegister };
+  /** It lies in the program's own segment, where registers point after the call, or further on from one of those. */
+  place: { value: Value } | InRegisters | Pointer;
   /** With "transfer", it is the data that the call has read. */
   bytes: number | "transfer";
   /** What an input must still hold. */
   content?: string;
+}
+
+interface InRegisters {
+  segment: WordRegister;
+  paragraphs?: number;
+  offset?: WordRegister;
 }
 
 /** The log has no room for the whole of a large write. */
@@ -32,7 +38,19 @@ export function buffersOf(call: FuzzCall, transfer: number): { fills: Fill[]; ca
     if (members === "data") return { key: DATA_SUMS, place: { value: EMPTY }, bytes: "transfer" };
     return { key: place, place: value === undefined ? inRegisters(place) : { value }, bytes: sizeOf(members) };
   });
-  return { fills: filled, captures: [...captures, ...inputCaptures(call, transfer)] };
+  const reads = (call.reads ?? []).map(({ members, ...place }, index) => ({
+    key: `@${index}` as const,
+    place,
+    members,
+  }));
+  return {
+    fills: [...filled, ...reads.map(({ key, members }) => ({ place: key, members }))],
+    captures: [
+      ...captures,
+      ...reads.map(({ key, place, members }) => ({ key, place, bytes: sizeOf(members) })),
+      ...inputCaptures(call, transfer),
+    ],
+  };
 }
 
 /** A buffer has `value` if the case gives its address. */
@@ -59,7 +77,7 @@ function valueAt({ fn, args, dta = DEFAULT_DTA }: FuzzCall, place: Place): Value
   return isArgument ? (args[offset as Register] ?? 0) : undefined;
 }
 
-function inRegisters(place: Place): Capture["place"] {
+export function inRegisters(place: Place): InRegisters {
   const [segment, offset] = partsOf(place.replace("-1", "")) as [WordRegister, WordRegister?];
   return { segment, offset, paragraphs: place.endsWith("-1") ? -1 : 0 };
 }

@@ -28,12 +28,12 @@ export function isDamage({ group, name }: Pick<Field, "group" | "name">): boolea
   return group === "end" && name !== ENDING;
 }
 
-export function compareLogs({ drives }: Case, steps: PlannedStep[], logs: Logs, hasSameDisk: boolean): Comparison {
+export function compareLogs({ setup }: Case, steps: PlannedStep[], logs: Logs, hasSameDisk: boolean): Comparison {
   const comparable = new Comparable({
     clock: DEFAULTS.clock,
     hasSameDate: false,
     hasSameDisk,
-    hasFloppy: drives?.A !== undefined,
+    hasFloppy: setup?.drives?.A !== undefined,
     sameParagraphs: ARENA_PARAGRAPHS.end,
   });
   const comparison: Comparison = { differences: [], compared: [] };

@@ -6,19 +6,23 @@ import {
   entriesOf,
   isBlock,
   isBuffer,
+  isRoutineLabel,
   isText,
   isVariable,
   offsetInEs,
   savedRegister,
   specOf,
   variablesNeeded,
+  type Pointer,
   type Value,
 } from "../case.js";
 import { failsBy } from "../../../../calls/conventions.js";
-import type { Capture } from "./captures.js";
+import { axOf, routineOf } from "../functions.js";
+import { gateOf } from "./gate.js";
+import { inRegisters, type Capture } from "./captures.js";
 import { INTERPRETER } from "./assembled.js";
 import { DataArea } from "./data-area.js";
-import { BUFFER, CELL, FAILS_BY, LOG, LOG_TARGET, OPERATION, ORIGIN, RECORD, registerOffset } from "./layout.js";
+import { BUFFER, CELL, FAILS_BY, HOP, LOG, LOG_TARGET, OPERATION, ORIGIN, RECORD, registerOffset } from "./layout.js";
 import type { LogTarget } from "./layout.js";
 import type { PlannedCall, PlannedStep } from "./plan.js";
 
@@ -77,7 +81,7 @@ function callOperations(call: PlannedCall, data: DataArea): number[] {
   data.beginCall();
   const words = variablesNeeded(call).flatMap((name) => [OPERATION.need, data.variable(name)]);
   if (call.avoidsRoot) words.push(OPERATION.needSubdirectory);
-  words.push(OPERATION.setWord, input("AX"), call.fn > 0xff ? call.fn : call.fn << 8);
+  words.push(OPERATION.setWord, input("AX"), axOf(call.fn));
   if (call.withOtherEs) words.push(OPERATION.copyWord, input("ES"), CELL.ownSegment, 1);
   if (call.withRetry) words.push(OPERATION.setWord, CELL.reply, REPLY.retry);
   const shifted = call.withOtherEs ? offsetInEs(call) : undefined;
@@ -86,10 +90,18 @@ function callOperations(call: PlannedCall, data: DataArea): number[] {
   }
   if (call.dta !== undefined) words.push(...prepare(call.dta, call, data));
   const flags = FLAG.interrupt | (call.withCarry ? FLAG.carry : 0) | (call.withDirection ? FLAG.direction : 0);
-  words.push(OPERATION.callDos, flags, FAILS_BY[failsBy(specOf(call.fn))]);
+  const symbol = routineOf(call.fn);
+  const target = symbol === undefined ? call.target : { from: { symbol } };
+  if (target) words.push(...pointAt(target, data));
+  if (call.pushes !== undefined) words.push(OPERATION.setWord, CELL.stackWord, call.pushes);
+  words.push(OPERATION.callDos, gateOf(call, data), flags, FAILS_BY[failsBy(specOf(call.fn))]);
   if (call.saves !== undefined) {
     const register = savedRegister(call.fn);
     words.push(OPERATION.save, data.variable(call.saves), register ? output(register) : CELL.zero);
+  }
+  if (call.keeps) {
+    words.push(...pointAt(call.keeps.pointer, data));
+    for (const half of [0, 2]) words.push(OPERATION.copyWord, data.block(call.keeps.in) + half, CELL.cursor + half, 0);
   }
   return [...words, ...call.captures.flatMap((capture) => captureOperation(capture, call, data))];
 }
@@ -125,16 +137,27 @@ function captureOperation({ place, bytes }: Capture, call: PlannedCall, data: Da
     const length = call.fn === READ ? [output("AX"), 0] : [CELL.zero, call.transfer];
     return [OPERATION.sumChunks, ...length, call.transfer];
   }
-  if ("value" in place) {
-    return [OPERATION.capture, CELL.ownSegment, 0, CELL.zero, addressOf(place.value, data), bytes];
-  }
+  if (!("from" in place)) return [OPERATION.capture, ...sourcesOf(place, data), bytes];
+  return [...pointAt(place, data), OPERATION.capture, CELL.cursor + 2, 0, CELL.cursor, 0, bytes];
+}
+
+/** Sets the interpreter's cursor. */
+function pointAt({ from, hops = [] }: Pointer, data: DataArea): number[] {
+  const start = sourcesOf(typeof from === "string" ? inRegisters(from) : { value: from }, data);
+  return [OPERATION.point, ...start, ...hops.flatMap(([kind, offset]) => [OPERATION.hop, HOP[kind], offset])];
+}
+
+/** The source and the addend of a segment, and those of an offset. */
+function sourcesOf(place: Exclude<Capture["place"], Pointer>, data: DataArea): number[] {
+  if ("value" in place) return [CELL.ownSegment, 0, CELL.zero, addressOf(place.value, data)];
   const { segment, paragraphs = 0, offset } = place;
-  return [OPERATION.capture, output(segment), paragraphs, offset ? output(offset) : CELL.zero, 0, bytes];
+  return [output(segment), paragraphs, offset ? output(offset) : CELL.zero, 0];
 }
 
 function addressOf(value: Value, data: DataArea): number {
   if (isText(value)) return data.text(value.text);
   if (isBlock(value)) return data.block(value);
+  if (isRoutineLabel(value)) return data.symbol(value.symbol);
   if (isBuffer(value)) return BUFFER + (value.buffer === "pattern" ? value.from : 0);
   return typeof value === "number" ? value : 0;
 }

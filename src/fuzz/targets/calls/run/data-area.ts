@@ -1,4 +1,5 @@
 import type { LabelledData, Datum } from "../case.js";
+import { relocate, routineWith } from "../routines/index.js";
 import { UNSET } from "./layout.js";
 
 const PARAGRAPH = 16;
@@ -44,6 +45,15 @@ export class DataArea {
       while (this.end % PARAGRAPH !== 0) this.#bytes.push(0);
       return this.#add(bytes);
     });
+  }
+
+  symbol(name: string): number {
+    const routine = routineWith(name);
+    return this.#once(routine.hex, () => this.#add([...relocate(routine, this.end)])) + routine.symbols[name]!;
+  }
+
+  code(bytes: number[]): number {
+    return this.#once(`code ${bytes.join()}`, () => this.#add(bytes));
   }
 
   #once(key: string, add: () => number): number {

@@ -13,8 +13,11 @@ export const CELL = {
   zero: 0x106,
   ownSegment: 0x108,
   reply: 0x10a,
-  record: 0x10c,
-  logEnd: 0x14a,
+  cursor: 0x10c,
+  stackWord: 0x110,
+  returnAddress: 0x112,
+  logEnd: 0x114,
+  record: 0x116,
 } as const;
 
 /** Where the log goes. One that stays in memory is read from outside. */
@@ -42,9 +45,10 @@ export const REGISTERS: readonly WordRegister[] = ["AX", "BX", "CX", "DX", "SI",
 // prettier-ignore
 export const OPERATION = {
   finish: 0, beginStep: 1, need: 2, needSubdirectory: 3, setWord: 4, setByte: 5, copyWord: 6, fill: 7, fillPattern: 8,
-  callDos: 9, save: 10, capture: 11, sumChunks: 12, makeArena: 13, typeKey: 14, setDta: 15,
+  callDos: 9, save: 10, capture: 11, sumChunks: 12, makeArena: 13, typeKey: 14, setDta: 15, point: 16, hop: 17,
 } as const;
 
+export const HOP = { add: 0, far: 1, near: 2, segment: 3 } as const;
 export const FAILS_BY = { nothing: 0, carry: 1, al: 2 } as const;
 
 /** Gives the offset of a register, or of a half of one, in `inputs` or `outputs`. */

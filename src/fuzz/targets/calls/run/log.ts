@@ -2,12 +2,12 @@ import type { Returned } from "../../../../calls/comparable.js";
 import { checksum } from "../../../../calls/record.js";
 import { FLAG, wordOf } from "../../../../calls/registers.js";
 import { packDate } from "../../../../calls/structures/member.js";
-import { DOS } from "../../../../calls/table/index.js";
 import type { RegisterSet } from "../../../../contract/stop.js";
 import type { Answer } from "../../../../contract/answer.js";
 import type { BatchAnswer } from "../../../../contract/batch.js";
 import type { Damage } from "../../../../contract/effects.js";
 import { asBuffer } from "../../../../support/text.js";
+import { isDosFunction, vectorOf } from "../functions.js";
 import { LOG_FILE, RECORD, REGISTERS } from "./layout.js";
 import type { PlannedCall, PlannedStep } from "./plan.js";
 
@@ -89,14 +89,14 @@ function parse(bytes: Buffer, steps: PlannedStep[], printedBefore: Map<number, s
 
 /** `memory` has the bytes of each of the call's captures. */
 function recordOf(
-  { captures, withDirection }: PlannedCall,
+  { fn, captures, withDirection }: PlannedCall,
   record: Buffer,
   memory: Buffer[],
   printed: string,
 ): LoggedCall {
   const word = (offset: number): number => record.readUInt16LE(offset);
   const call: LoggedCall = {
-    interrupt: DOS,
+    interrupt: vectorOf(fn) ?? 0,
     before: registersAt(record, RECORD.inputs, 0, withDirection ? FLAG.direction : 0),
     after: registersAt(record, RECORD.outputs, word(RECORD.stackChange), word(RECORD.flags)),
     buffersBefore: {},
@@ -108,7 +108,9 @@ function recordOf(
       criticalDi: word(RECORD.criticalDi),
       breaks: record.readUInt8(RECORD.breakCount),
     },
-    extendedError: { ax: word(RECORD.extended), bx: word(RECORD.extended + 2), cx: word(RECORD.extended + 4) },
+    extendedError: isDosFunction(fn)
+      ? { ax: word(RECORD.extended), bx: word(RECORD.extended + 2), cx: word(RECORD.extended + 4) }
+      : { ax: 0, bx: 0, cx: 0 },
   };
   for (const [index, { key, content }] of captures.entries()) {
     if (content !== undefined) call.buffersBefore[key] = Buffer.from(content, "latin1").toString("hex");

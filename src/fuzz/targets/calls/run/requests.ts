@@ -1,6 +1,6 @@
 import type { Batch } from "../../../../contract/batch.js";
-import type { DriveOptions } from "../../../../contract/drives.js";
 import type { Request } from "../../../../contract/request.js";
+import type { Setup } from "../case.js";
 import { compile } from "./compile.js";
 import { CELL, LOG, LOG_FILE, type LogTarget } from "./layout.js";
 import type { PlannedStep } from "./plan.js";
@@ -13,13 +13,13 @@ const PROGRAM = "FUZZ.COM";
 const TIME_LIMIT_MS = { plain: 3000, floppy: 10_000 };
 
 /** With no steps, it is the request of a batch. */
-export function requestOf(drives: DriveOptions | undefined, steps: PlannedStep[], target: LogTarget): Request {
+export function requestOf(setup: Setup | undefined, steps: PlannedStep[], target: LogTarget): Request {
   return {
     program: { name: PROGRAM, base64: compile(steps, target).toString("base64") },
-    timeLimitMs: drives ? TIME_LIMIT_MS.floppy : TIME_LIMIT_MS.plain,
+    timeLimitMs: setup?.drives ? TIME_LIMIT_MS.floppy : TIME_LIMIT_MS.plain,
     debug: { postMortem: false, ...(steps.length > 0 && { effects: true }) },
     ...(target === "file" && { collect: [LOG_FILE] }),
-    ...(drives && { drives }),
+    ...setup,
   };
 }
 

@@ -77,7 +77,7 @@ export class Sides {
     return (await this.runAll([testCase], options))[0];
   }
 
-  /** Runs cases that all have the same `drives`. They go to each side's worker together. */
+  /** Runs cases that all have the same `setup`. They go to each side's worker together. */
   async runAll(cases: Case[], options: RunOptions = {}): Promise<(CaseRun | undefined)[]> {
     return (await unlessStopped(this.pair.call.signal, () => this.#runAll(cases, options))) ?? [];
   }
@@ -101,10 +101,10 @@ export class Sides {
     return runs;
   }
 
-  async #runReference({ steps: given, drives }: Case): Promise<Log | undefined> {
+  async #runReference({ steps: given, setup }: Case): Promise<Log | undefined> {
     const steps = plan(given);
-    if (!this.#takesBatches) return readFileLog(await this.#askReference(requestOf(drives, steps, "file")), steps);
-    const [answer] = await this.#askReferenceBatch(requestOf(drives, [], "memory"), batchOf([steps], "memory"));
+    if (!this.#takesBatches) return readFileLog(await this.#askReference(requestOf(setup, steps, "file")), steps);
+    const [answer] = await this.#askReferenceBatch(requestOf(setup, [], "memory"), batchOf([steps], "memory"));
     return answer && readBatchLog(answer, steps, "memory");
   }
 
@@ -112,7 +112,7 @@ export class Sides {
   async #batchLogs(cases: Planned[], target: "memory" | "console", isVaried: boolean): Promise<(Logs | undefined)[]> {
     const { candidate, call } = this.pair;
     if (!this.#takesBatches || !candidate.askBatch) return [];
-    const [ofReference, ofCandidate] = this.#varied(requestOf(cases[0]?.case.drives, [], "memory"), isVaried);
+    const [ofReference, ofCandidate] = this.#varied(requestOf(cases[0]?.case.setup, [], "memory"), isVaried);
     const batch = batchOf(
       cases.map(({ steps }) => steps),
       target,
@@ -137,7 +137,7 @@ export class Sides {
 
   async #requestLogs(one: Planned, target: LogTarget, isVaried: boolean): Promise<Logs | "refused" | undefined> {
     const { candidate, call } = this.pair;
-    const [ofReference, request] = this.#varied(requestOf(one.case.drives, one.steps, target), isVaried);
+    const [ofReference, request] = this.#varied(requestOf(one.case.setup, one.steps, target), isVaried);
     const [transcript, reply] = await Promise.all([
       this.#askReference(ofReference),
       candidate.ask({ request, call, transcript: this.#sample }),
@@ -156,7 +156,7 @@ export class Sides {
   /** A candidate that cannot write a file may not be able to take one, and a host program has its host's clock. */
   #varied(request: Request, isVaried: boolean): [reference: Request, candidate: Request] {
     if (!isVaried) return [request, request];
-    const withFiles = { ...request, files: OTHER_FILES };
+    const withFiles = { ...request, files: { ...request.files, ...OTHER_FILES } };
     return [{ ...withFiles, clock: OTHER_CLOCK }, this.#needsConsole ? request : withFiles];
   }
 

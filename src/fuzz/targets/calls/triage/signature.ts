@@ -1,4 +1,4 @@
-import { CTRL_C, isCall, isText, type CaseStep, type FuzzCall } from "../case.js";
+import { CTRL_C, isCall, isText, type CaseStep, type FuzzCall, type Setup } from "../case.js";
 import { keyOf, type Signature } from "../../../core/target.js";
 import type { Difference } from "../run/compare.js";
 import { isQuery } from "../../../../calls/conventions.js";
@@ -24,11 +24,11 @@ export function signatureOf({ run, difference }: CallWitness): CallSignature {
   return {
     symptoms: [symptom!, ...others],
     after: preconditionsOf(run.case.steps.slice(0, difference.index)),
-    setup: setupOf(run.case),
+    setup: setupOf(run.case.setup),
   };
 }
 
-export function setupOf({ drives }: { drives?: unknown }): string | undefined {
+export function setupOf({ drives }: Setup = {}): string | undefined {
   return drives === undefined ? undefined : "floppy";
 }
 

@@ -31,7 +31,8 @@ const SWITCHES = ["withCarry", "withDirection", "withOtherEs", "withRetry"] as c
 
 /** Cases that differ from this one in one respect, and are simpler in it. The boldest come first. */
 export function* simplerCases(testCase: Case): Generator<Case> {
-  const { steps, drives } = testCase;
+  const { steps, setup } = testCase;
+  const drives = setup?.drives;
   const calls = steps.filter(isCall);
   const mapCalls = (change: (call: FuzzCall) => FuzzCall): Case => ({
     ...testCase,
@@ -40,9 +41,10 @@ export function* simplerCases(testCase: Case): Generator<Case> {
   const mapTexts = (change: (text: Text) => Text): Case =>
     mapCalls((call) => mapArguments(call, (value) => (isText(value) && isPath(call) ? change(value) : value)));
 
-  if (drives) yield { steps };
+  if (setup) yield { steps };
   if (drives) yield { steps: mapTexts(({ text }) => ({ text: text.replace(/^A:/, "") })).steps };
-  if (drives?.A?.files) yield { steps, drives: { A: { ...drives.A, files: undefined } } };
+  if (drives?.A?.files)
+    yield { steps, setup: { ...setup, drives: { ...drives, A: { ...drives.A, files: undefined } } } };
   yield mapCalls((call) => without(call, ...SWITCHES));
   yield mapTexts(lastPart);
   yield* aloneWithMissingPath(steps.at(-1));
@@ -69,6 +71,7 @@ export function* simplerSteps(step: CaseStep): Generator<CaseStep> {
   if (!isCall(step)) return;
   yield* plainerFunctions(step);
   for (const name of SWITCHES) if (step[name]) yield without(step, name);
+  if (step.reads && step.reads.length > 1) for (const read of step.reads) yield { ...step, reads: [read] };
   if (isBlock(step.dta)) yield { ...step, dta: DEFAULT_DTA };
   if (isBuffer(step.dta) && step.dta.buffer === "pattern" && step.dta.from > 0)
     yield { ...step, dta: { ...step.dta, from: 0 } };

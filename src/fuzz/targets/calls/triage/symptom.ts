@@ -1,5 +1,6 @@
 import { hex } from "../../../../support/hex.js";
 import type { Family } from "../../../core/target.js";
+import { axOf } from "../functions.js";
 import { isDamage, type Difference } from "../run/compare.js";
 import { OK } from "../../../../calls/conventions.js";
 import { EXTENDED_ERROR, type Field } from "../../../../calls/fields.js";
@@ -81,5 +82,5 @@ function family(trait: object, most: number): Family {
 }
 
 function ahOf(fn: number): number {
-  return fn > 0xff ? fn >> 8 : fn;
+  return axOf(fn) >> 8;
 }

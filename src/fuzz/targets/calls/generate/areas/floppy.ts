@@ -1,5 +1,5 @@
 import type { DriveOptions } from "../../../../../contract/drives.js";
-import { DEFAULT_DTA, type FuzzCall } from "../../case.js";
+import { DEFAULT_DTA, type FuzzCall, type Setup } from "../../case.js";
 import { defineMoves, type Draft } from "../draft.js";
 import { fcbBlock } from "../fcb-blocks.js";
 import { near } from "../numbers.js";
@@ -17,15 +17,16 @@ const SELECT = { A: 0, C: 2 };
 const ON_A = "a name on drive A";
 
 /** The disk in A:, if any. */
-export function chooseFloppy({ random }: Draft): DriveOptions | undefined {
+export function chooseFloppy({ random }: Draft): Setup | undefined {
   const filler = Array.from({ length: ROOT_ENTRIES - 3 }, (_, index) => [`F${index}`, ""]);
-  return random.weighted<DriveOptions | undefined>([
+  const drives = random.weighted<DriveOptions | undefined>([
     [3, undefined],
     [3, { A: { size: SIZE, files: FILES } }],
     [3, { A: { size: SIZE, files: FILES, readOnly: true } }],
     [1, { A: { size: SIZE, files: FILES, badSectors: [0, 1, 2, 3, 4, 5].map((index) => DATA.firstSector + index) } }],
     [1, { A: { size: SIZE, files: { ...FILES, ...(Object.fromEntries(filler) as Record<string, string>) } } }],
   ]);
+  return drives && { drives };
 }
 
 export const FLOPPY = defineMoves([

@@ -1,11 +1,17 @@
 ; The operations that make a call, and note what it has left.
 
-; FLAGS, HOW IT FAILS: calls INT 21h with the registers at "inputs", and logs its record.
+; GATE, FLAGS, HOW IT FAILS: makes a call with the registers at "inputs", and logs its record. With a GATE of 0 that is
+; INT 21h. Any other is the address of code that makes the call, and then jumps through "return_address".
 call_dos:
         mov di, extended
         mov cx, (record_end - extended) / 2
         xor ax, ax
         rep stosw
+        lodsw
+        or ax, ax
+        jnz .gate
+        mov ax, dos_gate
+.gate:  mov [gate], ax
         lodsw
         mov [saved_si], si
         mov [saved_sp], sp
@@ -20,7 +26,10 @@ call_dos:
         mov es, [inputs+16]
         mov ds, [inputs+14]
         popf
+        jmp [cs:gate]
+dos_gate:
         int 21h
+returned:
         mov [cs:outputs+14], ds
         mov [cs:outputs], ax
         mov [cs:stack_change], sp
@@ -85,6 +94,33 @@ save:   lodsw
         or ax, [has_failed]
         stosw
         ret
+
+; SEGMENT SOURCE, ADDEND, OFFSET SOURCE, ADDEND: sets the cursor.
+point:  call fetch
+        mov [cursor+2], ax
+        call fetch
+        mov [cursor], ax
+        ret
+
+; KIND, OFFSET: moves the cursor by OFFSET, and then to what is stored there.
+hop:    lodsw
+        mov cx, ax
+        lodsw
+        les di, [cursor]
+        add di, ax
+        cmp cx, HOP_FAR
+        jb .done
+        ja .word
+        les di, [es:di]
+        jmp .done
+.word:  mov di, [es:di]
+        cmp cx, HOP_NEAR
+        je .done
+        mov es, di
+        xor di, di
+.done:  mov [cursor], di
+        mov [cursor+2], es
+        jmp own_segments
 
 ; SEGMENT SOURCE, ADDEND, OFFSET SOURCE, ADDEND, BYTES: logs that memory, after its length.
 capture:

@@ -21,6 +21,8 @@ OWN_PARAGRAPHS  equ 1000h
 ARENA_END       equ 3000h
 FAILS_BY_CARRY  equ 1
 FAILS_BY_AL     equ 2
+HOP_FAR         equ 1                   ; 0 adds, and 3 follows a segment
+HOP_NEAR        equ 2
 REPLY_FAIL      equ 3
 CARRY           equ 1
 TO_FILE         equ 0
@@ -32,6 +34,10 @@ first_step:     dw 0
 zero:           dw 0
 own_segment:    dw 0
 reply:          dw 0                    ; to the next critical error
+cursor:         dw 0, 0                 ; a far pointer
+stack_word:     dw 0
+return_address: dw returned
+log_end:        dw LOG
 
 ; The record of a call, as it goes into the log.
 record:
@@ -48,17 +54,17 @@ critical_di:    dw 0
 record_end:
 
 has_failed:     dw 0
+gate:           dw 0
 next_step:      dw 0
 saved_si:       dw 0
 saved_sp:       dw 0
-log_end:        dw LOG
 log_printed:    dw LOG
 log_name:       db "C:\FUZZ.LOG", 0
 pattern:        db "abcdefghijklmnopqrstuvw"
 junk:           dw 0, 0B1B2h, 0C1C2h, 0D1D2h, 5152h, 6162h, 7172h
 
 operations:     dw finish, begin_step, need, need_subdirectory, set_word, set_byte, copy_word, fill, fill_pattern
-                dw call_dos, save, capture, sum_chunks, make_arena, type_key, set_dta
+                dw call_dos, save, capture, sum_chunks, make_arena, type_key, set_dta, point, hop
 
 ; A batch puts each case's image in place at the first DOS call, so nothing before that may change the image.
 start:  cld

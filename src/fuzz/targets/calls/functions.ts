@@ -1,0 +1,64 @@
+// One number names what a step calls. Up to FFFFh it is a function of INT 21h. Above that, its high word is another
+// interrupt or one of the kinds below, and its low word is AX.
+import { DOS, DOS_FUNCTIONS, findFunction } from "../../../calls/table/index.js";
+import type { FunctionSpec, FunctionTable } from "../../../calls/table/types.js";
+import { hex } from "../../../support/hex.js";
+
+const KIND = { far: 0x100, routine: 0x101, none: 0x102 };
+
+/** A far call of the step's `target`. */
+export const FAR_CALL = interrupt(KIND.far);
+/** Calls nothing: the step is there for its `reads`. */
+export const LOOK = interrupt(KIND.none);
+
+/** What a case may call in `routines/`, by label. Signatures hold these numbers, so none may change. */
+const ROUTINES: Record<string, [number: number, spec: FunctionSpec]> = {};
+
+const UNKNOWN: FunctionSpec = { name: "unknown function", results: { AL: "number" }, mayChange: ["AH"] };
+const UNKNOWN_SUBFUNCTION: FunctionSpec = { name: "unknown subfunction", setsCarry: true };
+const OTHERS: FunctionTable = {
+  [FAR_CALL]: { name: "far call" },
+  [LOOK]: { name: "memory" },
+  ...Object.fromEntries(Object.entries(ROUTINES).map(([label, [, spec]]) => [routine(label), spec])),
+};
+
+/** A call of any interrupt but 21h, with this in AX. */
+export function interrupt(vector: number, ax = 0): number {
+  return vector * 0x10000 + ax;
+}
+
+/** A near call of one of `ROUTINES`. */
+export function routine(label: string): number {
+  return interrupt(KIND.routine, ROUTINES[label]![0]);
+}
+
+export function routineOf(fn: number): string | undefined {
+  return fn >> 16 === KIND.routine ? Object.keys(ROUTINES).find((label) => routine(label) === fn) : undefined;
+}
+
+export function isDosFunction(fn: number): boolean {
+  return fn <= 0xffff;
+}
+
+/** Gives nothing for a call that is no interrupt. */
+export function vectorOf(fn: number): number | undefined {
+  return fn >= FAR_CALL ? undefined : fn >> 16 || DOS;
+}
+
+/** What AX holds, unless the call's arguments say otherwise. */
+export function axOf(fn: number): number {
+  return fn >= FAR_CALL ? 0 : fn > 0xff ? fn & 0xffff : fn << 8;
+}
+
+export function specOf(fn: number): FunctionSpec {
+  if (!isDosFunction(fn)) return OTHERS[fn] ?? findFunction(fn >> 16, axOf(fn)).spec;
+  const spec = DOS_FUNCTIONS[fn] ?? DOS_FUNCTIONS[fn >> 8 || fn];
+  return spec ?? (fn > 0xff && DOS_FUNCTIONS[fn & 0xff00]?.setsCarry ? UNKNOWN_SUBFUNCTION : UNKNOWN);
+}
+
+/** Writes a function as `3Dh`, `4300h`, `INT 2Fh 1216h` or `INT 25h`. What is no interrupt has only its name. */
+export function functionNumber(fn: number): string {
+  if (isDosFunction(fn)) return `${hex(fn, fn > 0xff ? 4 : 2)}h`;
+  const vector = vectorOf(fn);
+  return vector === undefined ? specOf(fn).name : `INT ${hex(vector, 2)}h${axOf(fn) ? ` ${hex(axOf(fn))}h` : ""}`;
+}
