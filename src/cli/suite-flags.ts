@@ -59,6 +59,13 @@ export function printReport({ json }: SuiteFlags, report: object, text: string):
   process.stdout.write(`${json ? JSON.stringify(report, undefined, 2) : text}\n`);
 }
 
+/** Writes the file that a flag names. */
+export async function writeReport(path: string, text: string): Promise<void> {
+  const { onHost } = await import("../host/files.js");
+  const { writeFileAtomic } = await import("../support/atomic.js");
+  onHost("write", path, () => writeFileAtomic(path, text));
+}
+
 /** Replaces the terminal's last line. */
 export function showStatus(text: string): void {
   process.stderr.write(CLEAR_LINE + text);

@@ -12,6 +12,11 @@ export interface UnusedFiles {
   others: string[];
 }
 
+/** What a run, or several together, did with the files of the boot disk. */
+export type BootUse = Pick<Transcript, "bootFileUse" | "filesRead" | "filesReadByBoot"> & {
+  provenance: { image: string };
+};
+
 /** What some runs have done with these boot files. */
 export class BootFileTally {
   readonly #paths: string[] | undefined;
@@ -24,7 +29,7 @@ export class BootFileTally {
     this.#paths = paths;
   }
 
-  add({ bootFileUse = {}, filesRead = [], filesReadByBoot = [], provenance }: Transcript): this {
+  add({ bootFileUse = {}, filesRead = [], filesReadByBoot = [], provenance }: BootUse): this {
     for (const path of this.#paths ?? Object.keys(bootFileUse)) {
       const use = bootFileUse[path] ?? "unread";
       if (USES.indexOf(use) >= USES.indexOf(this.#uses.get(path) ?? "unread")) this.#uses.set(path, use);
@@ -35,6 +40,17 @@ export class BootFileTally {
     const booted = known?.filter((path) => filesReadByBoot.includes(path)) ?? filesReadByBoot;
     this.#boot = { image: provenance.image, booted };
     return this;
+  }
+
+  /** All the runs so far as one, which another tally can add. */
+  sum(): BootUse | undefined {
+    if (!this.#boot) return undefined;
+    return {
+      bootFileUse: Object.fromEntries(this.#uses),
+      filesRead: [...this.#read].sort(),
+      filesReadByBoot: this.#boot.booted,
+      provenance: { image: this.#boot.image },
+    };
   }
 
   /**

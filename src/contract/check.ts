@@ -1,9 +1,12 @@
+import type { CaseDetails } from "./case-details.js";
 import type { Caveat, Outcome } from "./transcript.js";
 
 /** The most masks in one file, the length of each, and the time that one may take on one text. */
 export const MASK_LIMITS = { masks: 100, length: 1000, seconds: 5 } as const;
 
 export const MAX_REASON_LENGTH = 1000;
+
+export const MAX_SHARDS = 1000;
 
 /** How a case's run must end, on both sides. With a list, any of it will do. */
 export interface Requirement {
@@ -27,7 +30,9 @@ export type FailureKind =
   | "bad-acceptance"
   | "bad-case"
   | "no-case"
-  | "empty-suite";
+  | "empty-suite"
+  | "bad-shard"
+  | "below-floor";
 
 export interface Failure {
   kind: FailureKind;
@@ -51,6 +56,14 @@ export interface CaseResult {
   caveats?: Caveat[];
   /** How long the case took, if the check was `timed`. */
   seconds?: number;
+  /** If the check was asked for `details`. */
+  details?: CaseDetails;
+}
+
+/** The `index`th of `count` parts of a suite, counted from 1. */
+export interface Shard {
+  index: number;
+  count: number;
 }
 
 export interface FolderScore {
@@ -82,6 +95,8 @@ export interface CheckReport {
   notAsked: number;
   partial: boolean;
   seed?: string;
+  /** The part of the suite that was asked. Such a run is always partial. */
+  shard?: Shard;
   results: CaseResult[];
   /** The score of each folder that has cases. */
   folders?: FolderScore[];

@@ -94,6 +94,7 @@ export const transcriptSchema = z.object({
     .optional()
     .describe("With debug.calls: the traced calls as data, but those that only print."),
   drivesUsed: z.array(z.string()).optional().describe("With debug.calls: those whose sectors the steps read or wrote."),
+  functionsCalled: z.array(z.string()).optional().describe("With debug.calls: those of INT 21h, as in 3Dh and 4400h."),
   inspect: inspectionSchema.optional(),
   effects: effectsSchema.optional().describe("With debug.effects: what the steps did beside their output."),
   stops: z.array(stopSchema).optional().describe("Of debug, in the order in which they happened."),

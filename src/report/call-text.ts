@@ -20,10 +20,11 @@ const FROM_START = 0;
 const STACK = ["SS", "SP"];
 
 export function describeCall(call: CallRecord): CallText {
-  const { number, isAx, spec } = functionOf(call);
+  const found = functionOf(call);
+  const { spec } = found;
   const isRequest = call.interrupt === "driver";
   const text = {
-    function: number === undefined ? "" : `${hex(number, isAx ? 4 : 2)}h`,
+    function: functionNumber(found),
     name: spec.name,
     args: isRequest ? describeRequest(call) : describeOperands(spec.args, call.before, call.buffersBefore),
     result: !call.after
@@ -36,6 +37,11 @@ export function describeCall(call: CallRecord): CallText {
   if (names.length === 0) return text;
   const clobbered = names.map(wordOf);
   return { ...text, result: `${text.result}, clobbered ${clobbered.join(" ").toUpperCase()}`, clobbered };
+}
+
+/** `3Dh`, or `4400h` where AL picks the function. */
+export function functionNumber({ number, isAx }: { number?: number; isAx?: boolean }): string {
+  return number === undefined ? "" : `${hex(number, isAx ? 4 : 2)}h`;
 }
 
 /** `error 0002 (file not found)`. */

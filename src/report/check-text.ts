@@ -50,6 +50,8 @@ const NEEDS: Record<FailureKind, string> = {
   "bad-case": "to be mended",
   "no-case": "to be brought back",
   "empty-suite": "to be written",
+  "bad-shard": "each shard of this suite and candidate, once",
+  "below-floor": "more of the candidate to be run",
 };
 
 /** The score, what has changed, and the causes of the failures, with those that most cases have first. */
@@ -62,6 +64,9 @@ export function formatCheck(report: CheckReport, { verbose = false, progress, fi
   const lines = [
     formatScore(report),
     ...(report.partial ? [`PARTIAL RUN: ${report.notAsked} of the suite's cases were not asked.`] : []),
+    ...(report.shard
+      ? [`This is shard ${report.shard.index}/${report.shard.count}. Judge them all with --merge.`]
+      : []),
     ...(report.seed === undefined ? [] : [`Repeat this order with: --shuffle ${report.seed}`]),
     ...(progress ? formatProgress(progress) : []),
     ...formatFolders(report),
@@ -117,7 +122,7 @@ function formatCaveats({ results }: CheckReport, verbose: boolean): string[] {
   return verbose || lines.length === 0 ? lines : [`Caveats of the reference's answers: ${lines.join("; ")}`];
 }
 
-function groupByCause({ results }: CheckReport, urgent: ReadonlySet<string>): Group[] {
+export function groupByCause({ results }: CheckReport, urgent: ReadonlySet<string>): Group[] {
   const failed = results.flatMap(({ file, failure }) => (failure ? { file, failure } : []));
   const isUrgent = ({ file }: Failed): number => Number(urgent.has(file));
   const size = ({ failure }: Failed): number => failure.diff?.length ?? 0;
@@ -171,7 +176,7 @@ function inBrief(groups: Group[], hint: string, bytes: number): string[] {
   return [...lines, ...more, ...(isWhole ? [] : [hint])];
 }
 
-function heading({ cause, cases }: Group): string {
+export function heading({ cause, cases }: Group): string {
   return `${cases.length} ${cases.length === 1 ? "case needs" : "cases need"} ${cause}`;
 }
 

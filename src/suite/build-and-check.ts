@@ -11,17 +11,23 @@ export interface CheckOptions extends BuiltOptions {
   build?: boolean;
 }
 
-/** The cases are listed after the build, which may make some. */
-export async function buildAndCheck(
-  oracle: Oracle,
-  suite: Pick<Suite, "folder" | "config"> & Partial<Suite>,
-  options: CheckOptions = {},
+export type OpenSuite = Pick<Suite, "folder" | "config"> & Partial<Suite>;
+
+export function buildAndCheck(oracle: Oracle, suite: OpenSuite, options: CheckOptions = {}): Promise<CheckReport> {
+  return buildAndReport(suite, options, (listed) => checkSuite(oracle, listed, options));
+}
+
+/** A build that fails is a report too. The cases are listed after the build, which may make some. */
+export async function buildAndReport(
+  suite: OpenSuite,
+  options: Pick<CheckOptions, "build" | "signal">,
+  judge: (suite: Suite) => Promise<CheckReport>,
 ): Promise<CheckReport> {
   const { folder, config, cases, orphans } = suite;
   const isBuilt = options.build === false || config.build.length === 0;
   const listed = (): Suite =>
     isBuilt && cases && orphans ? { folder, config, cases, orphans } : { ...loadSuite(folder, config), config };
-  const check = async (): Promise<CheckReport> => checkSuite(oracle, listed(), options);
+  const check = async (): Promise<CheckReport> => judge(listed());
   try {
     return await (isBuilt ? check() : afterBuild(suite, check, options.signal));
   } catch (error) {

@@ -9,7 +9,7 @@ import { maskAnswers } from "../compare/masks.js";
 import type { TracedCall } from "../contract/call.js";
 import { isLocal, type Oracle } from "../contract/oracle.js";
 import type { Request } from "../contract/request.js";
-import type { TraceEntry } from "../contract/transcript.js";
+import type { TraceEntry, Transcript } from "../contract/transcript.js";
 import type { AnsweredRequest, Candidate, CandidateReply } from "./candidates/candidate.js";
 import { checkAcceptance } from "./check-acceptance.js";
 import { checkRun } from "./check-run.js";
@@ -21,6 +21,8 @@ export interface Verdict {
   accepted?: { why: string };
   /** What the candidate answered, if it did. */
   answer?: DetailedAnswer;
+  /** Of a failure in the oracle's machine, even one that gave no answer. */
+  transcript?: Transcript;
 }
 
 /** The request with what a check needs to see of a run, which changes neither its hash nor its answer. */
@@ -56,7 +58,7 @@ export async function checkCandidate(
     hasCauses = differences.some(hasOwnCause);
   }
   if ((hasCauses || !isHealthy) && reply.transcript) reply = await ask({}, true, hasCauses ? "causes" : undefined);
-  if (reply.status !== "answered") return { failure: withoutAnswer(reply) };
+  if (reply.status !== "answered") return { failure: withoutAnswer(reply), transcript: reply.transcript };
 
   const answers = masked(reply.answer);
   const differences = findDifferences(...answers);
@@ -68,8 +70,8 @@ export async function checkCandidate(
   const clobberedAt = clobbering
     ? await findClobberers(ask({ trace: { interrupts: [DOS] } }, false), clobbering)
     : undefined;
-  const { answer, notes } = reply;
-  return { answer, failure: { about: "answer", answers, differences, cause, clobberedAt, notes } };
+  const { answer, transcript, notes } = reply;
+  return { answer, transcript, failure: { about: "answer", answers, differences, cause, clobberedAt, notes } };
 }
 
 /** Only a detailed trace names the instructions. It lists more calls, so this one is known by its registers. */

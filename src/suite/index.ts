@@ -1,7 +1,8 @@
 import { onUse } from "../support/on-use.js";
 
 export type { CaseResult, CheckReport, Failure, FailureKind, FolderScore, Progress } from "../contract/check.js";
-export type { AcceptReport, RecordReport, RecordResult, Requirement } from "../contract/check.js";
+export type { CaseDetails } from "../contract/case-details.js";
+export type { AcceptReport, Shard, RecordReport, RecordResult, Requirement } from "../contract/check.js";
 export { formatAccept } from "../report/acceptance-text.js";
 export type * from "../contract/coverage.js";
 export { formatCheck, type CheckView } from "../report/check-text.js";
@@ -16,6 +17,7 @@ export type { CaseOptions, SuiteConfig } from "./config.js";
 export type { CoverageOptions } from "./coverage.js";
 export type { CandidateDiff } from "./diff-candidate.js";
 export { loadSuite, type Suite, type SuiteCase } from "./load.js";
+export type { MergeOptions } from "./shards/merge.js";
 export type { RecordOptions } from "./record.js";
 export { formatRecording, parseRecording, readRecording, type Recording } from "./recording.js";
 
@@ -27,6 +29,8 @@ export const recordSuite = onUse(async () => (await import("./record.js")).recor
 export const diffCandidate = onUse(async () => (await import("./diff-candidate.js")).buildAndDiff);
 /** Builds, and asks every case again: the reference must still give its recording, and the candidate must give it too. */
 export const checkSuite = onUse(async () => (await import("./build-and-check.js")).buildAndCheck);
+/** Builds, and makes one report of the files that the shards of a check wrote. */
+export const mergeShards = onUse(async () => (await import("./shards/merge.js")).mergeShards);
 /** Builds, and pins the candidate's own answer to one case, with the reason why it differs. */
 export const acceptCase = onUse(async () => (await import("./accept.js")).acceptCase);
 /** Builds, and says what the cases reach: of the candidate, of the reference, and of the functions of DOS. */

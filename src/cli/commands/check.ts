@@ -1,8 +1,12 @@
-import type { Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
+import type { Shard } from "../../contract/check.js";
+import { refusal } from "../../contract/errors.js";
 import { EXIT } from "../exit-codes.js";
-import { printReport, suiteCommand, withSuiteOracle, type SuiteFlags } from "../suite-flags.js";
+import { printReport, suiteCommand, withSuiteOracle, writeReport, type SuiteFlags } from "../suite-flags.js";
 
 const SEEDS = 1_000_000;
+/** A merge asks no case. */
+const ASKING_FLAGS = ["shard", "filter", "shuffle", "bail", "trace"];
 
 interface Flags extends SuiteFlags {
   reference?: string;
@@ -13,6 +17,9 @@ interface Flags extends SuiteFlags {
   bail?: boolean;
   build: boolean;
   verbose?: boolean;
+  shard?: Shard;
+  out?: string;
+  merge?: string[];
 }
 
 export function register(program: Command): void {
@@ -29,23 +36,35 @@ export function register(program: Command): void {
     .option("--verbose", "show every failure in full, and not one example of each cause")
     .option("--trace", "also show the first DOS call that differs at all, in each failure")
     .option("--junit <file>", "also write the results as JUnit XML")
+    .option("--shard <i/n>", "only the ith of n parts of the suite: a partial run", parseShard)
+    .option("--out <file>", "with --shard, also write its results for --merge")
+    .addOption(
+      new Option("--merge <files...>", "judge the suite by the files of all its shards").conflicts(ASKING_FLAGS),
+    )
     .action(check);
 }
 
+function parseShard(text: string): Shard {
+  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
+  if (!index || !count) throw new InvalidArgumentError("Give I/N, as in 2/4.");
+  return { index: Number(index), count: Number(count) };
+}
+
 async function check(path: string, flags: Flags): Promise<void> {
-  const { checkSuite, formatCheck, formatJunit } = await import("../../suite/index.js");
+  const { build, filter, junit, trace, bail, verbose, out, merge } = flags;
+  if (out !== undefined && !flags.shard) throw refusal("--out is for the results of a shard. Add --shard I/N.");
+  const { checkSuite, formatCheck, formatJunit, mergeShards } = await import("../../suite/index.js");
   const { openSuite } = await import("../../suite/build-and-check.js");
   const suite = openSuite(path, flags.reference);
-  const { build, filter, junit, trace, bail, verbose } = flags;
   const shuffle = flags.shuffle === true ? String(Math.floor(Math.random() * SEEDS)) : flags.shuffle;
+  const shard = flags.shard && { ...flags.shard, out };
   const report = await withSuiteOracle(flags, (oracle, ask) =>
-    checkSuite(oracle, suite, { ...ask, build, filter, shuffle, trace, bail, timed: junit !== undefined }),
+    merge
+      ? mergeShards(oracle, suite, merge, { ...ask, build })
+      : checkSuite(oracle, suite, { ...ask, build, filter, shuffle, trace, bail, shard, timed: junit !== undefined }),
   );
   const { progressSinceLastCheck } = await import("../../suite/last-check.js");
   printReport(flags, report, formatCheck(report, { verbose, progress: progressSinceLastCheck(suite, report) }));
   if (!report.ok) process.exitCode = EXIT.difference;
-  if (junit === undefined) return;
-  const { onHost } = await import("../../host/files.js");
-  const { writeFileAtomic } = await import("../../support/atomic.js");
-  onHost("write", junit, () => writeFileAtomic(junit, formatJunit(report)));
+  if (junit !== undefined) await writeReport(junit, formatJunit(report));
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { printReport, wholeNumber, withSuiteOracle, type SuiteFlags } from "../suite-flags.js";
+import { printReport, wholeNumber, withSuiteOracle, writeReport, type SuiteFlags } from "../suite-flags.js";
 
 interface Flags extends SuiteFlags {
   reference?: string;
@@ -27,9 +27,5 @@ async function coverage(path: string, flags: Flags): Promise<void> {
   const { build, lcov } = flags;
   const report = await withSuiteOracle(flags, (oracle, ask) => measureCoverage(oracle, suite, { ...ask, build }));
   printReport(flags, report, formatCoverage(report));
-  if (lcov === undefined) return;
-  const { onHost } = await import("../../host/files.js");
-  const { writeFileAtomic } = await import("../../support/atomic.js");
-  const text = formatLcov(report);
-  onHost("write", lcov, () => writeFileAtomic(lcov, text));
+  if (lcov !== undefined) await writeReport(lcov, formatLcov(report));
 }

@@ -1,11 +1,12 @@
 import { findClobbered } from "../../calls/clobbers.js";
 import { textToPrint } from "../../calls/printing.js";
 import { functionOf } from "../../calls/record.js";
+import { DOS } from "../../calls/table/index.js";
 import type { TracedCall } from "../../contract/call.js";
 import { LIMITS } from "../../contract/limits.js";
 import type { TraceEntry } from "../../contract/transcript.js";
 import { linear } from "../../machine/registers.js";
-import { describeCall } from "../../report/call-text.js";
+import { describeCall, functionNumber } from "../../report/call-text.js";
 import type { Instrument } from "../../session/events.js";
 import { farAddress } from "../../support/hex.js";
 import type { Namer } from "../address.js";
@@ -45,12 +46,16 @@ export function traceList(tracer: Tracer, symbols?: Symbols): Instrument {
 export function recordList(tracer: Tracer, progress: RunProgress): Instrument {
   const calls: TracedCall[] = [];
   const drives = new Set<string>();
+  const functions = new Set<string>();
   progress.onRelease.push(progress.machine.drives.watch(({ drive }) => void (progress.isRunning && drives.add(drive))));
   tracer.listeners.push({
-    onEnter: (call) => calls.push(call),
+    onEnter(call) {
+      calls.push(call);
+      if (call.interrupt === DOS) functions.add(functionNumber(functionOf(call)));
+    },
     onReturn: (call) => void (calls.at(-1) === call && printsAsAsked(call) && calls.pop()),
   });
-  return reporter(() => ({ calls, drivesUsed: [...drives].sort() }));
+  return reporter(() => ({ calls, drivesUsed: [...drives].sort(), functionsCalled: [...functions].sort() }));
 }
 
 function printsAsAsked(call: TracedCall): boolean {

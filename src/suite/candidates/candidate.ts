@@ -1,4 +1,5 @@
 import type { DetailedAnswer } from "../../compare/differences.js";
+import type { BootUse } from "../../compare/unused-files.js";
 import type { CallOptions, RunBatch } from "../../contract/oracle.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
@@ -23,6 +24,8 @@ export interface Candidate {
    * they are those of a whole suite.
    */
   whyUnused?(run: { isWhole: boolean }): string | undefined;
+  /** What the runs so far did with its files. */
+  bootUse?(): BootUse | undefined;
 }
 
 export type CandidateReply =

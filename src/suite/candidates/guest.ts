@@ -74,6 +74,7 @@ function guestCandidate(target: Target, adapt: (request: Request) => Request, ow
       return reason ? { status: "unused", reason } : reply;
     },
     whyUnused: (run) => own?.whyUnused(run),
+    bootUse: () => own?.use(),
   };
 }
 

@@ -1,4 +1,4 @@
-import { BootFileTally } from "../../compare/unused-files.js";
+import { BootFileTally, type BootUse } from "../../compare/unused-files.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
 import { listNames } from "../../report/finding.js";
@@ -24,6 +24,10 @@ export class OwnFiles {
 
   add(transcript: Transcript): void {
     this.#tally.add(transcript);
+  }
+
+  use(): BootUse | undefined {
+    return this.#tally.sum();
   }
 
   whyUnused(run: { isWhole: boolean }): string | undefined {

@@ -1,0 +1,14 @@
+import type { Oracle } from "../../contract/oracle.js";
+import type { AnsweredRequest, Candidate } from "../candidates/candidate.js";
+import type { Verdict } from "../check-candidate.js";
+import type { Suite, SuiteCase } from "../load.js";
+
+export interface JudgedCase {
+  oracle: Oracle;
+  candidate: Candidate | undefined;
+  suite: Suite;
+  testCase: SuiteCase;
+  asked: AnsweredRequest;
+  /** Absent if the case failed before the candidate was asked. */
+  verdict: Verdict | undefined;
+}
