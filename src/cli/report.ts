@@ -24,7 +24,7 @@ export function printOutput({ output, steps }: Transcript, flags: OneImageFlags)
 /** All that a person should know of a transcript beside its output, on standard error. */
 export function printNotes(transcript: Transcript, request: Request, flags: AskingFlags): void {
   const { output, bootOutput, trace, inspect, postMortem, screen } = transcript;
-  const chosenBoot = (flags.configSys ?? flags.bootFile ?? flags.bootInput) !== undefined;
+  const chosenBoot = (flags.configSys ?? flags.addConfigSys ?? flags.bootFile ?? flags.bootInput) !== undefined;
   const didNotBoot = transcript.steps.length === 0;
   const lines = [
     ...section("boot", (chosenBoot || didNotBoot) && bootOutput.trim() ? [bootOutput.trimEnd()] : undefined),

@@ -12,6 +12,7 @@ export const DRIVE_LIMITS = {
   writtenBytes: 256 * 1024 * 1024,
   insertedDisks: 100,
   badSectors: 10_000,
+  patches: 100,
 } as const;
 
 export const FLOPPY_SIZES = ["160K", "180K", "320K", "360K", "720K", "1.2M", "1.44M", "2.88M"] as const;
@@ -19,10 +20,32 @@ const HARD_DISK_SIZE = /^([1-9]\d*)M$/;
 
 export const floppyName = z.enum(["A", "B"]);
 
+const layoutSchema = z.strictObject({
+  clusterSectors: z.literal([1, 2, 4, 8, 16, 32, 64, 128]).optional(),
+  clusters: z.int().min(1).max(65_524).optional(),
+  rootEntries: z.int().min(16).max(4096).multipleOf(16).optional(),
+  fats: z.literal([1, 2]).optional(),
+  reservedSectors: z.int().min(1).max(255).optional(),
+  freeClusters: z.int().min(0).optional(),
+  logical: z.boolean().optional(),
+});
+
+const patchSchema = z.union([
+  z.strictObject({
+    in: z.enum(["disk", "boot", "fat", "root"]),
+    at: z.int().min(0),
+    hex: z.string().regex(/^([\da-f]{2}){1,512}$/i, "must be 1 to 512 bytes in hex"),
+    times: z.int().min(1).max(65_536).optional(),
+  }),
+  z.strictObject({ cluster: z.int().min(0), next: z.int().min(0).max(0xffff) }),
+]);
+
 export const driveSchema = z.strictObject({
   base64: base64Schema.optional(),
   size: z.string().optional(),
   files: fileContentsSchema.optional(),
+  layout: layoutSchema.optional(),
+  patches: z.array(patchSchema).optional(),
   readOnly: z.boolean().optional(),
   badSectors: z.array(z.int().min(0)).optional(),
 });
@@ -31,6 +54,10 @@ export const drivesSchema = z.record(z.string(), driveSchema.nullable().optional
 
 /** A disk: an image, or a size to be newly formatted. */
 export type Drive = z.infer<typeof driveSchema>;
+/** How a new disk differs from one that FORMAT makes. */
+export type DiskLayout = z.infer<typeof layoutSchema>;
+/** Bytes, or an entry of the FATs, to write over a new disk. */
+export type DiskPatch = z.infer<typeof patchSchema>;
 export type DriveOptions = z.infer<typeof drivesSchema>;
 
 export type FloppyName = z.infer<typeof floppyName>;
@@ -92,13 +119,19 @@ export function checkDiskChanges(changes: DiskChange[], drives: DriveOptions = {
   }
 }
 
-function checkDrive(where: string, name: string, { base64, size, files, badSectors = [] }: Drive): void {
+function checkDrive(where: string, name: string, drive: Drive): void {
+  const { base64, size, files, layout, patches, badSectors = [] } = drive;
   if ((base64 === undefined) === (size === undefined)) {
     throw refusal(`${where} needs exactly one of "base64" (a disk image) and "size" (a newly formatted disk).`);
   }
   if (files && size === undefined) {
     throw refusal(`${where} has "files" and an image. Files go on a newly formatted disk: give "size" instead.`);
   }
+  if ((layout ?? patches) && size === undefined) {
+    throw refusal(`${where} has an image, and "layout" and "patches" are for a newly formatted disk. Give "size".`);
+  }
+  if (layout?.logical && name !== "D") throw refusal(`${where} is a floppy, which has no partitions. Drop "logical".`);
+  checkLimit(where, patches?.length ?? 0, "patches", DRIVE_LIMITS.patches, "Give an image instead.");
   if (size !== undefined) checkSize(where, name, size);
   checkLimit(where, badSectors.length, "bad sectors", DRIVE_LIMITS.badSectors, "Give fewer.");
 }

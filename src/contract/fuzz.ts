@@ -51,7 +51,7 @@ export const findingSchema = z.object({
   cause: z.string().describe("The kind of difference. The text report groups findings by it."),
   source: z.string().describe("A probe for the kit."),
   options: requestSchema
-    .pick({ drives: true, configSys: true, bootFiles: true, files: true, commands: true })
+    .pick({ drives: true, addConfigSys: true, bootFiles: true, files: true, commands: true })
     .optional()
     .describe("Request keys that the probe needs."),
   file: z.string().optional().describe("Where the probe was written."),

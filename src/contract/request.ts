@@ -40,7 +40,8 @@ type FileKey = "files" | "bootFiles";
 export type AssembledRequest = Omit<Request, FileKey> & Partial<Record<FileKey, Record<string, Content>>>;
 
 /** The keys that become the disk and the machine's starting state. */
-type SetupKey = "image" | "files" | "bootFiles" | "configSys" | "clock" | "program" | "source" | "includes";
+type SetupKey =
+  "image" | "files" | "bootFiles" | "configSys" | "addConfigSys" | "clock" | "program" | "source" | "includes";
 
 /** What a booted DOS is to do: a checked request without the keys of the setup. Any other key arrives as given. */
 export interface CheckedRequest extends Omit<Request, SetupKey | "input" | "bootInput"> {

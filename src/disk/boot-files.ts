@@ -4,7 +4,7 @@ import { FIRST_CLUSTER } from "./fat/layout.js";
 import { vacateClusters } from "./fat/vacate.js";
 import { mountBootVolume, type Volume } from "./fat/volume.js";
 import { unlessDamaged } from "./mount.js";
-import { replaceConfigSys } from "./startup.js";
+import { extendConfigSys, replaceConfigSys } from "./startup.js";
 
 /** Microsoft's and IBM's loaders read these two from the start of the data area, without looking at the FAT. */
 const SYSTEM_PAIRS = [
@@ -13,7 +13,12 @@ const SYSTEM_PAIRS = [
 ];
 
 /** Puts files on C: before DOS starts. A kernel among them, of any size, takes the place of the disk's own. */
-export function applyBootFiles(device: BlockDevice, files: DosFile[], configSys?: Uint8Array): void {
+export function applyBootFiles(
+  device: BlockDevice,
+  files: DosFile[],
+  configSys?: Uint8Array,
+  added?: Uint8Array,
+): void {
   if (!unlessDamaged(() => mountBootVolume(device))) {
     throw refusal('The boot disk has no FAT volume to hold "bootFiles" or "configSys".');
   }
@@ -22,6 +27,7 @@ export function applyBootFiles(device: BlockDevice, files: DosFile[], configSys?
   const config = configSys ?? files.find(({ path }) => path === "CONFIG.SYS")?.bytes;
   for (const { path, bytes } of files) if (!placed.includes(path)) volume.writeFile(path, bytes);
   if (config) replaceConfigSys(volume, config, configSys ? [] : files.map(({ path }) => path));
+  if (added) extendConfigSys(volume, added);
   volume.flush();
 }
 

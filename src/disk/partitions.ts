@@ -7,7 +7,8 @@ export const BOOT_SIGNATURE = 0xaa55;
 export const BIOS_CYLINDERS = 1024;
 
 const FAT_TYPES = new Set([0x01, 0x04, 0x06, 0x0b, 0x0c, 0x0e]);
-const EXTENDED_TYPES = new Set([0x05, 0x0f]);
+const EXTENDED_TYPE = 0x05;
+const EXTENDED_TYPES = new Set([EXTENDED_TYPE, 0x0f]);
 const TABLE_OFFSET = 0x1be;
 const ENTRY_BYTES = 16;
 const ENTRY = { flag: 0, firstChs: 1, type: 4, lastChs: 5, start: 8, sectors: 12 } as const;
@@ -68,6 +69,17 @@ export function writePartitionTable(
   const partition = { entry: TABLE_OFFSET, active: true, type, start, sectors };
   activate(disk, partition);
   writeChs(disk, partition, geometry);
+}
+
+/** Makes the only partition a logical drive, in an extended partition whose own table is on the track before it. */
+export function makeLogical(disk: BlockDevice, geometry: Geometry): void {
+  const [{ start, sectors }] = readPartitions(disk) as [Partition];
+  const track = geometry.sectors;
+  const table = readCopy(disk, 0, SECTOR_BYTES).fill(0, 0, TABLE_OFFSET + ENTRY.firstChs);
+  table.writeUInt32LE(track, TABLE_OFFSET + ENTRY.start);
+  disk.write((start - track) * SECTOR_BYTES, table);
+  writePartitionTable(disk, geometry, { type: EXTENDED_TYPE, start: start - track, sectors: sectors + track });
+  disk.write(TABLE_OFFSET + ENTRY.flag, Uint8Array.of(0));
 }
 
 export function activate(disk: BlockDevice, { entry }: Partition): void {

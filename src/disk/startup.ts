@@ -9,6 +9,7 @@ const SHELL_LINE = /^[\d \t!?]*(SHELL(?:HIGH)?[ \t=][^\r\n\x1a]*)/im; // eslint-
 const SHELL_PATH = /^SHELL(?:HIGH)?[ \t=]+(?:[A-Z]:)?\\?([^\s/]+)/i;
 const DEFAULT_SHELL = "COMMAND.COM";
 const END_OF_TEXT = "\x1a";
+const MENU_BLOCK = /^[ \t]*\[MENU\]/im;
 const STARTUP_SWITCH = /\/P[=:](?:C:)?\\?(\S+)/i;
 
 /**
@@ -37,10 +38,22 @@ export function startupBatch(volume: Volume): string {
 export function nameShell(volume: Volume): string[] {
   const named = SHELL_PATH.exec(findShellLine(volume) ?? "")?.[1]?.toUpperCase();
   if (named !== undefined) return [...new Set([named, DEFAULT_SHELL])];
+  rewriteConfig(volume, (text) => `${text}\r\nSHELL=\\${DEFAULT_SHELL}\r\n`);
+  return [DEFAULT_SHELL];
+}
+
+/** Puts lines after those of the configuration that DOS reads. After a menu's blocks, they belong to every choice. */
+export function extendConfigSys(volume: Volume, lines: Uint8Array): void {
+  rewriteConfig(volume, (text) => {
+    const ended = text.replace(/(?<=[^\n])$/, "\r\n");
+    return ended + (MENU_BLOCK.test(text) ? "[COMMON]\r\n" : "") + decodeCp437(lines);
+  });
+}
+
+function rewriteConfig(volume: Volume, change: (text: string) => string): void {
   const config = configFile(volume);
   const [text = ""] = config === undefined ? [] : decodeCp437(volume.readFile(config)).split(END_OF_TEXT);
-  volume.writeFile(config ?? "CONFIG.SYS", encodeCp437(`${text}\r\nSHELL=\\${DEFAULT_SHELL}\r\n`, "CONFIG.SYS"));
-  return [DEFAULT_SHELL];
+  volume.writeFile(config ?? "CONFIG.SYS", encodeCp437(change(text), "CONFIG.SYS"));
 }
 
 function configFile(volume: Volume): string | undefined {

@@ -33,7 +33,9 @@ export function headline(transcript: Transcript): string {
 export function bootSection(transcript: Transcript, request: Request, owner = ""): string {
   const { bootOutput, steps } = transcript;
   const [unread] = describeUnusedInRun(request, transcript);
-  const matters = (request.configSys ?? request.bootFiles ?? request.bootInput) !== undefined || steps.length === 0;
+  const matters =
+    (request.configSys ?? request.addConfigSys ?? request.bootFiles ?? request.bootInput) !== undefined ||
+    steps.length === 0;
   const output = matters && bootOutput ? titled(`boot output${owner}`, bootOutput) : "";
   return unread ? output + titled(`boot files${owner}`, unread) : output;
 }

@@ -61,3 +61,14 @@ test("the disk's SHELL line is kept where it names the batch file that sets the 
   expect(config(without)).toBe(`${shell}\r\nFILES=9\r\n`);
   expect(config(withOwn)).toBe("shell = MINE.COM");
 });
+
+test.each([
+  [{}, "CONFIG.SYS", ""],
+  [{ "CONFIG.SYS": "BREAK=ON\x1arest" }, "CONFIG.SYS", "BREAK=ON\r\n"],
+  [{ "CONFIG.SYS": "", "DCONFIG.SYS": "BREAK=ON\r\n" }, "DCONFIG.SYS", "BREAK=ON\r\n"],
+  [{ "CONFIG.SYS": "[menu]\r\nmenuitem=A\r\n[A]\r\n" }, "CONFIG.SYS", "[menu]\r\nmenuitem=A\r\n[A]\r\n[COMMON]\r\n"],
+])("lines that are added to %j end up where DOS reads them", (files, name, before) => {
+  const device = disk(files);
+  applyBootFiles(device, [], undefined, TEXT);
+  expect(mountBootVolume(device).readFile(name).toString()).toBe(before + TEXT.toString());
+});

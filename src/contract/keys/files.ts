@@ -35,6 +35,14 @@ export const fileKeys = {
     flags: { configSys: onceFlag("file", "boot with this file as CONFIG.SYS") },
     fromFlags: ({ configSys = "" }, host) => host.text(configSys),
   }),
+
+  addConfigSys: defineKey({
+    schema: z.string(),
+    description: "Lines to put after those that CONFIG.SYS has.",
+    hash: (text, of) => of.content(text),
+    flags: { addConfigSys: onceFlag("file", "boot with this file's lines after those of CONFIG.SYS") },
+    fromFlags: ({ addConfigSys = "" }, host) => host.text(addConfigSys),
+  }),
 };
 
 function refuseManySources(key: string, files: Record<string, FileContent>): void {

@@ -63,12 +63,12 @@ export class FatTable {
   }
 
   link(clusters: number[]): void {
-    clusters.forEach((cluster, index) => this.#set(cluster, clusters[index + 1] ?? this.#mask));
+    clusters.forEach((cluster, index) => this.set(cluster, clusters[index + 1] ?? this.#mask));
   }
 
   release(clusters: number[]): void {
     for (const cluster of clusters) {
-      this.#set(cluster, FREE);
+      this.set(cluster, FREE);
       this.#lowestFree = Math.min(this.#lowestFree, cluster);
     }
   }
@@ -102,10 +102,11 @@ export class FatTable {
     return (page.readUIntLE(at, width) >>> shift) & this.#mask;
   }
 
-  #set(cluster: number, value: number): void {
+  /** Only so many bits of `value` count as an entry has. */
+  set(cluster: number, value: number): void {
     const { page, start, at, shift, width } = this.#locate(cluster);
     const kept = page.readUIntLE(at, width) & ~(this.#mask << shift);
-    page.writeUIntLE((kept | (value << shift)) >>> 0, at, width);
+    page.writeUIntLE((kept | ((value & this.#mask) << shift)) >>> 0, at, width);
     this.#changed.add(start);
   }
 

@@ -98,8 +98,16 @@ export class Volume {
   }
 
   /** Makes folders as needed. A file that exists keeps its place in its folder, whether read-only or not. */
-  writeFile(path: string, bytes: Uint8Array, { modified = DEFAULTS.clock, attributes }: WriteOptions = {}): void {
-    const { device, layout, table } = this.mount;
+  writeFile(path: string, bytes: Uint8Array, options: WriteOptions = {}): void {
+    const { device, layout } = this.mount;
+    for (const { offset, from, to } of extents(layout, this.allocateFile(path, bytes.length, options), bytes.length)) {
+      device.write(offset, bytes.subarray(from, to));
+    }
+  }
+
+  /** The same for a file that holds whatever its clusters do. Gives those. */
+  allocateFile(path: string, size: number, { modified = DEFAULTS.clock, attributes }: WriteOptions = {}): number[] {
+    const { layout, table } = this.mount;
     const { folder, name } = splitPath(path);
     encodeName(name);
     const directory = this.#make(folder, modified);
@@ -112,16 +120,14 @@ export class Volume {
     table.release(oldClusters);
     let clusters;
     try {
-      clusters = table.allocate(Math.ceil(bytes.length / layout.clusterBytes), path);
+      clusters = table.allocate(Math.ceil(size / layout.clusterBytes), path);
     } catch (error) {
       table.link(oldClusters);
       throw error;
     }
-    for (const { offset, from, to } of extents(layout, clusters, bytes.length)) {
-      device.write(offset, bytes.subarray(from, to));
-    }
     attributes ??= old?.attributes ?? ATTRIBUTE.archive;
-    directory.put({ name, attributes, cluster: clusters[0] ?? 0, size: bytes.length, modified });
+    directory.put({ name, attributes, cluster: clusters[0] ?? 0, size, modified });
+    return clusters;
   }
 
   makeFolder(path: string, modified: string = DEFAULTS.clock): void {

@@ -22,6 +22,7 @@ export interface Job {
   disk: BootDisk;
   bootFiles: FileSet;
   configSys?: Uint8Array;
+  addConfigSys?: Uint8Array;
   clock: string;
   files: FileSet;
   /** Assembled to become the request's program. */
@@ -37,7 +38,7 @@ const BUILT_IN =
 
 /** Only a key that needs preparing is named here. Any other reaches the engine as given, in `Job.request`. */
 export function createJob(given: AssembledRequest, disk: BootDisk, overlay?: Overlay): Job {
-  const { image, files, bootFiles, configSys, clock = DEFAULTS.clock, source, includes, ...rest } = given;
+  const { image, files, bootFiles, configSys, addConfigSys, clock = DEFAULTS.clock, source, includes, ...rest } = given;
   const program = programOf(given);
   const started = program ?? (source === undefined ? undefined : { path: PROBE, bytes: new Uint8Array() });
   const lines = [...(given.commands ?? []), ...(started ? [commandFor(disk, started.path, given.args)] : [])];
@@ -47,6 +48,7 @@ export function createJob(given: AssembledRequest, disk: BootDisk, overlay?: Ove
     files: fileSet("files", files, overlay, started),
     bootFiles: fileSet("bootFiles", bootFiles),
     configSys: configSys === undefined ? undefined : contentBytes(configSys, '"configSys"'),
+    addConfigSys: addConfigSys === undefined ? undefined : contentBytes(addConfigSys, '"addConfigSys"'),
     clock,
     ...(source !== undefined && { source: { source, includes, kit: given.kit, encoding: given.encoding } }),
   };

@@ -7,20 +7,22 @@ import { imageOf } from "./disk-image.js";
 
 export interface HashedDrive {
   /** What is on the disk. */
-  content: { image: string } | { size?: string; files: string[] };
+  content: { image: string } | ({ files: string[] } & Pick<Drive, "size" | "layout" | "patches">);
   readOnly: boolean;
   badSectors: number[];
 }
 
 export function hashDrive(drive: Drive): HashedDrive {
-  const { size, files = {}, readOnly = false, badSectors = [] } = drive;
+  const { size, files = {}, layout, patches, readOnly = false, badSectors = [] } = drive;
   const image = imageOf(drive);
   const listing = Object.entries(files).map(([name, content]) => {
     const path = name.replace(/^([a-z]:)?[\\/]?/i, "").replaceAll("/", "\\");
     return `${sha256(driveFileBytes(name, content))} ${path.toUpperCase()}`;
   });
   return {
-    content: image ? { image: image.sha256 } : { size, files: listing.sort() },
+    content: image
+      ? { image: image.sha256 }
+      : { size, files: listing.sort(), ...(layout && { layout }), ...(patches && { patches }) },
     readOnly,
     badSectors: [...new Set(badSectors)].sort((a, b) => a - b),
   };

@@ -51,7 +51,7 @@ export async function loadMedia(
 }
 
 async function makeImage(label: DiskLabel, drive: Drive, modified: string): Promise<DriveImage> {
-  const { size = "", files } = drive;
+  const { size = "", files, layout, patches } = drive;
   const image = imageOf(drive);
   if (image) {
     const { openFloppyImage, openHardDiskImage } = await import("../../disk/drive-image.js");
@@ -61,7 +61,7 @@ async function makeImage(label: DiskLabel, drive: Drive, modified: string): Prom
   const fileBytes = list.reduce((sum, { bytes }) => sum + bytes.length, 0);
   checkLimit(`"${nameOf(label)}"`, fileBytes, "bytes of files", DRIVE_LIMITS.driveBytes, "Send less.");
   const serial = typeof label === "number" ? SERIALS.inserted + label : SERIALS[label];
-  const disk = formatDisk(`"${nameOf(label)}"`, { size, files: list, modified, serial });
+  const disk = formatDisk(`"${nameOf(label)}"`, { size, files: list, modified, serial, layout, patches });
   return { ...disk, heldBytes: label === "D" ? fileBytes + NEW_DISK_BYTES : disk.device.size };
 }
 

@@ -47,7 +47,7 @@ export class Snapshots {
   readonly #key: string;
 
   constructor(machine: Machine, cache: SnapshotCache, job: Job, pc: Pc) {
-    const { disk, bootFiles, configSys } = job;
+    const { disk, bootFiles, configSys, addConfigSys } = job;
     this.#machine = machine;
     this.#cache = cache;
     this.#job = job;
@@ -57,6 +57,7 @@ export class Snapshots {
       pc.hardwareKey,
       bootFiles.sha256,
       configSys && sha256(configSys),
+      addConfigSys && sha256(addConfigSys),
       job.request.bootInput,
       job.request.printer === "offline",
     ];
@@ -67,11 +68,12 @@ export class Snapshots {
 
   powerOn(edit?: DiskEdit): boolean {
     const machine = this.#machine;
-    const { bootFiles, configSys } = this.#job;
+    const { bootFiles, configSys, addConfigSys } = this.#job;
     this.#pc.bootDisk.verify();
     if (!machine.powerOn(this.#pc.description, this.#cache.poweredOn)) return false;
     if (this.#job.request.printer === "offline") machine.chipset.parallel.takePrinterOffline();
-    if (bootFiles.list.length > 0 || configSys) applyBootFiles(machine.disk, bootFiles.list, configSys);
+    if (bootFiles.list.length > 0 || configSys || addConfigSys)
+      applyBootFiles(machine.disk, bootFiles.list, configSys, addConfigSys);
     const replaced = edit?.(machine.disk) ?? [];
     this.bootFileWatch?.begin(machine.disk, replaced);
     return true;

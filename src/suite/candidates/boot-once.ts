@@ -7,8 +7,8 @@ import { sha256OfJson } from "../../support/hash.js";
  */
 export function createBootGate(): <Result>(request: Request, run: () => Promise<Result>) => Promise<Result> {
   const firstCalls = new Map<string, Promise<unknown>>();
-  return ({ bootFiles, configSys, bootInput }, run) => {
-    const key = sha256OfJson({ bootFiles, configSys, bootInput });
+  return ({ bootFiles, configSys, addConfigSys, bootInput }, run) => {
+    const key = sha256OfJson({ bootFiles, configSys, addConfigSys, bootInput });
     const first = firstCalls.get(key);
     if (first) return first.then(run);
     const result = run();

@@ -5,7 +5,7 @@ import { listNames } from "../../report/finding.js";
 import { describeUnused } from "../../report/unused-text.js";
 import { CONFIG_SYS, type BootFiles } from "./boot-files.js";
 
-const BOOT_KEYS = ["configSys", "bootFiles", "bootInput"] as const;
+const BOOT_KEYS = ["configSys", "addConfigSys", "bootFiles", "bootInput"] as const;
 /** MOV AX, 4C00h and INT 21h, which every candidate can be given. */
 export const EXITS_AT_ONCE = { name: "CONTROL.COM", base64: Buffer.from("b8004ccd21", "hex").toString("base64") };
 
