@@ -8,16 +8,18 @@ import {
   type Effects,
   type FileChange,
 } from "../contract/effects.js";
-import type { Transcript } from "../contract/transcript.js";
+import type { Step, Transcript } from "../contract/transcript.js";
 import { decodeOutput } from "../support/text.js";
 
-type WithEffects = Pick<Transcript, "effects" | "outcome" | "outputBase64">;
+type WithEffects = Pick<Transcript, "effects" | "outcome" | "outputBase64"> & { steps?: Partial<Step>[] };
+type PromptDifference = EffectDifference & { kind: "prompt" };
 
 /** A file that is still open has clusters that its directory entry does not yet tell of. */
 const OF_OPEN_FILES: Damage["kind"][] = ["lost-clusters", "fat-copies"];
 
 /** Many kernels write their own log there. */
 const LOG_PORT = "COM1";
+const SETS_PROMPT = /\bPROMPT\b/i;
 
 /** How a candidate's effects differ from the reference's, damage first. There are none unless both were asked for them. */
 export function compareEffects(reference: WithEffects, candidate: WithEffects): EffectDifference[] {
@@ -29,8 +31,28 @@ export function compareEffects(reference: WithEffects, candidate: WithEffects): 
     ...newDamage(a, settled).map((damage) => ({ kind: "damage" as const, damage })),
     ...compareFiles(a, settled),
     ...compareScreens(b.screen ? a.screen : seenByHost(a.screen, reference.outputBase64), b.screen),
+    ...comparePrompts(reference, candidate),
     ...(a.restSha256 === b.restSha256 ? [] : [{ kind: "unlisted-effects" as const }]),
   ];
+}
+
+/**
+ * Gives each way in which the prompts differ once. Two disks may start with different prompts, so one counts only after
+ * a line that asks for it, or once it is no longer the first on either side.
+ */
+export function comparePrompts(a: WithEffects, b: WithEffects): PromptDifference[] {
+  const [ours, theirs] = [a.effects?.prompts, b.effects?.prompts];
+  if (!ours || !theirs) return [];
+  const differences = new Map<string, PromptDifference>();
+  for (const [step, reference] of ours.afterSteps.entries()) {
+    const candidate = theirs.afterSteps[step] ?? reference;
+    const isAsked = SETS_PROMPT.test(a.steps?.[step]?.command ?? "");
+    const counts = isAsked || reference !== ours.first || candidate !== theirs.first;
+    const key = JSON.stringify([reference, candidate]);
+    if (counts && candidate !== reference && !differences.has(key))
+      differences.set(key, { kind: "prompt", step, reference, candidate });
+  }
+  return [...differences.values()];
 }
 
 /** The damage of `b` that `a` does not have too. */

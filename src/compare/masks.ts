@@ -47,7 +47,7 @@ function maskAnswer(answer: DetailedAnswer, other: DetailedAnswer, masks: string
 }
 
 function maskEffects(effects: Effects, [own, others]: Pair<FileChange[]>, masks: string[]): Effects {
-  const { screen } = effects;
+  const { screen, prompts } = effects;
   // A file is masked on both sides or on neither, since equal files must stay equal.
   const isOpaque = (file: FileChange): boolean =>
     file.unspecified !== undefined || (file.sha256 !== undefined && file.base64 === undefined);
@@ -59,9 +59,11 @@ function maskEffects(effects: Effects, [own, others]: Pair<FileChange[]>, masks:
     return { ...file, sha256: sha256(content), base64: content.toString("base64") };
   });
   const maskList = (rows: string[]): string[] => maskRows(rows, masks).text.split("\n").filter(Boolean);
+  const mask = (text: string): string => maskText(text, masks).text;
   return {
     ...effects,
     files,
+    ...(prompts && { prompts: { first: mask(prompts.first), afterSteps: prompts.afterSteps.map(mask) } }),
     ...(screen && { screen: { only: maskList(screen.only), missing: maskList(screen.missing) } }),
   };
 }

@@ -84,6 +84,13 @@ export const effectsSchema = z.object({
     })
     .optional()
     .describe("A host program has none."),
+  prompts: z
+    .object({
+      first: z.string().describe("The one that the boot ended with."),
+      afterSteps: z.array(z.string()).describe("One for each of the commands, and for a batch file, that ended."),
+    })
+    .optional()
+    .describe("What the shell printed before it read a line. A run with no shell has none."),
   damage: z.array(damageSchema).describe("What was sound before the steps, and is not after them."),
   restSha256: z.string().optional().describe("Of the entries that were left out of a list that is too long."),
 });
@@ -108,6 +115,8 @@ export type EffectDifference =
     }
   /** The rows of `screen.only`, or of `screen.missing`, that each side has alone. */
   | { kind: "screen-only" | "not-shown"; reference: string[]; candidate: string[] }
+  /** What each side's shell printed when the step was over. */
+  | { kind: "prompt"; step: number; reference: string; candidate: string }
   | { kind: "unlisted-effects" };
 
 /** The same for the same damage on any DOS. Which of two files is said to share a cluster depends on their order. */

@@ -46,6 +46,12 @@ export function effectLines(difference: EffectDifference): string[] {
         ...difference.reference.map((row) => `-${showLine(row)}`),
         ...difference.candidate.map((row) => `+${showLine(row)}`),
       ];
+    case "prompt":
+      return [
+        `@@ the prompt after step ${difference.step + 1} @@`,
+        ...difference.reference.split("\n").map((row) => `-${showLine(row)}`),
+        ...difference.candidate.split("\n").map((row) => `+${showLine(row)}`),
+      ];
     case "unlisted-effects":
       return ["@@ effects @@", `\\ They differ after the first ${EFFECT_LIMITS.entries} files or rows`];
   }
@@ -69,6 +75,8 @@ export function describeEffectCause(difference: EffectDifference): string {
       return "the same text on the screen";
     case "not-shown":
       return difference.candidate.length > 0 ? "output that is really shown" : "the screen to be erased";
+    case "prompt":
+      return "the same prompt";
     case "unlisted-effects":
       return "the same files";
   }

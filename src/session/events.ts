@@ -1,4 +1,5 @@
 import type { DosFile } from "../contract/block.js";
+import type { Effects } from "../contract/effects.js";
 import type { Call } from "./call-stack.js";
 import type { Guest } from "./guest.js";
 import type { Output } from "./output.js";
@@ -37,6 +38,7 @@ export interface FlushedRun {
   outcome: Reply["outcome"];
   /** The files that the request put on the boot disk. */
   given: DosFile[];
+  prompts?: Effects["prompts"];
 }
 
 /** What a request has asked to see of a run, such as its trace. It outlives the run's sessions. */

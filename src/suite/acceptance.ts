@@ -82,6 +82,8 @@ function effectLines(difference: EffectDifference, { effects }: DetailedAnswer):
         ...difference.candidate.map((row) => `${difference.kind}: candidate |${row}`),
         ...difference.reference.map((row) => `${difference.kind}: reference |${row}`),
       ];
+    case "prompt":
+      return [`prompt: step ${difference.step + 1} |${difference.candidate} (reference: |${difference.reference})`];
     case "unlisted-effects":
       return [`unlisted-effects: ${effects?.restSha256 ?? "none"}`];
   }

@@ -20,7 +20,7 @@ export function describeContent(
 /** Sorts the files, cuts each list to its limit, and gives the content of small files. */
 export function withinLimits(effects: Omit<Effects, "files"> & { files: FullChange[] }): Effects {
   const { entries, fileBytes, contentBytes } = EFFECT_LIMITS;
-  const { openFiles, screen, damage } = effects;
+  const { openFiles, screen, prompts, damage } = effects;
   const sorted = effects.files.toSorted((a, b) => (fileKey(a) < fileKey(b) ? -1 : 1));
   let room: number = contentBytes;
   const files = sorted.slice(0, entries).map(({ content, ...change }) => {
@@ -38,6 +38,7 @@ export function withinLimits(effects: Omit<Effects, "files"> & { files: FullChan
     files,
     openFiles,
     ...(screen && { screen: { only: screen.only.slice(0, entries), missing: screen.missing.slice(0, entries) } }),
+    ...(prompts && { prompts }),
     damage: damage.slice(0, entries),
     ...(rest.some((list) => list.length > 0) && { restSha256: sha256OfJson(rest) }),
   };

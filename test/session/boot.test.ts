@@ -60,15 +60,20 @@ test.each([
 });
 
 test.each([
-  ["jmp again", 'It printed "?", where a shell prints "4711".'],
-  ["cli / hlt", 'It printed "?", and did not come back to that read.'],
-])("a shell that cannot ECHO, and ends in %j, is told what was typed and what came back", async (then, reply) => {
-  const readLine = "again: mov ah,0Ah / mov dx,line / int 21h / mov ah,2 / mov dl,10 / int 21h";
-  const source = com(`${readLine} / mov ah,2 / mov dl,'?' / int 21h / ${then} / line: db 80 / times 82 db 0`);
-  const { base64 } = await oracle.assemble({ source });
-  const request = { commands: ["VER"], configSys: "SHELL=C:\\MY.COM", bootFiles: { "MY.COM": { base64 } } };
-  expect((await oracle.run(request)).detail).toContain(`"ECHO 4711" was typed. ${reply}`);
-});
+  ["jmp again", 'It printed "Are you sure?", where a shell prints "4711".'],
+  ["cli / hlt", 'It printed "Are you sure?", and did not come back to that read.'],
+])(
+  "a question in place of a shell, which ends in %j, is told what was typed and what came back",
+  async (then, reply) => {
+    const readLine = "again: mov ah,0Ah / mov dx,line / int 21h / mov ah,2 / mov dl,10 / int 21h";
+    const source = com(
+      `${readLine} / mov ah,9 / mov dx,text / int 21h / ${then} / text: db 'Are you sure?$' / line: db 80 / times 82 db 0`,
+    );
+    const { base64 } = await oracle.assemble({ source });
+    const request = { commands: ["VER"], configSys: "SHELL=C:\\MY.COM", bootFiles: { "MY.COM": { base64 } } };
+    expect((await oracle.run(request)).detail).toContain(`"ECHO 4711" was typed. ${reply}`);
+  },
+);
 
 test("a kernel under test takes the place of the image's", async () => {
   const kernel = await oracle.assemble({ source: com("mov ax,0E4Bh / int 10h / cli / hlt") });

@@ -140,7 +140,7 @@ export class Recording {
     this.#shown = this.screen.finish(this.#session.output.bytes());
   }
 
-  effects({ outcome, given }: FlushedRun): Effects {
+  effects({ outcome, given, prompts }: FlushedRun): Effects {
     const [use, causes] = [this.#use, this.#causes];
     const disks = this.#disks();
     const audit = auditDisks(disks);
@@ -159,6 +159,7 @@ export class Recording {
       files: [...files.map((file) => withCause(file, fileKey(file))), ...sent],
       openFiles: use.openNames(outcome),
       screen: this.#shown,
+      prompts,
       damage: [
         ...audit.damage.map((damage) => withCause(damage, damageKey(damage))),
         ...lostTimes(touched, bootDisk?.after, use),

@@ -1,4 +1,5 @@
 import type { BlockDevice, DosFile } from "../../contract/block.js";
+import type { Effects } from "../../contract/effects.js";
 import type { CheckedRequest } from "../../contract/request.js";
 import type { Machine } from "../../machine/machine.js";
 import type { Instrument } from "../events.js";
@@ -48,6 +49,7 @@ export interface Run extends Steps {
   /** All that the steps printed. */
   output: Uint8Array;
   bootOutput: string;
+  prompts?: Effects["prompts"];
   /** Has DOS write what it still holds in its buffers, after a run that completed. */
   flush?: () => void;
 }

@@ -29,7 +29,7 @@ export function replyOf(run: Run, { request, instruments, files: given }: Launch
   if (readsDisks && !verdict) run.flush?.();
   const { files, caveats: damage } = collectFiles(machine, request.collect);
   const outcome = verdict?.outcome ?? "completed";
-  const flushed = { outcome, given: given.list.concat(request.program ?? []) };
+  const flushed = { outcome, given: given.list.concat(request.program ?? []), prompts: run.prompts };
   for (const instrument of instruments) Object.assign(views, instrument.reportFlushed?.(flushed));
   return {
     outcome,

@@ -2,12 +2,9 @@ import type { InputAction } from "../../../contract/input.js";
 import { DEFAULTS } from "../../../contract/limits.js";
 import type { Machine } from "../../../machine/machine.js";
 import { linear } from "../../../machine/registers.js";
-import { cutShort } from "../../../support/cut-short.js";
 import { decodeOutput } from "../../../support/text.js";
-import { isExec } from "../../call-stack.js";
 import type { Instrument } from "../../events.js";
 import { isDos1 } from "../../kernel-facts.js";
-import { learnKernel } from "../../setup/learn-kernel.js";
 import { Input } from "../../keyboard/input.js";
 import { borrowMemory } from "../../memory-blocks.js";
 import { DosCalls } from "../../setup/dos-calls.js";
@@ -28,10 +25,11 @@ import {
   setupFailure,
   type BootFailure,
 } from "../booting.js";
-import { CommandLine, NO_COMMAND, NO_PROMPT } from "./command-line.js";
+import { CommandLine, NO_PROMPT } from "./command-line.js";
 import type { ShellFacts } from "./facts.js";
 import { findShellExec } from "./shell-exec.js";
 import { originOf, siteOf } from "./prompt.js";
+import { describeRefusal, isPrompt, tryAsPrompt, type Refusal, type Trial } from "./trial.js";
 
 export interface BootOptions {
   instruments?: readonly Instrument[];
@@ -39,16 +37,6 @@ export interface BootOptions {
   keys?: InputAction[];
 }
 
-type Trial = Pick<ShellFacts, "kernel" | "site" | "prompt">;
-
-/** What came of a trial that found no prompt. */
-interface Refusal {
-  said: string;
-  isBack: boolean;
-}
-
-const MARK = "4711";
-const SHOWN_REPLY_CHARACTERS = 200;
 const CALL = { selectDrive: 0x0e00, freeSpace: 0x3600, changeFolder: 0x3b00 };
 /** With no AUTOEXEC.BAT, the shell asks these first. PC DOS 1.00 asks again until it gets a date. */
 const QUESTIONS: [RegExp, string][] = [
@@ -85,7 +73,7 @@ export function bootToPrompt(
   }
   let refusal: Refusal | undefined;
   for (let round = 2; end === "blocked" || end === "polling"; round++) {
-    const tried = session.withRollback(() => tryAsPrompt(session, deadline));
+    const tried = tryAsPrompt(session, deadline);
     const trial = isPrompt(tried) ? tried : undefined;
     refusal = isPrompt(tried) ? undefined : tried;
     const settled = trial && setUpAtPrompt(session, trial, deadline);
@@ -105,16 +93,6 @@ export function bootToPrompt(
   );
 }
 
-function isPrompt(tried: Trial | Refusal | undefined): tried is Trial {
-  return tried !== undefined && "site" in tried;
-}
-
-function describeRefusal({ said, isBack }: Refusal): string {
-  const printed = said === "" ? "nothing" : JSON.stringify(cutShort(said, SHOWN_REPLY_CHARACTERS));
-  const typed = `To try its read as a prompt, "ECHO ${MARK}" was typed. It printed ${printed}`;
-  return isBack ? `${typed}, where a shell prints "${MARK}".` : `${typed}, and did not come back to that read.`;
-}
-
 function hasUnseenPrompt({ machine, output }: Session): boolean {
   const { rows, cursor } = machine.display.text();
   const shown = decodeOutput(rows[cursor.row]?.subarray(0, cursor.column) ?? new Uint8Array()).trim();
@@ -129,7 +107,7 @@ function typeUntilPrompt(session: Session, keys: InputAction[], run: (keySource:
   let end = run(input);
   for (; input.keysLeft > 0 && (end === "blocked" || end === "polling"); end = run(input)) {
     const site = JSON.stringify(waiting.reader && siteOf(machine, waiting.reader));
-    if (!questions.has(site) && isPrompt(session.withRollback(() => tryAsPrompt(session, deadline)))) break;
+    if (!questions.has(site) && isPrompt(tryAsPrompt(session, deadline))) break;
     questions.add(site);
     input.allowOne();
   }
@@ -137,33 +115,10 @@ function typeUntilPrompt(session: Session, keys: InputAction[], run: (keySource:
   return end;
 }
 
-/**
- * Takes the read that is waiting to be the shell's, and tries that: a prompt runs ECHO and comes back to itself. The
- * trial must be undone, since what DR DOS's shell prints for some errors depends on the commands that came before.
- */
-function tryAsPrompt({ machine, waiting, calls }: Session, deadline: number): Trial | Refusal | undefined {
-  if (!waiting.reader) return undefined;
-  const site = siteOf(machine, waiting.reader);
-  const session = new Session(machine);
-  for (const call of calls.open) if (!isExec(call)) session.calls.push({ ...call, onReturn: [] });
-  const limit = new TimeLimit(session, Math.max(deadline - machine.clock.now, SILENCE_MS));
-  const shell = new CommandLine(session, { site, prompt: NO_PROMPT }, limit);
-  const isBack = shell.enter(`ECHO ${MARK}`) === "prompt";
-  const { bytes, origins } = session.output.cut(0);
-  const said = decodeOutput(bytes).trim();
-  const { prompt } = shell;
-  const refusal = { said: decodeOutput(Buffer.concat([bytes, prompt.bytes])).trim(), isBack };
-  if (!isBack || said === "") return refusal;
-  const kernel = learnKernel(session);
-  // DOS 1 has no ECHO, and says so.
-  if (said !== MARK && !isDos1(kernel)) return refusal;
-  return { kernel, prompt, site: { ...site, needsCaller: origins.some((origin) => origin === prompt.origins[0]) } };
-}
-
 /** Gets from inside the shell's read to the start of its next, where DOS is idle, and sets the machine up there. */
 function setUpAtPrompt(
   session: Session,
-  { kernel, site, prompt }: Trial,
+  { kernel, site, prompt, idleLine }: Trial,
   deadline: number,
 ): ShellFacts | BootFailure | undefined {
   const { machine, output, processes } = session;
@@ -172,14 +127,14 @@ function setUpAtPrompt(
   processes.forgetOpen();
   const shell = new CommandLine(
     session,
-    { site, prompt: NO_PROMPT },
+    { site, prompt: NO_PROMPT, idleLine },
     new TimeLimit(session, Math.max(deadline - machine.clock.now, SILENCE_MS)),
   );
   const dos = new DosCalls(session);
-  if (shell.enter(NO_COMMAND) !== "prompt") return undefined;
+  if (shell.enter(idleLine) !== "prompt") return undefined;
   if (!isDos1(kernel)) goToRoot(dos, kernel.firstBlock);
   if (dos.fault) return setupFailure(dos, bootOutput);
-  if (shell.type(NO_COMMAND) !== "echoed") return undefined;
+  if (shell.type(idleLine) !== "echoed") return undefined;
   const typed = machine.clock.now;
   if (shell.finish() !== "prompt") return undefined;
   const lineMs = machine.clock.now - typed;
@@ -187,7 +142,7 @@ function setUpAtPrompt(
   if (dos.fault) return setupFailure(dos, bootOutput);
   machine.display.clear();
   machine.processor.takeException();
-  const facts = { kernel, site, prompt: shell.prompt, lineMs, clock, bootOutput };
+  const facts = { kernel, site, prompt: shell.prompt, idleLine, lineMs, clock, bootOutput };
   return { ...facts, shellExec: session.withRollback(() => findShellExec(machine, facts)) };
 }
 

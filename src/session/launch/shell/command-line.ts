@@ -7,10 +7,10 @@ import type { Printed } from "../../output.js";
 import type { Control, End } from "../../control.js";
 import type { Session } from "../../session.js";
 import type { TimeLimit } from "../time-limit.js";
+import type { Prompting } from "./facts.js";
 import { isPrompt, originOf, type PromptSite } from "./prompt.js";
 import { SerialConsole } from "./serial-console.js";
 
-export const NO_COMMAND = "REM";
 export const NO_PROMPT: Printed = { bytes: new Uint8Array(), origins: new Uint32Array() };
 
 const LINE_FEED = 0x0a;
@@ -25,15 +25,17 @@ export class CommandLine {
   prompt: Printed;
   readonly #session: Session;
   readonly #site: PromptSite;
+  readonly #idleLine: string;
   readonly #limit: TimeLimit;
   readonly #serial: SerialConsole;
   /** The screen as it was at places in the output where a prompt may have begun. */
   #screens = new Map<number, SavedScreen>();
   #lastOrigin = 0;
 
-  constructor(session: Session, { site, prompt }: { site: PromptSite; prompt: Printed }, limit: TimeLimit) {
+  constructor(session: Session, { site, prompt, idleLine }: Prompting, limit: TimeLimit) {
     this.#session = session;
     this.#site = site;
+    this.#idleLine = idleLine;
     this.#limit = limit;
     this.#serial = new SerialConsole(session);
     this.prompt = prompt;
@@ -102,13 +104,13 @@ export class CommandLine {
       // The command changed the prompt, or the shell left out its blank line. A line that does nothing shows it whole.
       const [length, screen, began] = [output.length, machine.display.save(), machine.clock.now];
       this.#screens = new Map();
-      let end = this.type(NO_COMMAND);
+      let end = this.type(this.#idleLine);
       const typed = machine.clock.now;
       if (end === "echoed")
         end = session.run(began + 2 * TYPING_LIMIT_MS, { ...this.#untilPrompt(), isOracleWork: true });
       if (end !== "prompt") return end;
       this.#limit.extend(machine.clock.now - typed);
-      this.prompt = withoutEcho(output.cut(length));
+      this.prompt = withoutEcho(output.cut(length), this.#idleLine);
       machine.display.restore(screen);
     }
     const shown = output.sharedEnding(this.prompt, start);
@@ -142,8 +144,8 @@ export class CommandLine {
 }
 
 /** After ECHO ON, 4DOS prints each typed line again before it runs it. */
-function withoutEcho({ bytes, origins }: Printed): Printed {
-  const echo = Buffer.from(`${NO_COMMAND}\r\n`);
-  const start = echo.equals(bytes.subarray(0, echo.length)) ? echo.length : 0;
+function withoutEcho({ bytes, origins }: Printed, line: string): Printed {
+  const echo = Buffer.from(`${line}\r\n`);
+  const start = line !== "" && echo.equals(bytes.subarray(0, echo.length)) ? echo.length : 0;
   return { bytes: bytes.subarray(start), origins: origins.subarray(start) };
 }

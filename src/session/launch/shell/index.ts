@@ -1,4 +1,6 @@
 import { OracleError } from "../../../contract/errors.js";
+import type { CheckedRequest } from "../../../contract/request.js";
+import { decodeOutput } from "../../../support/text.js";
 import { Input } from "../../keyboard/input.js";
 import { DosCalls } from "../../setup/dos-calls.js";
 import { sendSerialInput } from "../serial-input.js";
@@ -32,14 +34,22 @@ export function launchAtShell(context: LaunchContext): Run | BootFailure {
 
   const limit = new TimeLimit(session, request.timeLimitMs, new Input(session, request.input));
   const shell = new CommandLine(session, facts, limit);
+  const prompts = { first: decodeOutput(facts.prompt.bytes), afterSteps: new Array<string>() };
   const steps = runSteps(session, limit, request.lines, (line, index) => {
     const typed = at === "exec" ? "echoed" : shell.type(line);
     if (index === 0) rewindClock(machine, facts.clock);
     else limit.extend(facts.lineMs);
-    return typed === "echoed" ? shell.finish() : typed;
+    const end = typed === "echoed" ? shell.finish() : typed;
+    if (end === "prompt" && isForShell(request, index)) prompts.afterSteps.push(decodeOutput(shell.prompt.bytes));
+    return end;
   });
   const flush = (): void => void dos.call({ ax: FLUSH });
-  return { ...steps, machine, output: session.output.bytes(), bootOutput: facts.bootOutput, flush };
+  return { ...steps, machine, output: session.output.bytes(), bootOutput: facts.bootOutput, prompts, flush };
+}
+
+/** A program's answer is the same with any shell or none, so the prompt that follows it is no part of that. */
+function isForShell({ program, lines }: CheckedRequest, index: number): boolean {
+  return !program || index < lines.length - 1 || program.path.endsWith(".BAT");
 }
 
 /** A shell with a line editor of its own, as FreeDOS's has, would complete a file name instead. */
