@@ -10,6 +10,8 @@ export const SYSTEMS = { freedos: "FreeDOS", drdos6: "DR DOS", msdos622: "MS-DOS
 
 export interface Entry {
   name: string;
+  /** Its source, in probes/. */
+  file: string;
   question: string;
   controls: string;
   /** The functions of INT 21h that it asks about, as the table of functions numbers them. */
@@ -19,20 +21,20 @@ export interface Entry {
 }
 
 const DOS = 0x21;
-const HEADER = /^; (.+\?)\r?\n; (Controls: .+)/;
+const HEADER = /^(?:;|::) (.+\?)\r?\n(?:;|::) (Controls: .+)/;
 /** The kit's macros that ask, with the index of the operand that is the function. `must` is for set-up. */
 const ASKING_MACROS = { dos: 0, ask: 1, try: 1 };
 const NAMED = /\bA[HX]=([\dA-F]{2,4})h/g;
 
 export function readEntries(): Entry[] {
-  return loadSuite(packagePath("probes")).cases.map(({ name }) => readEntry(name));
+  return loadSuite(packagePath("probes")).cases.map(readEntry);
 }
 
-function readEntry(name: string): Entry {
-  const path = packagePath("probes", `${name}.asm`);
+function readEntry({ name, file }: Pick<Entry, "name" | "file">): Entry {
+  const path = packagePath("probes", file);
   const source = readFileSync(path, "utf8");
   const [, question, controls] = HEADER.exec(source) ?? [];
-  if (!question || !controls) throw new Error(`probes/${name}.asm must start with its question, then "Controls: ".`);
+  if (!question || !controls) throw new Error(`probes/${file} must start with its question, then "Controls: ".`);
   const answers: Entry["answers"] = [];
   for (const [image, system] of Object.entries(SYSTEMS)) {
     const recording = readRecording(packagePath("probes", recordingFile(name, image)));
@@ -41,7 +43,8 @@ function readEntry(name: string): Entry {
     if (same) same.systems.push(system);
     else answers.push({ systems: [system], recording });
   }
-  return { name, question, controls, answers, functions: functionsOf(question, [...includesOf(path, source), source]) };
+  const functions = functionsOf(question, [...includesOf(path, source), source]);
+  return { name, file, question, controls, answers, functions };
 }
 
 function includesOf(path: string, source: string): string[] {

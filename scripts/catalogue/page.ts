@@ -1,4 +1,5 @@
 import { diffLines } from "diff";
+import { showLine } from "../../src/report/output-text.js";
 import type { Recording } from "../../src/suite/index.js";
 import { packagePath } from "../../src/support/paths.js";
 import { readEntries, type Entry } from "./entries.js";
@@ -20,6 +21,7 @@ const AREAS = {
   errors: "Errors and version",
   critical: "Critical errors",
   break: "Ctrl-C and Ctrl+Break",
+  shell: "The shell and batch files",
   drives: "Drives and disk changes",
   sectors: "Absolute sectors",
   sharing: "SUBST and SHARE",
@@ -29,7 +31,7 @@ const AREAS = {
 export function renderCatalogue(): string {
   const entries = readEntries();
   const stray = entries.find(({ name }) => !(areaOf(name) in AREAS));
-  if (stray) throw new Error(`probes/${stray.name}.asm is in no area's folder. Move it to one.`);
+  if (stray) throw new Error(`probes/${stray.file} is in no area's folder. Move it to one.`);
   const areas = Object.entries(AREAS).map(([folder, title]): [string, Entry[]] => [
     title,
     entries.filter(({ name }) => areaOf(name) === folder),
@@ -66,18 +68,19 @@ Where two answers differ, \`-\` marks the lines of the first and \`+\` those of 
 otherwise. To add a probe, put it in an area's folder, \`record\` it on all three, and run \`npm run catalogue\`.`;
 }
 
-function section({ name, question, controls, answers: [first, ...others] }: Entry): string {
+function section({ name, file, question, controls, answers: [first, ...others] }: Entry): string {
   const base = shown(first!.recording);
   const comparisons = others.map(({ systems, recording }) => {
     const legend = `\`-\` ${first!.systems.join(" and ")}, \`+\` ${systems.join(" and ")}:`;
     return `${legend}\n\n\`\`\`diff\n${marked(base, shown(recording))}\`\`\``;
   });
-  const prose = `**${escape(question)}** ${escape(controls)} [Source](../probes/${name}.asm).`;
+  const prose = `**${escape(question)}** ${escape(controls)} [Source](../probes/${file}).`;
   return [`### ${name}`, prose, ...(others.length > 0 ? comparisons : [`\`\`\`text\n${base}\`\`\``])].join("\n\n");
 }
 
 function shown({ outcome, output }: Recording): string {
-  return outcome === "completed" ? output : `${output}(${outcome})\n`;
+  const lines = output.replace(/[^\n]$/, "$&\n").replace(/[^\n -\uffff]/g, (control) => showLine(control));
+  return outcome === "completed" ? lines : `${lines}(${outcome})\n`;
 }
 
 function marked(before: string, after: string): string {

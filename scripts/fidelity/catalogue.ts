@@ -25,6 +25,10 @@ export async function compareProbes({ suite: folder, image }: PartOptions): Prom
   let [agreed, compared] = [0, 0];
   try {
     for (const testCase of suite.cases) {
+      if (/\.bat$/i.test(testCase.file)) {
+        console.log(`not compared: ${testCase.file}, as QEMU is given programs only`);
+        continue;
+      }
       const request = await requestOf(suite, testCase);
       if (
         disksOf(request.drives, actionsOf(request.input).filter(isDiskChange)).some(

@@ -25,8 +25,10 @@ test.each(["freedos", "drdos6", "msdos622"])(
   "on %s every probe was recorded to its end, with its set-up sound",
   (reference) => {
     const { folder, cases } = loadSuite(packagePath("probes"), { reference });
-    const unsound = cases.filter(({ recording }) => {
+    const unsound = cases.filter(({ file, recording }) => {
       const answer = readRecording(join(folder, recording))?.answer ?? "";
+      // A batch file need not start any program.
+      if (file.endsWith(".bat") && /^outcome: completed\n(exit: none\n)+(?!exit)/.test(answer)) return false;
       return !/^outcome: completed\n(exit: .*\n)*exit: 0 \(normal\)\n(?!exit)/.test(answer);
     });
     expect(unsound).toEqual([]);

@@ -1,0 +1,13 @@
+:: Which levels does IF ERRORLEVEL take as reached, and what resets it?
+:: Controls: the exit code itself.
+@ECHO OFF
+X200
+IF ERRORLEVEL 200 ECHO 200
+IF ERRORLEVEL 199 ECHO 199
+IF NOT ERRORLEVEL 201 ECHO not 201
+IF ERRORLEVEL 256 ECHO 256
+IF ERRORLEVEL==5 ECHO with signs
+NONE
+IF ERRORLEVEL 200 ECHO kept by a bad command
+X0
+IF NOT ERRORLEVEL 1 ECHO reset
