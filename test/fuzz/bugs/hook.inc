@@ -1,4 +1,9 @@
-; A device driver that takes INT 21h. The source that includes it supplies the handler, and ends with "end_driver".
+; A device driver that takes INT 21h, or VECTOR if that is defined.
+; The source that includes it supplies the handler, and ends with "end_driver".
+
+%ifndef VECTOR
+%define VECTOR 21h
+%endif
 
         bits 16
         org 0
@@ -59,10 +64,10 @@ interrupt:
         xor ax, ax
         mov ds, ax
         mov ax, handler
-        xchg ax, [21h*4]
+        xchg ax, [VECTOR*4]
         mov [cs:old_vector], ax
         mov ax, cs
-        xchg ax, [21h*4+2]
+        xchg ax, [VECTOR*4+2]
         mov [cs:old_vector+2], ax
 .done:  pop ds
         pop bx
