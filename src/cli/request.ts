@@ -15,10 +15,7 @@ const HOST_FILES: Omit<HostFiles, "text"> = {
   },
   bytes: (path, limit) => exactContent(readHostFile(path, limit)),
   files: readFileFlags,
-  async folder(path) {
-    const { files } = await (await import("../host/overlay.js")).createOverlayReader().read(path);
-    return Object.fromEntries(files.map((file) => [file.path, exactContent(file.bytes)]));
-  },
+  folder: async (path) => (await import("../host/overlay.js")).filesOfOverlay(path),
 };
 
 /** The keys of a request that the flags give. Each is there only if a flag of it is, as in a request written by hand. */

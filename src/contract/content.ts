@@ -20,13 +20,12 @@ export const contentsSchema = z.record(z.string(), contentSchema);
 
 const sourceFileSchema = z.strictObject({ source: z.string(), includes: contentsSchema.optional() });
 
+export const fileContentSchema = z.union([...contentSchema.options, sourceFileSchema], {
+  error: 'must be a string (text), { "base64": "..." } (exact bytes) or { "source": "..." } (NASM source)',
+});
+
 /** The files of a disk, by path. */
-export const fileContentsSchema = z.record(
-  z.string(),
-  z.union([...contentSchema.options, sourceFileSchema], {
-    error: 'must be a string (text), { "base64": "..." } (exact bytes) or { "source": "..." } (NASM source)',
-  }),
-);
+export const fileContentsSchema = z.record(z.string(), fileContentSchema);
 
 /** Text, stored as code page 437 with CRLF, or exact bytes. */
 export type Content = z.infer<typeof contentSchema>;

@@ -82,6 +82,11 @@ export function hardDiskMegabytes(size: string): number | undefined {
   return digits === undefined ? undefined : Number(digits);
 }
 
+/** The size of the disk that a host's folder becomes, if none is given. */
+export function folderDiskSize(drive: string): string {
+  return drive === "D" ? "32M" : "1.44M";
+}
+
 export function isFloppySize(size: string): size is (typeof FLOPPY_SIZES)[number] {
   return (FLOPPY_SIZES as readonly string[]).includes(size);
 }

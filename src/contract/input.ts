@@ -6,13 +6,21 @@ export const namedKeySchema = z.strictObject({
   key: z.string().regex(KEY_PATTERN, `is not a known key. ${KEY_ADVICE}`),
 });
 
-export const inputItemSchema = z.union([
-  z.string(),
-  namedKeySchema,
-  // In place of a new disk, `disk` may name one used before: "A" or "B", or the Nth new one.
-  z.strictObject({ insert: floppyName, disk: z.union([driveSchema, floppyName, z.int().min(1)]) }),
-  z.strictObject({ eject: floppyName }),
+/** A disk that was used before: the one that A or B started with, or the Nth new one. */
+export const EARLIER_DISKS = [floppyName, z.int().min(1)] as const;
+
+/** The kinds of item that bring no disk. */
+export const PLAIN_ITEMS = [z.string(), namedKeySchema, z.strictObject({ eject: floppyName })] as const;
+
+export const INPUT_ADVICE =
+  'must be a string, or a list of strings, named keys such as { "key": "F1" }, { "insert": "A", "disk": ... } and { "eject": "A" }';
+
+const inputItemSchema = z.union([
+  ...PLAIN_ITEMS,
+  z.strictObject({ insert: floppyName, disk: z.union([driveSchema, ...EARLIER_DISKS]) }),
 ]);
+
+export const inputSchema = z.union([z.string(), z.array(inputItemSchema)], { error: INPUT_ADVICE });
 
 /** An item of `input` or `bootInput`, as a request spells it. */
 export type InputItem = z.infer<typeof inputItemSchema>;

@@ -2,10 +2,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isBroken, type CaseResult } from "../contract/check.js";
 import type { Oracle } from "../contract/oracle.js";
+import type { Request } from "../contract/request.js";
 import { onHost } from "../host/files.js";
 import type { AskOptions } from "../suite/ask-reference.js";
 import { checkSuite } from "../suite/check.js";
-import type { Suite, SuiteCase } from "../suite/load.js";
+import type { Suite } from "../suite/load.js";
 
 /** What a check of the suite shows. Only a case that the fuzzer wrote has a signature. */
 export interface KnownDifferences {
@@ -19,8 +20,10 @@ export interface KnownDifferences {
   sources: { known: CaseSource[]; accepted: CaseSource[] };
 }
 
-export interface CaseSource extends Pick<SuiteCase, "options"> {
+export interface CaseSource {
   source: string;
+  /** The fuzzer writes no host path into them. */
+  options: Request;
 }
 
 export const NONE_KNOWN: KnownDifferences = {
@@ -60,6 +63,6 @@ function readSources({ folder, cases }: Suite, files: Set<string>): CaseSource[]
     .filter(({ file }) => files.has(file))
     .map(({ file, options }) => {
       const source = onHost("read", file, () => readFileSync(join(folder, file), "latin1"));
-      return { source, options };
+      return { source, options: options as Request };
     });
 }

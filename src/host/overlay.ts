@@ -6,6 +6,7 @@ import { refusal } from "../contract/errors.js";
 import { checkTree, dosEntry } from "../disk/names.js";
 import { fileStamp, isSettled } from "../support/file-stamp.js";
 import { sha256 } from "../support/hash.js";
+import { exactContent } from "./content.js";
 import { bytesForDos } from "./editor-text.js";
 import { createTally, onHost, readHostFile } from "./files.js";
 import { isLitter } from "./litter.js";
@@ -55,6 +56,12 @@ export function createOverlayReader(confined: boolean = false): OverlayReader {
       return known.overlay;
     },
   };
+}
+
+/** A folder, tar or disk image as a request's `files`. */
+export async function filesOfOverlay(path: string): Promise<Record<string, { base64: string }>> {
+  const { files } = await createOverlayReader().read(path);
+  return Object.fromEntries(files.map((file) => [file.path, exactContent(file.bytes)]));
 }
 
 async function refresh(root: string, links: WalkOptions["links"], known: Known | undefined): Promise<Known> {

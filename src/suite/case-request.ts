@@ -1,10 +1,11 @@
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { refusal } from "../contract/errors.js";
 import type { Request } from "../contract/request.js";
 import type { Provenance } from "../contract/transcript.js";
 import { questionFromFile } from "../host/question.js";
 import { shellQuote } from "../support/shell.js";
-import { displayPath } from "./layout.js";
+import { readHostPaths } from "./host-paths.js";
+import { displayPath, roleOf } from "./layout.js";
 import type { Suite, SuiteCase } from "./load.js";
 import { readRecording, RECORDING_FORMAT, type Recording } from "./recording.js";
 
@@ -37,9 +38,12 @@ export async function requestWithoutRecording(
   { file, options }: SuiteCase,
 ): Promise<Request> {
   const { encoding = config.encoding } = options;
-  const request: Request = { ...options, image: config.reference, ...(encoding && { encoding }) };
-  const question = await questionFromFile(displayPath(join(folder, file)), encoding);
-  const includes = options.includes && { includes: { ...question.includes, ...options.includes } };
+  const path = join(folder, file);
+  const keys = { ...options, image: config.reference, ...(encoding && { encoding }) };
+  const request = await readHostPaths(keys, dirname(path));
+  if (roleOf(file)?.role === "options") return request;
+  const question = await questionFromFile(displayPath(path), encoding);
+  const includes = request.includes && { includes: { ...question.includes, ...request.includes } };
   return { ...request, ...question, ...includes };
 }
 

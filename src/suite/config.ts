@@ -6,6 +6,7 @@ import { DEBUG_LIMITS } from "../contract/debug-options.js";
 import { parseWith } from "../contract/parse.js";
 import { requestSchema, requestShape } from "../contract/request.js";
 import { outcomeSchema } from "../contract/transcript.js";
+import { hostPathShape } from "./host-paths.js";
 
 const FORMAT = 1;
 const MAX_TIMEOUT_SECONDS = 3600;
@@ -87,7 +88,9 @@ const configSchema = z.strictObject({
   ...judgingShape,
 });
 
-const caseOptionsSchema = requestSchema.omit({ image: true, program: true, source: true }).extend(judgingShape);
+const caseOptionsSchema = requestSchema
+  .omit({ image: true, program: true, source: true })
+  .extend({ ...hostPathShape, ...judgingShape });
 
 /** `oracle.json`. Its host paths are relative to the suite's folder. */
 export type SuiteConfig = z.infer<typeof configSchema>;

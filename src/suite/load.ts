@@ -1,9 +1,10 @@
 import { existsSync, statSync } from "node:fs";
-import { join, posix, resolve } from "node:path";
+import { dirname, join, posix, resolve } from "node:path";
 import { refusal } from "../contract/errors.js";
 import type { Requirement } from "../contract/check.js";
 import { parseCaseOptions, parseConfig } from "./config.js";
 import type { CaseOptions, SuiteConfig } from "./config.js";
+import { listHostPaths } from "./host-paths.js";
 import { CONFIG_FILE, displayPath, isWithin, listFiles, readText, recordingFile, roleOf } from "./layout.js";
 import type { Role } from "./layout.js";
 
@@ -12,11 +13,14 @@ const IMAGE_NAME = /^[^\\/:*?"<>|]+$/;
 export interface SuiteCase {
   /** Its path in the suite, less the extension. */
   name: string;
-  /** This and the next two are relative to the suite's folder. Those two need not exist. */
+  /**
+   * Its program or source, or its NAME.case.json if it is `commands` alone. This and the next two are relative to the
+   * suite's folder. Those two need not exist.
+   */
   file: string;
   recording: string;
   acceptance: string;
-  /** The request keys of its NAME.case.json. */
+  /** The request keys of its NAME.case.json, whose host paths are relative to `file`'s folder. */
   options: Omit<CaseOptions, "require" | "masks">;
   /** Its own, or else the suite's. */
   require?: Requirement;
@@ -78,7 +82,19 @@ function findCases(folder: string, files: string[], config: SuiteConfig): SuiteC
   const optionsIn = (file: string): CaseOptions =>
     parseCaseOptions(readText(join(folder, file)), displayPath(join(folder, file)));
   const parsed = new Map([...options].map(([stem, { file }]) => [stem, optionsIn(file)]));
-  return [...byStem(files, "case")].map(([stem, { name, file }]) => {
+  const named = [...options].flatMap(([stem, { file }]) => placesNamedBy(join(folder, file), parsed.get(stem)!));
+  const answered = new Set([...recordings.keys()].flatMap(stemsOfRecording));
+  const isData = (file: string): boolean => {
+    const stem = roleOf(file)?.stem.toLowerCase() ?? "";
+    return !answered.has(stem) && !options.has(stem) && named.some((place) => isWithin(place, join(folder, file)));
+  };
+  const programs = byStem(
+    files.filter((file) => !isData(file)),
+    "case",
+  );
+  const commandsAlone = [...options].filter(([stem]) => !programs.has(stem) && parsed.get(stem)!.commands);
+  const all = [...programs, ...commandsAlone].sort(([, a], [, b]) => (a.file < b.file ? -1 : 1));
+  return all.map(([stem, { name, file }]) => {
     const { require = config.require, masks = [], ...keys } = parsed.get(stem) ?? {};
     const ofReference = `${stem}.${reference.toLowerCase()}`;
     return {
@@ -91,6 +107,20 @@ function findCases(folder: string, files: string[], config: SuiteConfig): SuiteC
       ...(require && { require }),
     };
   });
+}
+
+function placesNamedBy(path: string, options: CaseOptions): string[] {
+  const places = listHostPaths(options, dirname(path));
+  const around = places.find((place) => isWithin(place, path));
+  if (around === undefined) return places;
+  throw refusal(
+    `${displayPath(path)} names ${displayPath(around)}, which holds the case itself. Give its files a folder of their own.`,
+  );
+}
+
+/** The cases that a recording may belong to, since a reference's name may have dots of its own. */
+function stemsOfRecording(stem: string): string[] {
+  return [...stem.matchAll(/\./g)].map(({ index }) => stem.slice(0, index));
 }
 
 /** The files of one role, by their lower-case path less the suffix. */
@@ -113,8 +143,7 @@ function isOrphan(file: string, names: Set<string>, reference: string): boolean 
   if (found.role === "options") return !names.has(found.stem);
   const suffix = `.${reference.toLowerCase()}`;
   if (found.stem.endsWith(suffix)) return !names.has(found.stem.slice(0, -suffix.length));
-  // Another reference's, whose name may have dots of its own.
-  return ![...found.stem.matchAll(/\./g)].some(({ index }) => names.has(found.stem.slice(0, index)));
+  return !stemsOfRecording(found.stem).some((stem) => names.has(stem));
 }
 
 function refuseHiddenCases(fixtureFolder: string, orphans: string[]): void {

@@ -6,7 +6,7 @@ import { roleOf } from "../../suite/layout.js";
 import { decodeUnicode } from "../../support/text-file.js";
 import type { Base } from "./base.js";
 import { findIgnored } from "./git-rules.js";
-import { isBelow, type ProtectedPaths } from "./protected-paths.js";
+import { isBelow, placesNamedBy, type ProtectedPaths } from "./protected-paths.js";
 
 /** What file managers and editors leave in any folder that a person looks at. */
 const DESKTOP_LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini|\..+\.sw[a-p])$/i;
@@ -28,16 +28,26 @@ export interface AddedFile {
 
 /** Of new files, those that only a person may add: they alter a recorded case, let a case off, or lie in a protected folder. */
 export function findUnwelcome(base: Base, paths: ProtectedPaths, added: AddedFile[]): string[] {
-  const stemsOf = (role: string, path: string): string[] => {
-    const found = roleOf(path.toLowerCase());
-    return found?.role === role ? [found.stem] : [];
+  const isOfCase = (path: string): boolean => paths.ofCases.some((place) => isBelow(place, path));
+  const questions = [...paths.files.keys()].filter(
+    (path) => paths.isInSuite(path) && stemOfQuestion(path) && !isOfCase(path),
+  );
+  const cases = new Set(questions.map(stemOfQuestion));
+  const isRecorded = (file: string): boolean => {
+    const start = `${stemOfQuestion(file)}.`;
+    return [...paths.files.keys()].some(
+      (path) => roleOf(path)?.role === "recording" && path.toLowerCase().startsWith(start),
+    );
   };
-  const cases = new Set([...paths.files.keys()].flatMap((path) => stemsOf("case", path)));
-  const altersCase = ({ path }: AddedFile): boolean =>
-    (!paths.files.has(path) && stemsOf("options", path).some((stem) => cases.has(stem))) ||
-    (paths.fixtures.some((place) => isBelow(place, path)) && !isLitter(posix.basename(path)));
+  const altersCase = ({ path, read }: AddedFile): boolean =>
+    (!paths.files.has(path) && cases.has(stemOfQuestion(path))) ||
+    (paths.fixtures.some((place) => isBelow(place, path)) && !isLitter(posix.basename(path))) ||
+    // A program that options name is no case until it has a recording.
+    placesNamedBy(base.root, path, read).some((place) =>
+      questions.some((file) => isBelow(place, file) && !isRecorded(file)),
+    );
   const inListed = added
-    .filter(({ path, isInSuite }) => paths.isListed(path) && !(isInSuite && roleOf(path)))
+    .filter(({ path, isInSuite }) => isOfCase(path) || (paths.isListed(path) && !(isInSuite && roleOf(path))))
     .map(({ path }) => path)
     .filter((path) => !DESKTOP_LITTER.test(posix.basename(path)));
   // What the base itself ignores is what a build is expected to leave there.
@@ -46,6 +56,12 @@ export function findUnwelcome(base: Base, paths: ProtectedPaths, added: AddedFil
     ...added.filter((file) => altersCase(file) || letsCaseOff(file)).map(({ path }) => path),
     ...inListed.filter((path) => !ignored.has(path)),
   ];
+}
+
+/** The case that a program, a source or options would belong to. */
+function stemOfQuestion(path: string): string | undefined {
+  const found = roleOf(path.toLowerCase());
+  return found?.role === "case" || found?.role === "options" ? found.stem : undefined;
 }
 
 function letsCaseOff({ path, isInSuite, isLink, read }: AddedFile): boolean {

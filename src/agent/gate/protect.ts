@@ -33,7 +33,9 @@ export function openProtection(base: Base): Protection {
   const isNew = ({ path }: AddedFile): boolean => !paths.files.has(path);
   return {
     findChanges() {
-      const inFolders = [...paths.fixtures, ...paths.listed].flatMap((place) => listOnDisk(root, place));
+      const inFolders = [...paths.fixtures, ...paths.ofCases, ...paths.listed].flatMap((place) =>
+        listOnDisk(root, place),
+      );
       const onDisk = [
         ...inFolders.map((path) => fileOnDisk(root, path, paths.isInSuite(path))),
         ...listSuite(base, paths),

@@ -1,12 +1,14 @@
 import { join, posix, resolve } from "node:path";
 import { refusal } from "../../contract/errors.js";
+import { LIMITS } from "../../contract/limits.js";
 import { readHostFile } from "../../host/files.js";
 import { gitBytes } from "../../host/git.js";
 import { isSource, readSourceTree } from "../../host/question.js";
-import { parseConfig } from "../../suite/config.js";
+import { parseCaseOptions, parseConfig } from "../../suite/config.js";
+import { listHostPaths } from "../../suite/host-paths.js";
 import { CONFIG_FILE, relativePath, roleOf } from "../../suite/layout.js";
 import { attempt } from "../../support/attempt.js";
-import { decodeLossy } from "../../support/text-file.js";
+import { decodeLossy, decodeUnicode } from "../../support/text-file.js";
 import type { Base } from "./base.js";
 import { findCommit, readBlob, readTree, shortCommit, type Tree } from "./git.js";
 
@@ -19,6 +21,8 @@ export interface ProtectedPaths {
   /** The same, with the files that the base has kept since. */
   files: Tree;
   fixtures: string[];
+  /** The host files and folders that the cases' options name. */
+  ofCases: string[];
   /** The `protect` list. */
   listed: string[];
   /** In the suite's folder or behind one of its links, and no fixture. */
@@ -56,12 +60,27 @@ export function findProtectedPaths({ root, suite, commit, kept = {} }: Base): Pr
     .filter(([path, { isLink }]) => isInSuite(path) && (isLink || roleOf(path)))
     .map(([path]) => path);
   const listedPlaces = withLinkTargets(root, tree, listed);
-  const all = [configPath, ...named, ...fixtures, ...listed, ...includesOf(root, named)];
+  const ofCases = withLinkTargets(
+    root,
+    tree,
+    [...named, ...Object.keys(kept)].flatMap((path) =>
+      placesNamedBy(root, path, () => readHostFile(join(root, path), LIMITS.bodyBytes)),
+    ),
+  );
+  const all = [configPath, ...named, ...ofCases, ...fixtures, ...listed, ...includesOf(root, named)];
   const committed = pick(tree, withLinkTargets(root, tree, all));
   const files: Tree = new Map(committed);
   for (const [path, id] of Object.entries(kept)) files.set(path, { id, isLink: false });
   const isListed = (path: string): boolean => listedPlaces.some((place) => isBelow(place, path));
-  return { tree, committed, files, fixtures, listed, isInSuite, isListed };
+  return { tree, committed, files, fixtures, ofCases, listed, isInSuite, isListed };
+}
+
+/** What the file at `path` names of the host, if it is a case's options. */
+export function placesNamedBy(root: string, path: string, read: () => Uint8Array): string[] {
+  if (roleOf(path)?.role !== "options") return [];
+  // Options that have been edited, or do not load, fail the gate by themselves.
+  const options = attempt(() => parseCaseOptions(decodeUnicode(read(), path), path)) ?? {};
+  return listHostPaths(options, join(root, path, "..")).map((place) => relativePath(root, place));
 }
 
 export function isBelow(place: string, path: string): boolean {

@@ -1,5 +1,6 @@
 import {
   DRIVE_LIMITS,
+  folderDiskSize,
   hardDiskMegabytes,
   isFloppySize,
   type Drive,
@@ -17,7 +18,6 @@ type Name = FloppyName | "D";
 const DISK_ESCAPE = /\\\\|\\\{((?:insert|eject) [^{}]*)\}/gi;
 const NO_DRIVE = /^(none|null)$/i;
 const LOOKS_LIKE_SIZE = /^[\d.]+[KMG]B?$/i;
-const FOLDER_SIZE = { floppy: "1.44M", hardDisk: "32M" };
 
 export interface DriveFlags {
   drive?: string[];
@@ -99,7 +99,7 @@ async function driveFromHost(name: Name, values: string[], host: HostFiles): Pro
   }
   if (isImage) return host.bytes(path, DRIVE_LIMITS.driveBytes);
   return {
-    size: size ?? (name === "D" ? FOLDER_SIZE.hardDisk : FOLDER_SIZE.floppy),
+    size: size ?? folderDiskSize(name),
     ...(path !== undefined && { files: await host.folder(path) }),
   };
 }

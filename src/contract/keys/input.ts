@@ -1,17 +1,12 @@
 import * as z from "zod";
 import { checkDiskChanges, type DriveOptions } from "../drives.js";
 import { checkLimit } from "../errors.js";
-import { actionsOf, inputItemSchema, isDiskChange, namedKeySchema, type InputItem } from "../input.js";
+import { actionsOf, inputSchema, isDiskChange, namedKeySchema, type InputItem } from "../input.js";
 import { LIMITS } from "../limits.js";
 import { defineKey } from "./define.js";
 import { inputFromFlag } from "./drive-flags.js";
 import { listFlag } from "./flags.js";
 import { parseInput } from "./input-text.js";
-
-const inputSchema = z.union([z.string(), z.array(inputItemSchema)], {
-  error:
-    'must be a string, or a list of strings, named keys such as { "key": "F1" }, { "insert": "A", "disk": ... } and { "eject": "A" }',
-});
 
 export const inputKeys = {
   input: defineKey({

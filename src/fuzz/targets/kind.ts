@@ -1,5 +1,5 @@
+import type { Request } from "../../contract/request.js";
 import type { Finding, FuzzArea } from "../../contract/fuzz.js";
-import type { SuiteCase } from "../../suite/load.js";
 import type { Explorable } from "../core/explorable.js";
 import type { Case, Run, Signature, Target } from "../core/target.js";
 import type { Pair } from "./pair.js";
@@ -12,7 +12,7 @@ export interface OpenTarget {
   refusals: ReadonlySet<string>;
   formatSymptom(symptom: unknown): string;
   /** Gives nothing for a case of the suite that is no finding of this target's. */
-  readSignature(source: string, options: SuiteCase["options"]): Signature | undefined;
+  readSignature(source: string, options: Request): Signature | undefined;
 }
 
 export type Opening =
