@@ -80,7 +80,7 @@ export default tseslint.config(
   tseslint.configs.recommended,
   { rules: { "no-undef": "off", "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }] } },
   {
-    files: ["{src,emulator,scripts,wasm,bench}/**/*.ts"],
+    files: ["{src,page,emulator,scripts,wasm,bench}/**/*.{ts,tsx}"],
     rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
   },
   layerRules,

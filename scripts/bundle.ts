@@ -1,6 +1,7 @@
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
 import { removeCodeCaches, writeCodeCaches } from "./build/code-caches.js";
+import { buildPage, PAGE_LIBRARIES } from "./build/page.js";
 import { hashSources } from "./build/source-hash.js";
 import { packagePath } from "../src/support/paths.js";
 import { buildEmulator } from "../emulator/build.js";
@@ -58,6 +59,7 @@ await build({
 });
 escapeToAscii(packagePath("dist", "quick.cjs"));
 writeFileSync(packagePath("dist", "quick.licenses.txt"), INLINED.map(licencesOf).join("\n"));
+await buildPage(PAGE_LIBRARIES.map(licencesOf).join("\n"));
 await writeCodeCaches();
 
 /** esbuild has done so everywhere but in regular expressions. */

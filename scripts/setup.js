@@ -14,6 +14,7 @@ const BUILD_FILES = [
   "package-lock.json",
   "tsconfig.json",
   "src",
+  "page",
   "emulator",
   "scripts",
   "wasm",

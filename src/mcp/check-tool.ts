@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Oracle } from "../contract/oracle.js";
 import { checkSuite, formatCheck } from "../suite/index.js";
+import { keepScore } from "../suite/history.js";
 import { progressSinceLastCheck } from "../suite/last-check.js";
 import { jsonResult, textResult } from "./results.js";
 import type { Tool } from "./tool.js";
@@ -31,6 +32,7 @@ export function checkSuiteTool(oracle: Oracle): Tool {
       const suite = openSuite(folder);
       const report = await checkSuite(oracle, suite, { ...options, signal });
       const progress = progressSinceLastCheck(suite, report);
+      keepScore(suite.folder, report);
       return view.json
         ? jsonResult(report)
         : textResult(fitSections([formatCheck(report, { verbose, progress })], view));

@@ -8,6 +8,8 @@ export type * from "../contract/coverage.js";
 export { formatCheck, type CheckView } from "../report/check-text.js";
 export { formatLcov } from "../report/coverage-lcov.js";
 export { formatCoverage } from "../report/coverage-text.js";
+export type { Score } from "../contract/history.js";
+export type { PageView } from "../report/html/check-page.js";
 export { formatJunit } from "../report/junit.js";
 export { formatRecord } from "../report/record-text.js";
 export type { AcceptOptions } from "./accept.js";
@@ -31,6 +33,12 @@ export const diffCandidate = onUse(async () => (await import("./diff-candidate.j
 export const checkSuite = onUse(async () => (await import("./build-and-check.js")).buildAndCheck);
 /** Builds, and makes one report of the files that the shards of a check wrote. */
 export const mergeShards = onUse(async () => (await import("./shards/merge.js")).mergeShards);
+/** A check's report as one page of HTML. Check with `details` for all that it can show. */
+export const formatCheckHtml = onUse(async () => (await import("../report/html/check-page.js")).formatCheckHtml);
+/** A coverage report as one page of HTML, with the candidate's sources as they are now. */
+export const formatCoverageHtml = onUse(async () => (await import("./coverage-html.js")).formatCoverageHtml);
+/** Adds a whole check's score to the history in a file, and gives all of that history. */
+export const addToHistory = onUse(async () => (await import("./history.js")).addToHistory);
 /** Builds, and pins the candidate's own answer to one case, with the reason why it differs. */
 export const acceptCase = onUse(async () => (await import("./accept.js")).acceptCase);
 /** Builds, and says what the cases reach: of the candidate, of the reference, and of the functions of DOS. */

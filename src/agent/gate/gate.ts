@@ -8,6 +8,7 @@ import { realPath } from "../../host/worktree.js";
 import { whyBelowFloor } from "../../report/coverage-text.js";
 import type { AskOptions } from "../../suite/ask-reference.js";
 import { checkSuite } from "../../suite/check.js";
+import { keepScore } from "../../suite/history.js";
 import { measureCoverage } from "../../suite/index.js";
 import { displayPath, readText } from "../../suite/layout.js";
 import { HELP_FILE } from "../files.js";
@@ -90,6 +91,7 @@ export async function runGate(oracle: Oracle, suitePath: string, options: GateOp
     const { jobs, onProgress, passedBefore } = options;
     const suite = loadSuite(folder);
     report.check = await checkSuite(oracle, suite, { jobs, onProgress, signal, trace: true });
+    keepScore(folder, report.check);
     report.unjudged =
       (await whyUnjudged(oracle, suite, signal)) ?? (base && (await whyUnloaded(oracle, suite, base, signal)));
     if (passedBefore) report.progress = compareProgress(passedBefore, passingCases(report.check.results));

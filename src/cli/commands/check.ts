@@ -13,6 +13,8 @@ interface Flags extends SuiteFlags {
   filter?: string;
   shuffle?: string | true;
   junit?: string;
+  html?: string;
+  history?: string;
   trace?: boolean;
   bail?: boolean;
   build: boolean;
@@ -36,6 +38,8 @@ export function register(program: Command): void {
     .option("--verbose", "show every failure in full, and not one example of each cause")
     .option("--trace", "also show the first DOS call that differs at all, in each failure")
     .option("--junit <file>", "also write the results as JUnit XML")
+    .option("--html <file>", "also write the report page")
+    .option("--history <file>", "keep the score's history in this file, and not in the store")
     .option("--shard <i/n>", "only the ith of n parts of the suite: a partial run", parseShard)
     .option("--out <file>", "with --shard, also write its results for --merge")
     .addOption(
@@ -51,20 +55,35 @@ function parseShard(text: string): Shard {
 }
 
 async function check(path: string, flags: Flags): Promise<void> {
-  const { build, filter, junit, trace, bail, verbose, out, merge } = flags;
+  const { build, filter, junit, html, history, trace, bail, verbose, out, merge } = flags;
   if (out !== undefined && !flags.shard) throw refusal("--out is for the results of a shard. Add --shard I/N.");
-  const { checkSuite, formatCheck, formatJunit, mergeShards } = await import("../../suite/index.js");
+  const { checkSuite, formatCheck, formatCheckHtml, formatJunit, mergeShards } = await import("../../suite/index.js");
   const { openSuite } = await import("../../suite/build-and-check.js");
   const suite = openSuite(path, flags.reference);
   const shuffle = flags.shuffle === true ? String(Math.floor(Math.random() * SEEDS)) : flags.shuffle;
   const shard = flags.shard && { ...flags.shard, out };
+  const shared = { build, details: html !== undefined };
   const report = await withSuiteOracle(flags, (oracle, ask) =>
     merge
-      ? mergeShards(oracle, suite, merge, { ...ask, build })
-      : checkSuite(oracle, suite, { ...ask, build, filter, shuffle, trace, bail, shard, timed: junit !== undefined }),
+      ? mergeShards(oracle, suite, merge, { ...ask, ...shared })
+      : checkSuite(oracle, suite, {
+          ...ask,
+          ...shared,
+          filter,
+          shuffle,
+          trace,
+          bail,
+          shard,
+          timed: junit !== undefined,
+        }),
   );
   const { progressSinceLastCheck } = await import("../../suite/last-check.js");
-  printReport(flags, report, formatCheck(report, { verbose, progress: progressSinceLastCheck(suite, report) }));
+  const progress = progressSinceLastCheck(suite, report);
+  const results = report.results.map(({ details, ...result }) => result);
+  printReport(flags, { ...report, results }, formatCheck(report, { verbose, progress }));
   if (!report.ok) process.exitCode = EXIT.difference;
   if (junit !== undefined) await writeReport(junit, formatJunit(report));
+  const { addToHistory, keepScore } = await import("../../suite/history.js");
+  const scores = history === undefined ? keepScore(suite.folder, report) : addToHistory(history, report);
+  if (html !== undefined) await writeReport(html, await formatCheckHtml(report, { history: scores, progress }));
 }
