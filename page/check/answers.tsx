@@ -8,6 +8,8 @@ import { Card, Code } from "../parts.js";
 const MAX_EDITS = 600;
 const WORDS = /\w+|[^]/gu;
 const MAX_MARKED_LINE = 1000;
+const CONTROL_PICTURE = /([␀-␡⍽])/;
+const OTHER_PICTURES: Record<string, string> = { "␡": "7F", "⍽": "FF" };
 
 /** A line of each side. One that the other side lacks stands alone. */
 type Row = [string | undefined, string | undefined];
@@ -35,7 +37,7 @@ export function Answers({ answers, reference }: Props): JSX.Element {
           {rows.map((row) => (
             <tr>
               {names.map((_, side) => (
-                <td class={row[0] === row[1] ? "" : row[side] === undefined ? "gap" : side ? "added" : "removed"}>
+                <td class={row[0] === row[1] ? "" : row[side] === undefined ? "gap" : side ? "actual" : "expected"}>
                   {markWords(row[side], row[1 - side])}
                 </td>
               ))}
@@ -49,14 +51,23 @@ export function Answers({ answers, reference }: Props): JSX.Element {
 
 /** A unified diff, coloured by the sign of each line. */
 export function Patch({ text }: { text: string }): JSX.Element {
-  const classes: Record<string, string> = { "-": "removed", "+": "added", "@": "hunk" };
+  const classes: Record<string, string> = { "-": "expected", "+": "actual", "@": "hunk" };
   return (
     <Code label="Differences">
       {linesOf(text).map((line) => (
-        <span class={`line ${classes[line.charAt(0)] ?? ""}`}>{`${line}\n`}</span>
+        <span class={`line ${classes[line.charAt(0)] ?? ""}`}>{visible(`${line}\n`)}</span>
       ))}
     </Code>
   );
+}
+
+/** Few fonts have Unicode's pictures of control characters, so each is drawn as its byte. */
+function visible(text: string): ComponentChildren {
+  return text.split(CONTROL_PICTURE).map((part, at) => {
+    if (at % 2 === 0) return part;
+    const byte = OTHER_PICTURES[part] ?? (part.charCodeAt(0) & 0xff).toString(16).toUpperCase().padStart(2, "0");
+    return <span class="control">{byte}</span>;
+  });
 }
 
 function linesOf(text: string): string[] {
@@ -76,8 +87,8 @@ function alignLines(left: string[], right: string[]): Row[] {
 }
 
 function markWords(line: string | undefined, other: string | undefined): ComponentChildren {
-  if (!line || !other || line === other || line.length + other.length > MAX_MARKED_LINE) return line;
+  if (!line || !other || line === other || line.length + other.length > MAX_MARKED_LINE) return visible(line ?? "");
   return diffArrays(line.match(WORDS) ?? [], other.match(WORDS) ?? [])
     .filter(({ added }) => !added)
-    .map(({ value, removed }) => (removed ? <mark>{value.join("")}</mark> : value.join("")));
+    .map(({ value, removed }) => (removed ? <mark>{visible(value.join(""))}</mark> : visible(value.join(""))));
 }

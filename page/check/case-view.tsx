@@ -87,7 +87,7 @@ function Evidence({
         </Card>
       )}
       {postMortem && (
-        <Card title="Post-mortem">
+        <Card title="The whole post-mortem">
           <Code label="Post-mortem">{postMortem}</Code>
         </Card>
       )}

@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import { compareScreens } from "../../src/compare/screen-cells.js";
+import { DETAIL_LIMITS } from "../../src/contract/case-details.js";
+import type { CheckReport } from "../../src/contract/check.js";
+import { checkPage } from "../../src/report/html/check-page.js";
+import { cutAnswers } from "../../src/suite/details/cut.js";
+import { acceptCase, formatCheck, loadSuite } from "../../src/suite/index.js";
+import { breakCandidate, check, enterProject, oracle, record, write } from "../suite/support/project.js";
+
+/** Draws a pixel whose colour is the verify flag, in the third cell of the second row. */
+const DRAWS = `org 100h
+mov ax, 13h
+int 10h
+mov ah, 54h
+int 21h
+push 0A000h
+pop es
+mov [es:9 * 320 + 17], al
+mov ah, 4Ch
+int 21h
+`;
+
+function statusesOf(report: CheckReport): Record<string, string> {
+  const cells = checkPage(report).areas.flatMap(({ functions }) => functions);
+  return Object.fromEntries(cells.map((cell) => [cell.function, cell.status]));
+}
+
+test("a function passes, fails or differs on purpose by the cases that call it, even one that only prints", async () => {
+  await enterProject();
+  expect(statusesOf(await check({ details: true }))).toMatchObject({
+    "54h": "passing",
+    "09h": "passing",
+    "56h": "unasked",
+  });
+  await breakCandidate();
+  const red = await check({ details: true });
+  expect(statusesOf(red)).toMatchObject({ "54h": "failing", "09h": "unproven" });
+  expect(formatCheck(red)).toContain(checkPage(red).causes[0]!.heading);
+  await acceptCase(oracle, loadSuite("suite"), "verify.asm", { why: "Seven is luckier." });
+  expect(statusesOf(await check({ details: true }))).toMatchObject({ "54h": "accepted", "09h": "passing" });
+});
+
+test("details change no verdict, and mark the cells that differ in text and in graphics", async () => {
+  await enterProject();
+  write({ "suite/verify.case.json": '{"screen":true}' });
+  write({ "suite/draws.asm": DRAWS, "suite/draws.case.json": '{"screenshot":true}' });
+  await record();
+  await breakCandidate();
+  const { results } = await check({ details: true });
+  expect(results.map(({ details, ...result }) => result)).toEqual((await check()).results);
+  const [draws, hello, verify] = results.map(({ details }) => details);
+  expect(draws?.screens).toMatchObject([{ columns: 40, rows: 25, marks: [[1, 2, 1]] }]);
+  expect(verify?.screens).toMatchObject([{ columns: 80, rows: 25, marks: [[0, "verify=".length, 1]] }]);
+  expect(verify?.answers).toEqual({
+    reference: expect.stringContaining("verify=0"),
+    candidate: expect.stringContaining("verify=7"),
+  });
+  expect(hello).toEqual(expect.objectContaining({ source: "@ECHO hello" }));
+});
+
+test("a row that the masks make equal has no mark", () => {
+  const [a, b] = [{ lines: ["12 free", "abc"] }, { lines: ["34 free", "axx"] }];
+  const masked = [a, b].map(({ lines }) => ["free", lines[1]!]);
+  expect(compareScreens(a, b, masked).marks).toEqual([[1, 1, 2]]);
+});
+
+test("a long answer is cut around its first difference", () => {
+  const long = (middle: string): string => "a\n".repeat(100_000) + middle + "z\n".repeat(100_000);
+  const { reference, candidate } = cutAnswers(long("left"), long("right"))!;
+  expect([reference, candidate]).toEqual([expect.stringContaining("a\nleftz"), expect.stringContaining("a\nrightz")]);
+  expect(reference.length).toBeLessThan(DETAIL_LIMITS.text + 100);
+});
