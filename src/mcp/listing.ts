@@ -4,6 +4,7 @@
  */
 import * as z from "zod";
 import { debugSchema, debugSwitches } from "../contract/debug-options.js";
+import { driveSchema } from "../contract/drives.js";
 import type { Tool } from "./tool.js";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -15,6 +16,8 @@ const UNLISTED = [
   ...["$schema", "propertyNames", "contentEncoding", "pattern"],
   ...["minLength", "maxLength", "minItems", "maxItems", "minimum", "exclusiveMinimum"],
 ];
+/** These are taken, and only the docs spell them out. */
+const RARE_DRIVE_KEYS = ["layout", "patches"];
 
 export function listedSchema({ name, shape }: Tool, tools: Tool[]): JsonSchema {
   const owners = [...tools.filter((tool) => tool.name === MAIN_TOOL), ...tools];
@@ -22,13 +25,14 @@ export function listedSchema({ name, shape }: Tool, tools: Tool[]): JsonSchema {
   const seen = new Set<string>();
   const listed = Object.entries(properties as Record<string, JsonSchema>).map(([key, schema]) => {
     const owner = owners.find((tool) => tool.shape[key] === shape[key])?.name;
-    return [key, owner === name ? withoutRepeats(schema, seen) : { ...outline(schema), description: `See ${owner}` }];
+    return [key, owner === name ? withoutRepeats(schema, seen) : { ...outline(schema), description: `As ${owner}` }];
   });
-  return { type: "object", properties: Object.fromEntries(listed), required, additionalProperties: false };
+  return { type: "object", properties: Object.fromEntries(listed), required };
 }
 
 function trim({ zodSchema, jsonSchema }: { zodSchema: unknown; jsonSchema: JsonSchema }): void {
   if (zodSchema === debugSchema) for (const name in debugSwitches) delete jsonSchema.properties?.[name];
+  if (zodSchema === driveSchema) for (const name of RARE_DRIVE_KEYS) delete jsonSchema.properties?.[name];
   for (const keyword of UNLISTED) delete jsonSchema[keyword];
   if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
   if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;

@@ -26,6 +26,7 @@ const QUESTIONS: Request[] = [
       { files: { A: "a" } },
       { bootFiles: { A: "a" } },
       { configSys: "" },
+      { addConfigSys: "" },
       { input: "a" },
       { input: ["a", { key: "F1" }] },
       { input: [{ key: "F1" }, "a"] },
@@ -66,6 +67,6 @@ test.each<[Request, Request]>([
 
 test("the hashes that recordings of format 2 hold do not move", () => {
   expect(QUESTIONS.map((request) => hashOf(request).slice(0, 6)).join(" ")).toMatchInlineSnapshot(
-    `"5d92d1 b08c9a 04062a bd677a 55c3b9 92676d 787391 3405da df0fd2 dedcce 87a8a8 085616 9f4bcb 4b525d aa7e4f 0fd194 5ca8d2 1c681d 45f640 9b9092 1372c1 d1f1e0 2cab3c e81739 1e0e1b d0a457 3fd9a9 176264"`,
+    `"5d92d1 b08c9a 04062a bd677a 55c3b9 92676d 787391 3405da df0fd2 dedcce 87a8a8 085616 9f4bcb 6ab6c6 4b525d aa7e4f 0fd194 5ca8d2 1c681d 45f640 9b9092 1372c1 d1f1e0 2cab3c e81739 1e0e1b d0a457 3fd9a9 176264"`,
   );
 });
