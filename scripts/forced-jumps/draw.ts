@@ -31,14 +31,13 @@ export async function findJumps(oracle: Oracle, image: string, name: string): Pr
     oracle.run({ ...SURVEY, image }, call),
   );
   const reached = new Reached(boot);
-  reached.add(boot);
   const index = reached.files.findIndex(({ path }) => path === dosPath(name));
   const names = reached.files.map(({ path }) => path).join(", ");
   if (index < 0) throw refusal(`The boot of ${image} does not read ${name}. Name one of these: ${names}.`);
   const { path, bytes, isUnpacked } = reached.files[index]!;
   if (isUnpacked) throw refusal(`${path} is packed, so it cannot be patched. Import an image that has it unpacked.`);
-  const jumps = findInstructions(bytes, reached.bits[index]!, reached.origins[index]!)
-    .filter(({ offset, ways }) => ways && jumpLength(bytes, offset) > 0)
+  const jumps = findInstructions(reached, index)
+    .filter(({ offset, bitness, ways }) => ways && bitness === 16 && jumpLength(bytes, offset) > 0)
     .map(({ offset }) => offset);
   return { path, bytes, jumps, boot, index };
 }

@@ -1,35 +1,15 @@
-import { createRequire } from "node:module";
-import type * as Iced from "iced-x86";
-import { waysOf } from "./reached.js";
-
-const MAX_BYTES = 15;
-/** Text and tables decode to these, and DOS's code hardly has them. */
-// prettier-ignore
-const UNLIKELY = [
-  "INVALID", "Arpl", "Bound", "Insb", "Insw", "Insd", "Outsb", "Outsw", "Outsd", "Salc", "Int1", "Into", "Aaa", "Aas",
-  "Daa", "Das",
-] as const;
-const PADDING = [0x00, 0x90];
-/** A table of addresses is known by so many words in a row that lead to known instructions. */
-const TABLE_ENTRIES = 3;
-const BYTE = { unknown: 0, start: 1, inside: 2 };
+import { CodeModel } from "./code-model.js";
+import { withDecoder, type Bitness, type Decode, type Decoded } from "./decoder.js";
+import { BYTE, readGap, type Gap } from "./gaps.js";
+import { IS_32_BIT, waysOf, type Reached } from "./reached.js";
 
 export interface Instruction {
   offset: number;
   length: number;
+  bitness: Bitness;
   hasRun: boolean;
   /** Of a conditional jump. */
   ways?: [taken: boolean, fellThrough: boolean];
-}
-
-interface Decoded {
-  offset: number;
-  length: number;
-  target?: number;
-  isConditional: boolean;
-  /** Whether the next instruction may follow it. */
-  goesOn: boolean;
-  isLikely: boolean;
 }
 
 /** A range of a file that a listing has. What a macro gives may be code or data. */
@@ -40,148 +20,133 @@ export interface ListedRange {
 }
 
 /**
- * The 16-bit instructions of a file, in order: those that have run or are listed, all that jumps and calls lead to from
- * there, and then what tables of addresses lead to and what fills a gap, if it decodes as code.
+ * The instructions of one of the files, in order: those that are listed or run in a plain boot, all that jumps and calls
+ * lead to from there, and what reads as code in the gaps. Cases change that only where they run something else.
  */
 export function findInstructions(
-  bytes: Uint8Array,
-  bits: Uint32Array,
-  origins: Iterable<number>,
+  reached: Pick<Reached, "files" | "bits" | "bootBits">,
+  file: number,
   listed: ListedRange[] = [],
 ): Instruction[] {
-  const code = new Disassembly(bytes);
-  bits.forEach((each, offset) => each && code.accept(code.decode(offset)));
-  for (const { offset, length, kind } of listed) {
-    if (kind === "code") code.acceptRange(offset, offset + length);
-    else if (kind === "data") code.exclude(offset, offset + length);
-  }
-  code.follow();
-  for (let before = -1; before !== code.found.size;) {
-    before = code.found.size;
-    for (const origin of origins) code.followTables(origin);
-    code.fillGaps();
-  }
-  const inOrder = [...code.found.values()].sort((a, b) => a.offset - b.offset);
-  return inOrder.map(({ offset, length, isConditional, target }) => {
-    const instruction: Instruction = { offset, length, hasRun: bits[offset] !== 0 };
-    // A jump to the next instruction has only one way.
-    if (isConditional && target !== offset + length) instruction.ways = waysOf(bits[offset]!, length);
-    return instruction;
+  const { bytes } = reached.files[file]!;
+  const [bits, bootBits] = [reached.bits[file]!, reached.bootBits[file]!];
+  if (listed.length === 0 && !bits.some(Boolean) && !bootBits.some(Boolean)) return [];
+  const found = withDecoder(bytes, (decode) => {
+    const decodeRun = (run: Uint32Array): Decoded[] => {
+      const instructions: Decoded[] = [];
+      run.forEach((each, offset) => each && instructions.push(decode(offset, each & IS_32_BIT ? 32 : 16)));
+      return instructions;
+    };
+    const [booted, run] = [decodeRun(bootBits), decodeRun(bits)];
+    let code = new Disassembly(bytes, decode, booted, listed);
+    const model = new CodeModel(bytes, code.found.values());
+    for (const surprises: Decoded[] = []; ;) {
+      code.fillGaps(model);
+      const missed = run.filter(({ offset, length }) => code.found.get(offset)?.length !== length);
+      if (missed.length === 0) return code.found;
+      for (const each of missed) surprises.push(each);
+      code = new Disassembly(bytes, decode, [...booted, ...surprises], listed);
+    }
   });
-}
-
-export function loadIced(): typeof Iced {
-  return createRequire(import.meta.url)("iced-x86") as typeof Iced;
+  const inOrder = [...found.values()].sort((a, b) => a.offset - b.offset);
+  return inOrder.map(({ offset, length, bitness, isConditional, target }) => ({
+    offset,
+    length,
+    bitness,
+    hasRun: bits[offset] !== 0,
+    // A jump to the next instruction has only one way.
+    ways: isConditional && target !== offset + length ? waysOf(bits[offset]!, length) : undefined,
+  }));
 }
 
 class Disassembly {
   readonly found = new Map<number, Decoded>();
-  readonly #iced = loadIced();
-  readonly #unlikely = new Set<Iced.Mnemonic>(UNLIKELY.map((name) => this.#iced.Mnemonic[name]));
-  readonly #bytes: Uint8Array;
+  readonly #decode: Decode;
   readonly #kinds: Uint8Array;
-  readonly #decoded = new Map<number, Decoded>();
-  readonly #pending: number[] = [];
+  readonly #unfollowed: Decoded[] = [];
 
-  constructor(bytes: Uint8Array) {
-    this.#bytes = bytes;
+  /** Finds what is certain. */
+  constructor(bytes: Uint8Array, decode: Decode, run: Decoded[], listed: ListedRange[]) {
+    this.#decode = decode;
     this.#kinds = new Uint8Array(bytes.length);
+    for (const instruction of run) this.#accept(instruction);
+    let bitness: Bitness = 16;
+    for (const range of listed) {
+      if (range.kind === "code") bitness = this.#acceptLine(range, bitness);
+      else if (range.kind === "data") this.#exclude(range.offset, range.offset + range.length);
+    }
+    this.#follow();
   }
 
-  decode(offset: number): Decoded {
-    let decoded = this.#decoded.get(offset);
-    if (!decoded) this.#decoded.set(offset, (decoded = this.#decodeAfresh(offset)));
-    return decoded;
+  /** A gap is read as code of the same kind as that before it or after it, whichever fits better. */
+  fillGaps(model: CodeModel): void {
+    const known = { kinds: this.#kinds, decode: this.#decode, model };
+    const guesses = this.#gaps().map(({ gap, beside }) => {
+      const readings = [...new Set(beside)].map((bitness) => readGap(gap, bitness, known));
+      return readings.sort((a, b) => a.bits - b.bits)[0]!.instructions;
+    });
+    for (const instruction of guesses.flat()) this.#accept(instruction);
+    this.#follow();
   }
 
-  accept(instruction: Decoded): void {
-    const { offset, length, target, goesOn } = instruction;
+  #gaps(): { gap: Gap; beside: Bitness[] }[] {
+    const kinds = this.#kinds;
+    const gaps = [];
+    let before: Bitness = 16;
+    for (let at = 0; at < kinds.length; at++) {
+      if (kinds[at] === BYTE.start) before = this.found.get(at)!.bitness;
+      if (kinds[at] !== BYTE.unknown) continue;
+      const from = at;
+      while (kinds[at + 1] === BYTE.unknown) at++;
+      gaps.push({ gap: { from, end: at + 1 }, beside: [before, this.found.get(at + 1)?.bitness ?? before] });
+    }
+    return gaps;
+  }
+
+  #accept(instruction: Decoded): void {
+    const { offset, length } = instruction;
     this.found.set(offset, instruction);
-    this.exclude(offset + 1, offset + length);
+    this.#exclude(offset + 1, offset + length);
     this.#kinds[offset] = BYTE.start;
-    if (target !== undefined) this.#pending.push(target);
-    if (goesOn) this.#pending.push(offset + length);
+    this.#unfollowed.push(instruction);
   }
 
-  acceptRange(from: number, end: number): void {
-    for (let at = from; at < end; at += this.decode(at).length) this.accept(this.decode(at));
+  /** A line is of the kind of the one before, unless only the other kind gives an instruction of its length. */
+  #acceptLine({ offset, length }: ListedRange, before: Bitness): Bitness {
+    const kinds: Bitness[] = [this.found.get(offset)?.bitness ?? before, 16, 32];
+    const bitness = kinds.find((each) => this.#decode(offset, each).length === length) ?? before;
+    for (let at = offset; at < offset + length; at += this.found.get(at)!.length) {
+      // A prefix on a line of its own has made this a part of the instruction before.
+      if (this.#kinds[at] === BYTE.inside) break;
+      if (!this.found.has(at)) this.#accept(this.#decode(at, bitness));
+    }
+    return bitness;
   }
 
   /** No further instruction starts in this range. */
-  exclude(from: number, end: number): void {
+  #exclude(from: number, end: number): void {
     for (let at = from; at < end; at++) this.#kinds[at] ||= BYTE.inside;
   }
 
-  follow(): void {
-    for (let at; (at = this.#pending.pop()) !== undefined;) this.#blockAt(at, false).forEach((one) => this.accept(one));
-  }
-
-  /** Tries what comes straight after known code. */
-  fillGaps(): void {
-    for (const { offset, length } of this.found.values()) {
-      let at = offset + length;
-      if (this.#kinds[at] === BYTE.unknown && PADDING.includes(this.#bytes[at]!)) at++;
-      this.#guess(at);
+  #follow(): void {
+    for (let last; (last = this.#unfollowed.pop());) {
+      const { offset, length, bitness, target, goesOn } = last;
+      if (goesOn) this.#acceptBlock(offset + length, bitness);
+      if (target !== undefined) this.#acceptBlock(target, bitness);
     }
   }
 
-  /** Tries the words on either side of a table, for code whose segment begins at the offset `origin`. */
-  followTables(origin: number): void {
-    const bytes = this.#bytes;
-    const wordAt = (at: number): number => (this.#kinds[at] === BYTE.unknown ? bytes[at]! | (bytes[at + 1]! << 8) : 0);
-    const leadsToCode = (at: number): boolean => wordAt(at) > 0 && this.#kinds[origin + wordAt(at)] === BYTE.start;
-    const isTable = (at: number, step: number): boolean => {
-      for (let entry = 1; entry <= TABLE_ENTRIES; entry++) if (!leadsToCode(at + entry * step)) return false;
-      return true;
-    };
-    for (let at = 0; at < bytes.length; at++) {
-      if (wordAt(at) > 0 && (isTable(at, -2) || isTable(at, 2))) this.#guess(origin + wordAt(at));
-    }
-  }
-
-  #guess(offset: number): void {
-    const block = this.#blockAt(offset, true);
-    if (block.length < 2) return;
-    block.forEach((one) => this.accept(one));
-    this.follow();
-  }
-
-  /** The new instructions up to a jump, a return or known code. None if they do not look like code. */
-  #blockAt(offset: number, isGuess: boolean): Decoded[] {
+  /** Takes the new instructions up to a jump, a return or known code, unless one of them does not look like code. */
+  #acceptBlock(offset: number, bitness: Bitness): void {
     const block: Decoded[] = [];
     for (let at = offset; this.#kinds[at] !== BYTE.start;) {
-      if (this.#kinds[at] !== BYTE.unknown) return [];
-      const instruction = this.decode(at);
-      const { length, target, goesOn, isLikely } = instruction;
-      if (!isLikely || this.#kinds.subarray(at, at + length).some(Boolean)) return [];
-      if (isGuess && target !== undefined && (this.#kinds[target] ?? BYTE.inside) === BYTE.inside) return [];
+      if (this.#kinds[at] !== BYTE.unknown) return;
+      const instruction = this.#decode(at, bitness);
+      if (!instruction.isLikely || this.#kinds.subarray(at, at + instruction.length).some(Boolean)) return;
       block.push(instruction);
-      if (!goesOn) break;
-      at += length;
+      if (!instruction.goesOn) break;
+      at += instruction.length;
     }
-    return block;
-  }
-
-  #decodeAfresh(offset: number): Decoded {
-    const { Decoder, DecoderOptions, FlowControl, OpKind } = this.#iced;
-    const bytes = this.#bytes.subarray(offset, offset + MAX_BYTES);
-    const decoder = new Decoder(16, bytes, DecoderOptions.None);
-    const instruction = decoder.decode();
-    const { flowControl, mnemonic, op0Kind } = instruction;
-    // Decoded at 0, a near target is a distance.
-    const isNear = op0Kind === OpKind.NearBranch16;
-    const target = isNear ? offset + ((instruction.nearBranch16 << 16) >> 16) : undefined;
-    const length = Math.max(1, instruction.length);
-    instruction.free();
-    decoder.free();
-    const ends = [FlowControl.UnconditionalBranch, FlowControl.IndirectBranch, FlowControl.Return];
-    return {
-      offset,
-      length,
-      target,
-      isConditional: flowControl === FlowControl.ConditionalBranch,
-      goesOn: !ends.includes(flowControl),
-      isLikely: !this.#unlikely.has(mnemonic) && (bytes[0] !== 0 || bytes[1] !== 0),
-    };
+    for (const instruction of block) this.#accept(instruction);
   }
 }

@@ -27,8 +27,8 @@ export class Reached {
   readonly files: CodeFile[];
   /** For each file, by offset: `HAS_RUN`, `IS_32_BIT`, and a bit for each distance to the next instruction. */
   readonly bits: Uint32Array[];
-  /** For each file, the offsets at which its segments begin. */
-  readonly origins: Set<number>[];
+  /** The same for the boot that showed where the files are. */
+  readonly bootBits: Uint32Array[];
   readonly #index: FileIndex;
   readonly #bootPieces: Piece[] = [];
   /** By the base of a segment, the piece that ran there last in the boot. */
@@ -38,22 +38,24 @@ export class Reached {
   constructor(boot: Marks, files = boot.files ?? []) {
     this.files = files;
     this.bits = files.map(({ bytes }) => new Uint32Array(bytes.length));
-    this.origins = files.map(() => new Set());
+    this.bootBits = files.map(({ bytes }) => new Uint32Array(bytes.length));
     this.#index = new FileIndex(files);
     const pieces = new Map<number, Piece>();
-    this.#resolve(boot, true, (piece) => pieces.set(keyOf(piece), piece));
+    this.#resolve(boot, true, (piece, offset, bits) => {
+      pieces.set(keyOf(piece), piece);
+      this.bootBits[piece.file]![offset]! |= bits;
+    });
     this.#bootPieces.push(...pieces.values());
   }
 
   /** Counts one run. Gives how many instructions it was the first to reach, or to leave in a new direction. */
   add(marks: Marks): number {
     let news = 0;
-    this.#resolve(marks, false, ({ file, shift }, offset, bits) => {
+    this.#resolve(marks, false, ({ file }, offset, bits) => {
       const known = this.bits[file]!;
       if ((bits & ~known[offset]!) === 0) return;
       news++;
       known[offset]! |= bits;
-      this.origins[file]!.add(shift);
     });
     return news;
   }

@@ -1,5 +1,6 @@
 import type { SymbolPlace, SymbolTable } from "../symbols/index.js";
-import { loadIced, type ListedRange } from "./instructions.js";
+import { loadIced } from "./decoder.js";
+import type { ListedRange } from "./instructions.js";
 
 /** So much of a section's listed bytes must be in a file. The rest are addresses that a linker fills in. */
 const LEAST_SHARE = 0.9;

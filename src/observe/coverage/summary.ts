@@ -37,10 +37,10 @@ export function detailsOf(reached: Reached, lines: PlacedLine[]): CandidateCover
   };
 }
 
-function instructionsOf({ files, bits, origins }: Reached, lines: PlacedLine[]): Instruction[][] {
-  return files.map(({ bytes }, index) => {
+function instructionsOf(reached: Reached, lines: PlacedLine[]): Instruction[][] {
+  return reached.files.map((_, index) => {
     const listed = lines.filter(({ binary }) => binary === index);
-    return findInstructions(bytes, bits[index]!, origins[index]!, listed);
+    return findInstructions(reached, index, listed);
   });
 }
 
