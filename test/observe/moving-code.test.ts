@@ -208,8 +208,11 @@ test("data is not taken to have moved with its code", async () => {
   expect(caveats).toMatchObject([{ message: expect.stringContaining("The section with _count was not found") }]);
 });
 
-test("a segment that is given is not believed where the memory shows other code", async () => {
-  const symbols = { "k.map@60": (await oracle.assemble({ source: MANY_LABELS, map: true })).map! };
+test.each([
+  ["many", MANY_LABELS],
+  ["few", "first: times 13 nop\nsecond: times 50 nop\nthird: times 90 nop"],
+])("the segment of a map with %s symbols is not believed where the memory shows other code", async (_, source) => {
+  const symbols = { "k.map@60": (await oracle.assemble({ source, map: true })).map! };
   const { base64 } = await oracle.assemble({ source: kernel(0x9000) });
   const { trace, caveats } = await oracle.run({
     commands: ["VER"],
@@ -220,6 +223,48 @@ test("a segment that is given is not believed where the memory shows other code"
   expect(trace!.at(-1)).toMatchObject({ caller: expect.stringMatching(/^0060:/) });
   expect(trace!.filter(({ symbol }) => symbol)).toEqual([]);
   expect(caveats).toContainEqual({ code: "symbols-not-found", message: expect.stringContaining("Check the segment") });
+});
+
+test("the segment of a map with few symbols is believed where the code uses them", async () => {
+  const source = "start: mov si, text\nagain: cs lodsb\ntest al, al\njnz again\nint 11h\ncli\nhlt\ntext: db 0";
+  const { base64, map = "" } = await oracle.assemble({ source, map: true });
+  const request = { commands: ["VER"], bootFiles: { "KERNEL.SYS": { base64 } }, symbols: { "k.map@60": map } };
+  const { trace } = await oracle.run({ ...request, trace: { interrupts: [0x11], from: "boot" } });
+  expect(trace!.at(-1)!.symbol).toBe("again+6");
+});
+
+test("data that has moved with its code is not read at the segment that is given", async () => {
+  const source = `
+        call first
+        call second
+        jmp short move
+        times 20h - ($ - $$) db 0
+first:  ret
+        times 30h - ($ - $$) db 0
+second: ret
+        times 40h - ($ - $$) db 0
+        dw 1
+move:   push 8000h
+        pop es
+        xor si, si
+        xor di, di
+        mov cx, 100h
+        rep cs movsb
+        jmp 8000h:moved
+moved:  push 8004h
+        pop ds
+        inc word [0]
+        int 11h
+        call second
+        cli
+        hlt`;
+  const { stops } = await oracle.run({
+    commands: ["VER"],
+    bootFiles: { "KERNEL.SYS": { source } },
+    symbols: { "linked.map@60": LINKED_MAP },
+    debug: { break: ["_second"], dump: ["_count+2"], from: "boot" },
+  });
+  expect(stops!.map(({ dumps }) => dumps)).toMatchObject([[{ hex: "0100" }], [{ address: "8004:0000", hex: "0200" }]]);
 });
 
 test("the map of a program that is not loaded gives no dump, and says so", async () => {

@@ -1,3 +1,4 @@
+import { mayBranch } from "../../contract/marks.js";
 import type { GuestMemory } from "../../machine/memory.js";
 import { linear } from "../../machine/registers.js";
 import type { Section } from "./section.js";
@@ -15,6 +16,7 @@ const STRETCH = { score: 20, drop: 16 };
 /** A section with so large a share of its bytes in memory is there from its start, even if it is too short for a stretch. */
 const WHOLE_SHARE = 0.7;
 const NEAR = { call: 0xe8, jump: 0xe9, bytes: 3 };
+const SHORT = { jump: 0xeb, bytes: 2 };
 const DRIVER_ENTRIES = [6, 8];
 
 export interface Match {
@@ -75,9 +77,7 @@ export function leadsToSymbols(section: Section, image: Buffer, memory: GuestMem
     if (image[at] === NEAR.call || image[at] === NEAR.jump)
       all.add((at + NEAR.bytes + image.readInt16LE(at + 1)) & 0xffff);
   }
-  for (let slot = 0; slot < 4 * VECTORS; slot += 4) {
-    if (memory.word(slot + 2) === cs && memory.pointer(slot) > 0) all.add(memory.word(slot));
-  }
+  for (const offset of vectorsInto(memory, cs)) all.add(offset);
   const targets = [...all].filter((target) => target >= start && target < end);
   const hits = targets.filter((target) => symbolOffsets.has(target)).length;
   let chance = 1;
@@ -86,4 +86,30 @@ export function leadsToSymbols(section: Section, image: Buffer, memory: GuestMem
   const entries = new Set(DRIVER_ENTRIES.map((field) => memory.word(linear(cs, field))));
   const isDriver = !isData && entries.size > 1 && [...entries].every((entry) => entry > 0 && symbolOffsets.has(entry));
   return { targets: targets.length, hits, chance, isDriver };
+}
+
+/**
+ * The share of a section's symbols that its bytes or a vector name: as the target of any jump or call, or as a word. One at
+ * its very start tells nothing, so a section with no other has them all.
+ */
+export function shareOfSymbolsUsed(section: Section, image: Buffer, memory: GuestMemory, cs: number): number {
+  const { start, end, symbolOffsets } = section;
+  const named = new Set(vectorsInto(memory, cs));
+  for (let at = start; at < end; at++) {
+    const opcode = image[at]!;
+    named.add(image.readUInt16LE(at));
+    if (opcode === NEAR.call || opcode === NEAR.jump) named.add((at + NEAR.bytes + image.readInt16LE(at + 1)) & 0xffff);
+    else if (opcode === SHORT.jump || mayBranch(opcode)) named.add(at + SHORT.bytes + image.readInt8(at + 1));
+  }
+  const telling = [...symbolOffsets].filter((offset) => offset > start && offset < end);
+  return telling.length === 0 ? 1 : telling.filter((offset) => named.has(offset)).length / telling.length;
+}
+
+/** The offsets of the vectors that have this segment. */
+function vectorsInto(memory: GuestMemory, cs: number): number[] {
+  const offsets = [];
+  for (let slot = 0; slot < 4 * VECTORS; slot += 4) {
+    if (memory.word(slot + 2) === cs && memory.pointer(slot) > 0) offsets.push(memory.word(slot));
+  }
+  return offsets;
 }

@@ -3,7 +3,7 @@ import { PSP } from "../../calls/structures/psp.js";
 import type { GuestMemory } from "../../machine/memory.js";
 import { linear } from "../../machine/registers.js";
 import { isInRom, type CodeAddress } from "../address.js";
-import { leadsToSymbols, matchBytes, type Range } from "./evidence.js";
+import { leadsToSymbols, matchBytes, shareOfSymbolsUsed, type Range } from "./evidence.js";
 import type { Module } from "./modules.js";
 import type { Section } from "./section.js";
 
@@ -32,6 +32,8 @@ const BYTES = { count: 6, share: 0.25 };
 const LEADS = { count: 2, share: 0.3, chance: 0.02 };
 /** Code is not where it is expected if nothing there leads to one in so many of its symbols. */
 const SYMBOLS_FOR_A_LEAD = 10;
+/** Where only the request says that code is there, it must use this share of its symbols. Other code hits a tenth. */
+const SYMBOLS_USED = 0.5;
 
 export function covers({ ranges }: Placement, offset: number): boolean {
   return ranges.some(([start, end]) => offset >= start && offset < end);
@@ -123,7 +125,8 @@ export class Finder {
     // Variables that have changed leave gaps between the ranges.
     const spans = ({ ranges }: Placement): number => Number(offset >= ranges[0]![0] && offset < ranges.at(-1)![1]);
     if (own.length > 0) return own.sort((a, b) => spans(b) - spans(a)).map(({ cs }) => cs);
-    const isThere = (cs: number): boolean => section.isData || !!this.#expect(section, cs, this.#read(cs, section.end));
+    const isThere = (cs: number): boolean =>
+      section.isData || !!this.#expect(section, cs, this.#read(cs, section.end), this.placements);
     const [cs] = this.#expectedSegments(section, this.placements).filter(isThere);
     if (cs !== undefined && cs === givenSegment(section) && section.isData) this.found.add(section.module);
     return cs === undefined ? [] : [cs];
@@ -149,7 +152,7 @@ export class Finder {
       const isTaken = here.some((each) => each.section.start < section.end && section.start < each.section.end);
       const isExpected =
         !isTaken && !section.isData && this.#expectedSegments(section, [...here, ...kept]).includes(cs);
-      const expected = isExpected && this.#expect(section, cs, image);
+      const expected = isExpected && this.#expect(section, cs, image, here);
       if (expected) here.push(expected);
     }
     for (const { section } of here)
@@ -180,11 +183,15 @@ export class Finder {
   }
 
   /** Takes code to be where it is expected, unless the memory there says otherwise. */
-  #expect(section: Section, cs: number, image: Buffer): Placement | undefined {
+  #expect(section: Section, cs: number, image: Buffer, others: Placement[]): Placement | undefined {
     const { ranges, compared } = this.#match(section, image);
     if (compared > 0) return ranges.length > 0 ? { section, cs, ranges, isExact: section.code.length > 0 } : undefined;
-    const { hits } = leadsToSymbols(section, image, this.#memory, cs);
-    const isPlausible = hits >= Math.floor(section.symbolOffsets.size / SYMBOLS_FOR_A_LEAD);
+    const hasNeighbour = others.some((each) => each.cs === cs && each.section.module === section.module);
+    const isPlausible =
+      cs === givenSegment(section) && !hasNeighbour
+        ? shareOfSymbolsUsed(section, image, this.#memory, cs) >= SYMBOLS_USED
+        : leadsToSymbols(section, image, this.#memory, cs).hits >=
+          Math.floor(section.symbolOffsets.size / SYMBOLS_FOR_A_LEAD);
     return isPlausible ? { ...whole(section, cs), isAssumed: true } : undefined;
   }
 
@@ -207,8 +214,10 @@ export class Finder {
     const loads = others.map((each) => each.cs - each.section.segment);
     const isBorneOut = (load: number): boolean =>
       this.#used.has(load + segment) ||
-      (load === module.segment ? !isData || loads.includes(load) : this.#loaded.has(load));
-    const loaded = (module.segment === undefined ? loads : [module.segment]).filter(isBorneOut);
+      (load === module.segment
+        ? !isData || (loads.length > 0 && loads.every((each) => each === load))
+        : this.#loaded.has(load));
+    const loaded = (module.segment === undefined ? loads : [...loads, module.segment]).filter(isBorneOut);
     return [...together, ...loaded.map((load) => load + segment)];
   }
 
