@@ -10,7 +10,9 @@ import { launchChromium } from "./chromium.js";
 const STEPS = [3, 4, 5];
 /** These folders of the catalogue join the tutorial's cases. */
 const FOLDERS = ["attributes", "handles", "memory"];
-const VIEWPORT = { width: 1100, height: 1000 };
+/** The picture ends below so many, to leave the README's first screen room for its commands. */
+const CAUSES = 3;
+const VIEWPORT = { width: 1232, height: 1000 };
 
 const project = mkdtempSync(join(tmpdir(), "dos-oracle-picture-"));
 const cli = (...args: string[]) => execaNode(packagePath("dist", "cli.js"), args, { cwd: project, reject: false });
@@ -28,8 +30,11 @@ try {
   }
   const page = await browser.newPage({ viewport: VIEWPORT });
   await page.goto(pathToFileURL(join(project, "report.html")).href);
-  const lastRow = (await page.getByRole("toolbar", { name: "directories" }).boundingBox())!;
-  const clip = { x: 0, y: 0, width: VIEWPORT.width, height: lastRow.y + lastRow.height + 4 };
+  const lastRow = (await page
+    .locator(".causes li")
+    .nth(CAUSES - 1)
+    .boundingBox())!;
+  const clip = { x: 0, y: 0, width: VIEWPORT.width, height: lastRow.y + lastRow.height };
   await page.screenshot({ path: packagePath("docs", "report.png"), clip });
 } finally {
   await browser.close();

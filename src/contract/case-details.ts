@@ -3,9 +3,9 @@ export const DETAIL_LIMITS = { text: 32 * 1024, screens: 12 } as const;
 
 /** What the report page shows of a case, beside its verdict. All text is printable. */
 export interface CaseDetails {
-  /** The first line of the comment that opens its source. */
+  /** The first line of the comment that opens its source, or else its commands. */
   question?: string;
-  /** A case that is a binary has none. */
+  /** A case that is a binary, or commands alone, has none. */
   source?: string;
   /** Its request keys, masks and requirement, as JSON. */
   options?: string;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod";
 import type { CheckReport } from "../contract/check.js";
-import { refusal } from "../contract/errors.js";
+import { messageOf, refusal } from "../contract/errors.js";
 import { MAX_SCORES, type Score } from "../contract/history.js";
 import { MIB } from "../contract/limits.js";
 import { onHost, readHostFile } from "../host/files.js";
@@ -17,10 +17,18 @@ const count = z.int().min(0);
 const scoreSchema = z.object({ time: z.iso.datetime(), passed: count, accepted: count, total: count });
 const historySchema = z.object({ format: z.literal(FORMAT), scores: z.array(scoreSchema) });
 
-/** Adds to the store's history of this suite and reference. A store may be read-only, which must not fail a check. */
-export function keepScore(folder: string, report: CheckReport): Score[] {
+/**
+ * Adds to the store's history of this suite and reference. A store may be read-only, which must not fail a check, so a
+ * fault only goes to `warn`.
+ */
+export function keepScore(folder: string, report: CheckReport, warn?: (message: string) => void): Score[] {
   const path = join(userDirectories().store, "history", `${sha256(`${resolve(folder)}\0${report.reference}`)}.json`);
-  return attempt(() => addToHistory(path, report)) ?? attempt(() => readHistory(path)) ?? [];
+  try {
+    return addToHistory(path, report);
+  } catch (error) {
+    warn?.(`The score is not in the history. ${messageOf(error)}`);
+    return attempt(() => readHistory(path)) ?? [];
+  }
 }
 
 /**

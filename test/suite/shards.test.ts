@@ -74,6 +74,18 @@ test("shards merge in another folder, but not once the suite or the candidate di
   expect((await faults(files))[0]).toContain("The build failed");
 });
 
+test("a host program is another candidate once a file that it names, or one that Git tracks, has changed", async () => {
+  await enterProject();
+  configure({ candidate: { command: "sh ../emulator.sh {program}" } });
+  write({ "emulator.sh": "echo hello\n" });
+  const files = await shards(1);
+  expect((await merge(files)).partial).toBe(false);
+  write({ "emulator.sh": "echo goodbye\n" });
+  expect(await faults(files)).toEqual([expect.stringContaining("of another candidate")]);
+  write({ "emulator.sh": "echo hello\n", "kernel/config.sys": "" });
+  expect(await faults(files)).toEqual([expect.stringContaining("of another candidate")]);
+});
+
 test("a shard that stopped at a failure cannot be merged", async () => {
   await enterProject();
   write({ "suite/a.bat": "@ECHO unrecorded\n" });

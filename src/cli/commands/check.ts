@@ -84,6 +84,7 @@ async function check(path: string, flags: Flags): Promise<void> {
   if (!report.ok) process.exitCode = EXIT.difference;
   if (junit !== undefined) await writeReport(junit, formatJunit(report));
   const { addToHistory, keepScore } = await import("../../suite/history.js");
-  const scores = history === undefined ? keepScore(suite.folder, report) : addToHistory(history, report);
+  const warn = html === undefined ? undefined : console.error;
+  const scores = history === undefined ? keepScore(suite.folder, report, warn) : addToHistory(history, report);
   if (html !== undefined) await writeReport(html, await formatCheckHtml(report, { history: scores, progress }));
 }

@@ -18,12 +18,13 @@ import { withObservations } from "../check-candidate.js";
 import { displayPath } from "../layout.js";
 import type { Suite, SuiteCase } from "../load.js";
 import { cutAnswers, cutText } from "./cut.js";
-import type { JudgedCase } from "./judged-case.js";
+import { withoutDetail, type JudgedCase } from "./judged-case.js";
 import { screensOf } from "./screens.js";
 
-const BINARY = /\.(com|exe)$/i;
+const HAS_SOURCE = /\.(asm|bat)$/i;
 /** A comment of NASM or of a batch file, with nothing before it but blank lines and ECHO OFF. */
-const OPENING_COMMENT = /^(?:\s*@?echo off\b)?\s*(?:;+|::|@?rem\b)[ \t]*(\S.{0,199})/i;
+const OPENING_COMMENT = /^(?:\s*@?echo off\b)?\s*(?:;+|::|@?rem\b)[ \t]*(\S.*)/i;
+const QUESTION_LENGTH = 200;
 
 /** All that the report page shows of a case. Gathering it changes no verdict. */
 export async function detailsOf(judged: JudgedCase): Promise<CaseDetails> {
@@ -36,7 +37,7 @@ export async function detailsOf(judged: JudgedCase): Promise<CaseDetails> {
     ...questionOf(suite, testCase),
     functions: reference.functionsCalled,
     answers: cutAnswers(formatAnswer(answers?.[0] ?? reference), answers && formatAnswer(answers[1])),
-    ...(answers && verdict.accepted && { purpose: await purposeOf(judged, answers) }),
+    ...(answers && verdict.accepted && { purpose: await purposeOf(judged, answers).catch(withoutDetail) }),
     ...(postMortem && { postMortem: cutText(postMortemLines(postMortem).map(showLine).join("\n")) }),
     ...(screens.length > 0 && { screens }),
   };
@@ -45,13 +46,14 @@ export async function detailsOf(judged: JudgedCase): Promise<CaseDetails> {
 /** What is known of a case without asking it. One whose text cannot be read fails for that, and shows no source. */
 export function questionOf({ folder, config }: Suite, { file, options, masks, require }: SuiteCase): CaseDetails {
   const read = (): string => textFromHost(join(folder, file), options.encoding ?? config.encoding);
-  const text = BINARY.test(file) ? undefined : attempt(read);
+  const text = HAS_SOURCE.test(file) ? attempt(read) : undefined;
   const lines = text?.trimEnd().split(LINE_END);
   const source = lines && cutText(lines.map((line) => showLine(line.trimEnd())).join("\n"));
-  const question = OPENING_COMMENT.exec(source ?? "")?.[1];
+  const commands = options.commands && showLine(options.commands.join("; "));
+  const question = OPENING_COMMENT.exec(source ?? "")?.[1] ?? commands;
   const keys = { ...options, ...(masks.length > 0 && { masks }), ...(require && { require }) };
   return {
-    ...(question && { question }),
+    ...(question && { question: question.slice(0, QUESTION_LENGTH) }),
     ...(source && { source }),
     ...(Object.keys(keys).length > 0 && { options: cutText(JSON.stringify(keys, undefined, 2)) }),
   };

@@ -2,14 +2,17 @@ import type { DetailedAnswer } from "../../compare/differences.js";
 import { maskAnswers } from "../../compare/masks.js";
 import { compareScreens } from "../../compare/screen-cells.js";
 import type { ScreenPair, ShownScreen } from "../../contract/case-details.js";
-import type { JudgedCase } from "./judged-case.js";
+import { withoutDetail, type JudgedCase } from "./judged-case.js";
 
 const LAST = "At the end";
 
 /** The screens that are part of a case's answer, or in which the two sides differ. */
 export async function screensOf(judged: JudgedCase): Promise<ScreenPair[]> {
   const { testCase, asked, verdict } = judged;
-  const [reference, candidate] = (await withPictures(judged)) ?? [asked.transcript, verdict?.answer];
+  const [reference, candidate] = (await withPictures(judged).catch(withoutDetail)) ?? [
+    asked.transcript,
+    verdict?.answer,
+  ];
   if (!reference.screen && !reference.screenshot) return [];
   const masked = candidate && maskAnswers([reference, candidate], testCase.masks);
   const lines = masked?.map(({ screen }) => screen?.lines ?? []);
