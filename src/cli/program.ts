@@ -7,6 +7,7 @@ import { register as coverage } from "./commands/coverage.js";
 import { register as diff } from "./commands/diff.js";
 import { register as doctor } from "./commands/doctor.js";
 import { register as exec } from "./commands/exec.js";
+import { register as explore } from "./commands/explore.js";
 import { register as fuzz } from "./commands/fuzz.js";
 import { register as gate } from "./commands/gate.js";
 import { register as init } from "./commands/init.js";
@@ -38,6 +39,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   coverage,
   accept,
   fuzz,
+  explore,
   gate,
   loop,
   init,

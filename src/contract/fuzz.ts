@@ -19,6 +19,9 @@ export const FUZZ_LIMITS = {
   findings: 500,
 } as const;
 
+/** A seed that is not given is below this, so that it is easy to type. */
+export const RANDOM_SEEDS = 1_000_000;
+
 /** The length of a run that is given neither `cases` nor `seconds`. */
 export const DEFAULT_FUZZ_SECONDS = 20;
 

@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import { OracleError, refusal } from "../contract/errors.js";
-import { DEFAULT_FUZZ_SECONDS } from "../contract/fuzz.js";
+import { DEFAULT_FUZZ_SECONDS, RANDOM_SEEDS } from "../contract/fuzz.js";
 import type { Finding, FuzzArea, FuzzReport, FuzzSettings, RunControl } from "../contract/fuzz.js";
 import { Lane, runCampaign } from "./core/campaign.js";
 import { Triage } from "./core/triage.js";
@@ -11,7 +11,6 @@ import type { OpenTarget } from "./targets/kind.js";
 import { unlessStopped, type Pair } from "./targets/pair.js";
 import { chooseTargets, type Chosen } from "./targets/registry.js";
 
-const RANDOM_SEEDS = 1_000_000;
 /** A finding that is being shrunk when the time is up gets this much more, so that a run seldom ends with none. */
 const GRACE_MS = { any: 3000, first: 60_000 };
 

@@ -1,6 +1,7 @@
 import { acceptCaseTool } from "./accept-tool.js";
 import { checkSuiteTool } from "./check-tool.js";
 import { coverageTool } from "./coverage-tool.js";
+import { exploreTool } from "./explore-tool.js";
 import { fuzzTool } from "./fuzz-tool.js";
 import { questionTools } from "./question-tools.js";
 import { imagesResult } from "./results.js";
@@ -19,7 +20,13 @@ export function createTools(options: McpOptions): Tool[] {
     },
     fuzzTool(options),
     ...(options.readsHost
-      ? [checkSuiteTool(options.oracle), coverageTool(options.oracle), acceptCaseTool(options.oracle), upgradeSuiteTool]
+      ? [
+          checkSuiteTool(options.oracle),
+          coverageTool(options.oracle),
+          exploreTool(options.oracle),
+          acceptCaseTool(options.oracle),
+          upgradeSuiteTool,
+        ]
       : []),
   ];
 }

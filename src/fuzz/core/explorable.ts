@@ -1,5 +1,6 @@
 import type { Marks } from "../../contract/marks.js";
 import type { Request } from "../../contract/request.js";
+import type { Transcript } from "../../contract/transcript.js";
 import type { Breeder, Case, Reducer } from "./target.js";
 
 /** What the reference did with a case. */
@@ -10,11 +11,13 @@ export interface Observation {
    * should be few, and hold no value that merely echoes an argument.
    */
   outcomes: string[];
+  /** The keys of its request that change the boot, if `marks` start after that. What that boot reaches then counts too. */
+  setup?: Request;
 }
 
 /** A case as a suite has it. */
 export interface WrittenCase {
-  /** A file name for it, less the extension. It gets a number if the name is taken. */
+  /** A file name for it, less the extension. A hash of the case is added to it. */
   name: string;
   /** The text of NAME.asm or NAME.bat. Its first comment is the case's question. */
   source: string;
@@ -34,4 +37,6 @@ export interface Explorable<C extends Case> extends Required<Breeder<C>>, Reduce
   observe(cases: C[]): Promise<(Observation | undefined)[]>;
   /** The written case prints all that its steps return and leave behind, but nothing that a right DOS may do otherwise. */
   write(testCase: C): Promise<WrittenCase | undefined>;
+  /** Makes cases to start from of one of the suite's, whose transcript has its `calls`. They need only be like it. */
+  seedsOf?(request: Request, transcript: Transcript): C[];
 }

@@ -7,14 +7,19 @@ const MAX_TRIES = 400;
 export type Predicate<C extends Case> = (testCase: C) => Promise<C | undefined>;
 
 /** Finds the fewest and simplest steps that still fail. The last step of `first` is the one that does. */
-export async function shrink<C extends Case>(first: C, reducer: Reducer<C>, stillFails: Predicate<C>): Promise<C> {
+export async function shrink<C extends Case>(
+  first: C,
+  reducer: Reducer<C>,
+  stillFails: Predicate<C>,
+  maxTries = MAX_TRIES,
+): Promise<C> {
   let best = first;
   const tried = new Set([keyOf(first)]);
 
   async function attempt(given: C): Promise<boolean> {
     const testCase = { ...given, steps: reducer.withoutOrphans(given.steps) };
     const key = keyOf(testCase);
-    if (testCase.steps.length === 0 || tried.size > MAX_TRIES || tried.has(key)) return false;
+    if (testCase.steps.length === 0 || tried.size > maxTries || tried.has(key)) return false;
     tried.add(key);
     const failing = await stillFails(testCase);
     best = failing ?? best;

@@ -9,10 +9,15 @@ export interface Reference {
   oracle: Pick<LocalOracle, "run" | "runBatch">;
   image: string;
   call: CallOptions;
+  /** No answer may depend on these. The first changes the most. */
+  variations: [Variation, ...Variation[]];
 }
 
+/** Changes what a right kernel may have otherwise: where programs are loaded, the clock, or the image's own files. */
+export type Variation = (request: Request) => Request;
+
 export async function askMarked(
-  { oracle, image, call }: Reference,
+  { oracle, image, call }: Omit<Reference, "variations">,
   request: Request,
   from: MarkOptions["from"] = "shell",
 ): Promise<{ transcript: Transcript; marks: Marks }> {

@@ -3,6 +3,7 @@ import { groupBy } from "../../../support/group-by.js";
 import { entriesOf, functionNumber, isCall, withoutOrphans, type Case, type CaseStep } from "./case.js";
 import { keyOf, type NumberedCase, type Target } from "../../core/target.js";
 import type { TargetKind } from "../kind.js";
+import { exploreCalls } from "./explore/explorable.js";
 import { checkFirstRun } from "./first-run.js";
 import { generateCase } from "./generate/generate.js";
 import { writeFinding } from "./probe/finding.js";
@@ -31,6 +32,7 @@ export const CALLS: TargetKind<CallArea> = {
     if (blocker) return { blocker };
     return { target: createCallsTarget(sides, areas), refusals: sides.refusals, formatSymptom, readSignature };
   },
+  explore: async (reference, areas, functions) => exploreCalls(reference, areas, functions),
 };
 
 /** Asks sequences of INT 21h calls. */

@@ -33,6 +33,16 @@ export interface Script {
   shown: Difference[];
   /** The steps after which to print them, with their labels. */
   labels: Map<number, string>;
+  /** Says what to print at each of those steps, where that is not the same for all. */
+  narrate?(index: number, data: ProbeData): Narration;
+}
+
+export interface Narration {
+  /** Lines around the call. They may change any register. */
+  before: string[];
+  after: string[];
+  /** The registers that must hold the interpreter's junk. */
+  junk: string[];
 }
 
 /** What the interpreter does and a probe seldom needs. */
@@ -69,7 +79,7 @@ class BodyWriter {
 
   write(): string[] {
     const { run, labels } = this.script;
-    const steps = run.steps.slice(0, Math.max(...labels.keys()) + 1);
+    const steps = run.steps.slice(0, this.script.narrate ? undefined : Math.max(...labels.keys()) + 1);
     for (let index = 0; index < steps.length;) index += this.#makeFile(steps, index) || this.#step(steps, index);
     const { setUp, routines } = handlerLines(this.script, this.#data);
     const after = [...routines, ...this.#data.lines()];
@@ -141,6 +151,9 @@ class BodyWriter {
   #call(call: PlannedCall, index: number, isLast: boolean): void {
     const { shown, labels } = this.script;
     const label = labels.get(index);
+    const narration = label === undefined ? undefined : this.script.narrate?.(index, this.#data);
+    this.#lines.push(...(narration?.before ?? []));
+    if (narration?.before.length || narration?.junk.length) this.#holds.clear();
     if (call.setsDta) {
       this.#lines.push(`dos 1Ah, dx=${addressOf(call.dta ?? 0, call, this.#data)}`);
       this.#holds.delete("AX");
@@ -149,10 +162,16 @@ class BodyWriter {
     const isVerdict =
       label !== undefined && shown[0]?.field.group === "outcome" && failsBy(specOf(call.fn)) === "carry";
     if (call.target) this.#storePointer(call.target, this.#data.farPointer("target"), call);
-    this.#lines.push(...this.#callLines(call, index, isVerdict ? label : undefined));
+    this.#lines.push(...this.#callLines(call, index, isVerdict ? label : undefined, narration?.junk));
     this.#noteRegisters(call);
     if (call.keeps) this.#storePointer(call.keeps.pointer, this.#data.block(call.keeps.in), call);
-    if (label !== undefined && (!isVerdict || needsInstructions(call))) {
+    if (narration) {
+      this.#lines.push(...narration.after);
+      if (narration.after.some((line) => !line.startsWith("show"))) {
+        this.#holds.clear();
+        this.#isEsOwn = false;
+      }
+    } else if (label !== undefined && (!isVerdict || needsInstructions(call))) {
       const show = (): string[] => showLines(`"${label}"`, shown, call, (value) => addressOf(value, call, this.#data));
       this.#lines.push(...(isVerdict ? verdictLines(label, index) : show()));
       for (const register of shown[0]?.field.group === "extended" ? [...this.#holds.keys()] : ["AX", "DI", "ES"])
@@ -181,10 +200,13 @@ class BodyWriter {
     return [`int ${numeral(vector)}`, ...(isLeftOnStack ? [`pop word [cs:${this.#data.word("stack_word")}]`] : [])];
   }
 
-  #callLines(call: PlannedCall, index: number, verdictLabel: string | undefined): string[] {
+  #callLines(call: PlannedCall, index: number, verdictLabel: string | undefined, junk: string[] = []): string[] {
     const { shown, labels } = this.script;
     const kept = labels.has(index)
-      ? shown.filter(({ field }) => field.group === "kept").map(({ field }) => field.name)
+      ? shown
+          .filter(({ field }) => field.group === "kept")
+          .map(({ field }) => field.name)
+          .concat(junk)
       : [];
     const showsInput = labels.has(index) && shown.some(({ field }) => field.group === "kept" && field.inputAt);
     const { before, loads } = operandsOf(call, {

@@ -69,7 +69,7 @@ function causeOf({ fn, field, reference, candidate }: Difference): string {
   return candidate === OK ? "A call succeeds that should fail" : CAUSES.outcome;
 }
 
-function aboutOf({ args, withCarry, withDirection }: FuzzCall): string {
+export function aboutOf({ args, withCarry, withDirection }: FuzzCall): string {
   const [about] = Object.values(args).flatMap(
     (value) => (typeof value === "object" && "about" in value && value.about) || [],
   );
@@ -131,6 +131,6 @@ function shortened(value: string): string {
   return cutShort(plain, MAX_VALUE_LENGTH);
 }
 
-function slug(text: string): string {
+export function slug(text: string): string {
   return text.toLowerCase().replace(/[^a-z0-9]+/g, "-");
 }

@@ -20,10 +20,15 @@ export async function isUnspecified(sides: Sides, witness: CallWitness): Promise
   const { field, reference, candidate } = witness.difference;
   if (sides.control && (await dependsOnLaunch(sides.control, witness))) return true;
   if (field.group === "kept") return false;
-  if (await isTimeOfDevice(sides, witness)) return true;
-  if (field.group === "data" && (extendsByFcb(witness) || (await writesPastEnd(sides, caseOf(witness))))) return true;
+  if (await isLeftOpen(sides, witness)) return true;
   const varied = await reproduce(sides, caseOf(witness), witness, { isVaried: true });
   return varied?.difference.reference !== reference || varied.difference.candidate !== candidate;
+}
+
+/** Whether DOS leaves the field's value open: the time of a device, or what is in a gap of a file. */
+export async function isLeftOpen(sides: Pick<Sides, "runReference">, witness: CallWitness): Promise<boolean> {
+  if (await isTimeOfDevice(sides, witness)) return true;
+  return witness.difference.field.group === "data" && (extendsByFcb(witness) || writesPastEnd(sides, caseOf(witness)));
 }
 
 /** Whether the reference itself gives the candidate's outcome under its launch, or gives another value in this field. */
@@ -34,7 +39,7 @@ async function dependsOnLaunch(control: Sides, witness: CallWitness): Promise<bo
 }
 
 /** A device has no date or time of its own. A kernel gives the clock's, now or at its boot, or none. */
-async function isTimeOfDevice(sides: Sides, witness: CallWitness): Promise<boolean> {
+async function isTimeOfDevice(sides: Pick<Sides, "runReference">, witness: CallWitness): Promise<boolean> {
   const { index, field, fn } = witness.difference;
   const testCase = caseOf(witness);
   const { BX, DX } = (testCase.steps[index] as FuzzCall).args;
@@ -53,7 +58,7 @@ async function isTimeOfDevice(sides: Sides, witness: CallWitness): Promise<boole
 }
 
 /** DOS does not fill the gap that such a write leaves. */
-async function writesPastEnd(sides: Sides, testCase: Case): Promise<boolean> {
+async function writesPastEnd(sides: Pick<Sides, "runReference">, testCase: Case): Promise<boolean> {
   const writes = [...testCase.steps.entries()].filter(([, step]) => isCall(step) && step.fn === 0x40);
   const answers = writes.map(async ([index, write]) => {
     const seeks = [0x4201, 0x4202].map((fn) => makeCall(fn, { BX: (write as FuzzCall).args.BX, CX: 0, DX: 0 }));

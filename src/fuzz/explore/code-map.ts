@@ -1,0 +1,76 @@
+import { MARK_ENTRY, type Marks } from "../../contract/marks.js";
+import type { Request } from "../../contract/request.js";
+import { HAS_RUN, Reached } from "../../observe/coverage/reached.js";
+import { SURVEY } from "../../suite/coverage-boots.js";
+import { marked } from "../../suite/marked.js";
+import { sha256OfJson } from "../../support/hash.js";
+import type { Feature } from "../core/cover.js";
+import { askMarked, type Reference } from "../targets/reference.js";
+
+const OFFSETS = 2 ** 20;
+/** For each instruction: one for each distance at which a branch may go on, and one for having run. */
+const WAYS = 32;
+const RAN = MARK_ENTRY.FAR + 1;
+/** The keys of a request that change what DOS does as it boots. */
+const OF_BOOT = ["configSys", "addConfigSys", "bootFiles", "drives"];
+
+/** Numbers the reference's instructions and the ways of its branches, by their files and offsets. */
+export class CodeMap {
+  readonly #boots = new Map<string, Promise<number[]>>();
+
+  private constructor(
+    private readonly reference: Reference,
+    readonly reached: Reached,
+  ) {}
+
+  static async open(reference: Reference): Promise<CodeMap> {
+    const { oracle, image, call } = reference;
+    const ask = (each: typeof call) => oracle.run({ ...SURVEY, image }, each);
+    const { marks } = await marked({ from: "boot", withFiles: true }, call, ask);
+    return new CodeMap(reference, new Reached(marks));
+  }
+
+  featuresOf(marks: Marks): number[] {
+    const features = new Set<number>();
+    this.reached.forEach(marks, (file, offset, bits) => {
+      const first = (file * OFFSETS + offset) * WAYS;
+      features.add(first + RAN);
+      for (let left = bits & (HAS_RUN - 1); left !== 0; left &= left - 1)
+        features.add(first + 31 - Math.clz32(left & -left));
+    });
+    return [...features];
+  }
+
+  /** Gives what a boot with this request's settings reaches beyond a plain one. Each is run once. */
+  async featuresOfBoot(request: Request = {}): Promise<number[]> {
+    const keys = Object.fromEntries(Object.entries(request).filter(([key]) => OF_BOOT.includes(key)));
+    if (Object.keys(keys).length === 0) return [];
+    const hash = sha256OfJson(keys);
+    const beyondPlain = async (): Promise<number[]> => {
+      const plain = new Set(await this.featuresOfPlainBoot());
+      return (await this.#boot(keys)).filter((feature) => !plain.has(feature));
+    };
+    return this.#once(hash, beyondPlain);
+  }
+
+  featuresOfPlainBoot(): Promise<number[]> {
+    return this.#once("", () => this.#boot({}));
+  }
+
+  async #boot(keys: Request): Promise<number[]> {
+    return this.featuresOf((await askMarked(this.reference, { ...SURVEY, ...keys }, "boot")).marks);
+  }
+
+  #once(key: string, make: () => Promise<number[]>): Promise<number[]> {
+    if (!this.#boots.has(key)) this.#boots.set(key, make());
+    return this.#boots.get(key)!;
+  }
+}
+
+export function isInstruction(feature: Feature): boolean {
+  return typeof feature === "number" && feature % WAYS === RAN;
+}
+
+export function isOutcome(feature: Feature): feature is string {
+  return typeof feature === "string";
+}

@@ -1,0 +1,93 @@
+import { refusal } from "../../../../contract/errors.js";
+import { CALL_AREAS, type CallArea } from "../../../../contract/fuzz.js";
+import type { Explorable } from "../../../core/explorable.js";
+import { Random } from "../../../core/random.js";
+import type { Reference } from "../../reference.js";
+import { functionNumber, isCall, specOf, withoutOrphans, type Case, type CaseStep, type FuzzCall } from "../case.js";
+import { generateCase } from "../generate/generate.js";
+import { simplerCases } from "../triage/simplify.js";
+import { mutateWildly } from "./mutate.js";
+import { outcomeName } from "./outcomes.js";
+import { Runner } from "./runner.js";
+import { caseOfCalls } from "./seeds.js";
+import { canBeWild, subfunctionOf, wildSteps } from "./wild.js";
+import { writeProbe } from "./write.js";
+
+const BATCH_CASES = 8;
+/** Shorter than a case of `fuzz`, since each that reaches something is cut down. */
+const STEPS = { plain: 24, beforeFunction: 8 };
+/** How many cases are generated in search of one with a function that only an area's own moves call. */
+const MAX_DRAWS = 200;
+
+/** Explores sequences of DOS calls. With `functions`, each case ends in a call of one, and only that call's outcome counts. */
+export function exploreCalls(reference: Reference, areas: CallArea[], functions?: number[]): Explorable<Case> {
+  const runner = new Runner(reference);
+  const isAsked = (step: CaseStep): boolean => functions?.some((fn) => callsFunction(step, fn)) ?? true;
+  const whole: Explorable<Case> = {
+    batchSize: BATCH_CASES,
+    withoutOrphans,
+    simplerCases,
+    generate: (seed, number) => generateCase(seed, number, areas, STEPS.plain),
+    mutate: mutateWildly,
+    write: (testCase) => writeProbe(runner, testCase),
+    // A program's calls may be of any area.
+    seedsOf: ({ drives }, { calls = [] }) =>
+      areas.length < CALL_AREAS.length
+        ? []
+        : [caseOfCalls(calls, drives && { drives })].filter(({ steps }) => steps.length > 0),
+    observe: async (cases) =>
+      (await runner.runMarked(cases)).map((ran, at) => {
+        if (!ran?.marks) return undefined;
+        const { steps, log, marks } = ran;
+        const counted = [...log.calls].filter(
+          ([index]) => !functions || (index === steps.length - 1 && isAsked(steps[index]!)),
+        );
+        const outcomes = counted.map(([index, logged]) => outcomeName(steps[index] as FuzzCall, logged));
+        return { marks, outcomes, setup: cases[at]!.setup };
+      }),
+  };
+  if (!functions) return whole;
+
+  const endless = functions.find((fn) => specOf(fn).neverReturns);
+  if (endless !== undefined) {
+    throw refusal(
+      `Function ${functionNumber(endless)} never returns, so it has no outcome. Explore the area processes.`,
+    );
+  }
+  /** Cuts a case after one of the calls that are asked about, or adds such a call. */
+  const ending = (testCase: Case, random: Random): Case | undefined => {
+    const { steps } = testCase;
+    const ends = [...steps.keys()].filter((index) => isAsked(steps[index]!));
+    const fn = subfunctionOf(random, random.pick(functions));
+    if (ends.length > 0 && (!canBeWild(fn) || random.percent(60)))
+      return { ...testCase, steps: steps.slice(0, random.pick(ends) + 1) };
+    if (!canBeWild(fn)) return undefined;
+    const before = steps.slice(0, random.below(steps.length + 1));
+    return { ...testCase, steps: [...before, ...wildSteps(random, fn, before)] };
+  };
+  return {
+    ...whole,
+    seedsOf: undefined,
+    generate(seed, number) {
+      const random = new Random(seed, number, "function");
+      for (let draw = 0; draw < MAX_DRAWS; draw++) {
+        const found = ending(
+          generateCase(seed + draw, number + draw, areas, random.pick(Object.values(STEPS))),
+          random,
+        );
+        if (found) return found;
+      }
+      throw refusal(
+        `No case of these areas can call function ${functions.map(functionNumber).join(", ")}. Name others.`,
+      );
+    },
+    mutate: (parent, other, random) => ending(mutateWildly(parent, other, random), random) ?? parent,
+  };
+}
+
+/** `fn` is AH, or AX. */
+function callsFunction(step: CaseStep, fn: number): boolean {
+  if (!isCall(step)) return false;
+  const ax = step.fn > 0xff ? step.fn : (step.fn << 8) | (typeof step.args.AL === "number" ? step.args.AL : 0);
+  return fn > 0xff ? ax === fn : ax >> 8 === fn;
+}

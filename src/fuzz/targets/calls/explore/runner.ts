@@ -1,0 +1,57 @@
+import type { Marks } from "../../../../contract/marks.js";
+import { OracleError } from "../../../../contract/errors.js";
+import { asCaseError } from "../../../../suite/errors.js";
+import { groupBy } from "../../../../support/group-by.js";
+import { keyOf } from "../../../core/target.js";
+import type { Reference, Variation } from "../../reference.js";
+import type { Case } from "../case.js";
+import { readBatchLog, type Log } from "../run/log.js";
+import { plan, type PlannedStep } from "../run/plan.js";
+import { batchOf, requestOf } from "../run/requests.js";
+import type { CaseRun } from "../run/sides.js";
+
+export interface Ran {
+  steps: PlannedStep[];
+  log: Log;
+  marks?: Marks;
+}
+
+/** Runs cases on the reference alone, in batches. It gives nothing for a case that does not come to its end. */
+export class Runner {
+  constructor(private readonly reference: Reference) {}
+
+  async runMarked(cases: Case[]): Promise<(Ran | undefined)[]> {
+    const results = new Map<Case, Ran | undefined>();
+    for (const group of groupBy(cases, ({ setup }) => keyOf(setup ?? {})).values()) {
+      (await this.#run(group, true)).forEach((ran, index) => results.set(group[index]!, ran));
+    }
+    return cases.map((testCase) => results.get(testCase));
+  }
+
+  async runReference(testCase: Case): Promise<Log | undefined> {
+    return (await this.#run([testCase], false))[0]?.log;
+  }
+
+  /** The run's second side is the reference under its widest variation. */
+  async runVaried(testCase: Case): Promise<CaseRun | undefined> {
+    const [plain] = await this.#run([testCase], false);
+    const [varied] = plain ? await this.#run([testCase], false, this.reference.variations[0]) : [];
+    if (!plain || !varied) return undefined;
+    return { case: testCase, steps: plain.steps, logs: [plain.log, varied.log], differences: [], compared: [] };
+  }
+
+  async #run(cases: Case[], withMarks: boolean, vary: Variation = (request) => request): Promise<(Ran | undefined)[]> {
+    const { oracle, image, call } = this.reference;
+    const planned = cases.map(({ steps }) => plan(steps));
+    const request = { ...vary(requestOf(cases[0]!.setup, [], "memory")), image };
+    const answers = await oracle
+      .runBatch(request, { ...batchOf(planned, "memory"), withMarks }, call)
+      .catch(asCaseError);
+    if (answers instanceof OracleError) return [];
+    return planned.map((steps, index) => {
+      const answer = answers[index];
+      const log = answer && readBatchLog(answer, steps, "memory");
+      return log && { steps, log, marks: answer.marks };
+    });
+  }
+}
