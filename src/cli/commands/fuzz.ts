@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { OracleError } from "../../contract/errors.js";
-import { DEFAULT_FUZZ_SECONDS, FUZZ_AREAS, FUZZ_LIMITS, type FuzzArea } from "../../contract/fuzz.js";
+import { DEFAULT_FUZZ_SECONDS } from "../../contract/fuzz.js";
 import type { FuzzProgress } from "../../fuzz/index.js";
 import { repeated } from "../asking-flags.js";
 import { EXIT } from "../exit-codes.js";

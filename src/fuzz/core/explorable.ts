@@ -22,6 +22,8 @@ export interface WrittenCase {
   /** The text of NAME.asm or NAME.bat. Its first comment is the case's question. */
   source: string;
   extension: "asm" | "bat";
+  /** Texts that it must print, in this order. Without them it has not done what was observed. */
+  expected?: string[];
   /** What goes in NAME.case.json. */
   options?: Omit<Request, "image" | "program" | "source">;
 }

@@ -50,7 +50,7 @@ export async function confirmWritten(
 
   async function confirm(): Promise<Probe | undefined> {
     const { transcript, marks } = await askMarked(reference, request, scopeOf(request));
-    if (!isFit(transcript, request)) return undefined;
+    if (!isFit(transcript, request) || !printsInOrder(transcript.output, written.expected)) return undefined;
     for (const vary of variations) {
       if (!agree(transcript, await oracle.run({ ...vary(request), image }, call))) return undefined;
     }
@@ -72,4 +72,13 @@ function isFit(transcript: Transcript, request: Request): boolean {
   const { caveats, effects, output } = transcript;
   if (caveats.some(makesAnswerWrong) || findShortfall(transcript, request, SUCCESS)) return false;
   return output.length <= MAX_OUTPUT_BYTES && newDamage({ ...effects!, damage: [] }, effects!).length === 0;
+}
+
+function printsInOrder(output: string, texts: string[] = []): boolean {
+  let end = 0;
+  return texts.every((text) => {
+    const start = output.indexOf(text, end);
+    end = start + text.length;
+    return start >= 0;
+  });
 }

@@ -40,7 +40,7 @@ export function exploreCalls(reference: Reference, areas: CallArea[], functions?
         if (!ran?.marks) return undefined;
         const { steps, log, marks } = ran;
         const counted = [...log.calls].filter(
-          ([index]) => !functions || (index === steps.length - 1 && isAsked(steps[index]!)),
+          ([index]) => !functions || (index === cases[at]!.steps.length - 1 && isAsked(steps[index]!)),
         );
         const outcomes = counted.map(([index, logged]) => outcomeName(steps[index] as FuzzCall, logged));
         return { marks, outcomes, setup: cases[at]!.setup };

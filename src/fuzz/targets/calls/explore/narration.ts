@@ -1,6 +1,6 @@
 import { failsBy, hasFailed } from "../../../../calls/conventions.js";
 import { EXTENDED_ERROR } from "../../../../calls/fields.js";
-import { registerOf } from "../../../../calls/registers.js";
+import { registerOf, showRegister } from "../../../../calls/registers.js";
 import { DOS_FUNCTIONS } from "../../../../calls/table/index.js";
 import { FILLER, specOf, type Value } from "../case.js";
 import { isDosFunction } from "../functions.js";
@@ -90,4 +90,12 @@ export function narrate(
   ];
   const mustBlank = isBufferUsed && bytes > 0 && call.fn !== READ;
   return { before: mustBlank ? [`mov cx, ${bytes}`, "call blank"] : [], junk: kept, after };
+}
+
+/** The start of the line in which a probe prints the outcome that was logged, if the call has one. */
+export function verdictOf({ fn }: PlannedCall, { after }: LoggedCall): string | undefined {
+  const spec = specOf(fn);
+  if (failsBy(spec) === "carry")
+    return `${spec.name}: CF=${hasFailed(spec, after) ? `1 AX=${showRegister(after, "AX")}` : 0}`;
+  return failsBy(spec) === "al" && !spec.refusesWithFF ? `${spec.name}: AL=${showRegister(after, "AL")}` : undefined;
 }

@@ -4,11 +4,15 @@ import { asCaseError } from "../../../../suite/errors.js";
 import { groupBy } from "../../../../support/group-by.js";
 import { keyOf } from "../../../core/target.js";
 import type { Reference, Variation } from "../../reference.js";
-import type { Case } from "../case.js";
+import { isCall, makeCall, type Case, type CaseStep } from "../case.js";
 import { readBatchLog, type Log } from "../run/log.js";
 import { plan, type PlannedStep } from "../run/plan.js";
 import { batchOf, requestOf } from "../run/requests.js";
 import type { CaseRun } from "../run/sides.js";
+
+const SET_PSP = 0x50;
+/** These make another process the current one. */
+const SWITCHES = [0x4b01, 0x55, SET_PSP];
 
 export interface Ran {
   steps: PlannedStep[];
@@ -42,7 +46,7 @@ export class Runner {
 
   async #run(cases: Case[], withMarks: boolean, vary: Variation = (request) => request): Promise<(Ran | undefined)[]> {
     const { oracle, image, call } = this.reference;
-    const planned = cases.map(({ steps }) => plan(steps));
+    const planned = cases.map(({ steps }) => plan(asOwnProcess(steps)));
     const request = { ...vary(requestOf(cases[0]!.setup, [], "memory")), image };
     const answers = await oracle
       .runBatch(request, { ...batchOf(planned, "memory"), withMarks }, call)
@@ -54,4 +58,13 @@ export class Runner {
       return log && { steps, log, marks: answer.marks };
     });
   }
+}
+
+/** A program that ends as another process would only end that one. So these steps end by making it the current one again. */
+export function asOwnProcess(steps: CaseStep[]): CaseStep[] {
+  const back = makeCall(SET_PSP, { BX: { paragraphs: 0 } });
+  const last = steps.filter(isCall).findLast(({ fn }) => SWITCHES.includes(fn));
+  return last === undefined || (last.fn === SET_PSP && keyOf(last.args) === keyOf(back.args))
+    ? steps
+    : [...steps, back];
 }

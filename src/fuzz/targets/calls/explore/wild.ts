@@ -1,4 +1,4 @@
-import { text } from "../../../../calls/structures/member.js";
+import { shifted, text, type Member } from "../../../../calls/structures/member.js";
 import { DOS_FUNCTIONS } from "../../../../calls/table/index.js";
 import type { Kind, Location, Register } from "../../../../calls/table/types.js";
 import type { Random } from "../../../core/random.js";
@@ -177,7 +177,7 @@ function askForTable(random: Random, fn: number, args: FuzzCall["args"], id: str
   const table = fn === COUNTRY_TABLE ? args.AL : fn & 0xff;
   if (typeof table !== "number" || table < 2 || table > 7) return [];
   args.DI = { label: `table${id}`, data: [{ zeros: 64 }] };
-  return [{ from: args.DI, hops: [["far", 1]], members: [{ name: "table_length", offset: 0, bytes: 2 }] }];
+  return [{ from: args.DI, hops: [["far", 1]], members: tableMembers(table) }];
 }
 
 function valuesIn(steps: CaseStep[]): Value[] {
@@ -189,4 +189,10 @@ export function subfunctionOf(random: Random, fn: number): number {
   const rows = KNOWN.filter((known) => known >> 8 === fn);
   if (rows.length === 0 || (fn in DOS_FUNCTIONS && random.percent(50))) return fn;
   return random.percent(85) ? random.pick(rows) : (fn << 8) | random.below(0x100);
+}
+
+/** Every table starts with its length. Those of capitals and of the collating order are long enough to show more of. */
+function tableMembers(table: number): Member[] {
+  const length = { name: "table_length", offset: 0, bytes: 2 };
+  return table % 2 === 0 ? [length, ...shifted(text("table", BLOCK.shown), length.bytes)] : [length];
 }

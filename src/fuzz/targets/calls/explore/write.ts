@@ -1,44 +1,64 @@
 import { OK, isQuery, outcomeOf } from "../../../../calls/conventions.js";
 import type { WrittenCase } from "../../../core/explorable.js";
-import { isBuffer, isCall, specOf, withoutOrphans, type Case, type CaseStep } from "../case.js";
+import { entriesOf, isBuffer, isCall, isText, specOf, withoutOrphans, type Case, type CaseStep } from "../case.js";
 import { audit } from "../generate/audit.js";
 import { bodyOf, type Script } from "../probe/body.js";
 import { addressOf } from "../probe/operands.js";
-import { layOut } from "../probe/syntax.js";
+import { isPlain, layOut, numeral } from "../probe/syntax.js";
 import { aboutOf, callName, slug } from "../probe/wording.js";
 import type { Difference } from "../run/compare.js";
 import type { PlannedCall } from "../run/plan.js";
 import type { CaseRun } from "../run/sides.js";
 import { isPrecondition } from "../triage/signature.js";
-import { ROUTINES, narrate } from "./narration.js";
+import { ROUTINES, narrate, verdictOf } from "./narration.js";
 import { outcomeName } from "./outcomes.js";
 import { readingsOf } from "./readings.js";
-import type { Runner } from "./runner.js";
+import { asOwnProcess, type Runner } from "./runner.js";
 
 const FIDELITY = { loadsJunk: false, takesAllMemory: true, storesVariables: false };
 /** Before the call that is asked about, one of these that succeeds is plain setting up. */
 const ROUTINE = [0x39, 0x3b, 0x3c, 0x3d, 0x3e, 0x40];
 const GET_ATTRIBUTES = 0x4300;
+const MAX_QUOTED = 30;
 const MAX_AUDIT_STEPS = 16;
 
 /** Writes a probe that asks about the case's last call, and then reads back what the case has left. */
 export async function writeProbe(runner: Runner, given: Case): Promise<WrittenCase | undefined> {
-  const run = await runner.runVaried({ ...given, steps: withAudit(given.steps) });
+  const run = await runner.runVaried({ ...given, steps: withAudit(asOwnProcess(given.steps)) });
   const subject = run && [...run.logs[0].calls.keys()].findLast((index) => index < given.steps.length);
   if (!run || subject === undefined) return undefined;
   const readings = await readingsOf(runner, run, subject);
-  const body = bodyOf(scriptOf(run, readings, subject), FIDELITY);
+  const script = scriptOf(run, readings, subject);
+  const body = bodyOf(script, FIDELITY);
+  const { calls } = run.logs[0];
   const call = run.steps[subject] as PlannedCall;
-  const earlier = given.steps.slice(0, subject).filter(isCall).findLast(isPrecondition);
-  const circumstances = [aboutOf(call), earlier && ` after ${callName(earlier.fn)}${aboutOf(earlier)}`];
-  const question = `; What does ${callName(call.fn)} do${circumstances.filter(Boolean).join(",")}?`;
-  const [number, ...result] = outcomeName(call, run.logs[0].calls.get(subject)!).split(" ");
+  const question = `; ${questionOf(call, given.steps.slice(0, subject))}`;
+  const [number, ...result] = outcomeName(call, calls.get(subject)!).split(" ");
   return {
     name: slug([number, specOf(call.fn).name, ...result].join(" ")),
     source: [question, '%include "probe.inc"', "", ...layOut(withRoutines(body)), ""].join("\n"),
     extension: "asm",
+    expected: [...script.labels.keys()].flatMap(
+      (index) => verdictOf(run.steps[index] as PlannedCall, calls.get(index)!) ?? [],
+    ),
     ...(given.setup && { options: given.setup }),
   };
+}
+
+function questionOf(call: PlannedCall, before: CaseStep[]): string {
+  const { fn, args } = call;
+  const earlier = before.filter(isCall).findLast(isPrecondition);
+  const numbers = entriesOf(call).flatMap(([register, value]) =>
+    typeof value === "number" ? `${register}=${numeral(value)}` : [],
+  );
+  const path = Object.values(args).find(isText)?.text;
+  const named = path !== undefined && isPlain(path) && path.length <= MAX_QUOTED ? ` for "${path}"` : "";
+  const circumstances = [
+    aboutOf(call) || named,
+    numbers.length > 0 && ` with ${numbers.join(" ")}`,
+    earlier && ` after ${callName(earlier.fn)}${aboutOf(earlier)}`,
+  ];
+  return `What does ${callName(fn)} do${circumstances.filter(Boolean).join(",")}?`;
 }
 
 /** A query leaves nothing behind, unless it follows a call that does more than set up. */
@@ -56,10 +76,10 @@ function scriptOf(run: CaseRun, readings: Map<number, Difference[]>, subject: nu
   const callAt = (index: number): PlannedCall => run.steps[index] as PlannedCall;
   const isRoutine = (index: number): boolean => {
     const [{ fn, args, withCarry, withDirection }, { before, after, handlers }] = [callAt(index), calls.get(index)!];
-    const isPlain = !withCarry && !withDirection && !handlers?.criticalErrors && !handlers?.breaks;
+    const isQuiet = !withCarry && !withDirection && !handlers?.criticalErrors && !handlers?.breaks;
     const isWhole = fn !== 0x40 || after.ax === args.CX;
     return (
-      index !== subject && ROUTINE.includes(fn) && isPlain && isWhole && outcomeOf(specOf(fn), before, after) === OK
+      index !== subject && ROUTINE.includes(fn) && isQuiet && isWhole && outcomeOf(specOf(fn), before, after) === OK
     );
   };
   const told = [...readings.keys()].filter((index) => !isRoutine(index));
