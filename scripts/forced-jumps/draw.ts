@@ -1,15 +1,15 @@
 import { refusal } from "../../src/contract/errors.js";
-import type { Marks } from "../../src/contract/marks.js";
+import type { Marks, Way } from "../../src/contract/marks.js";
 import type { Oracle } from "../../src/contract/oracle.js";
 import { dosPath } from "../../src/disk/names.js";
 import { findInstructions } from "../../src/observe/coverage/instructions.js";
-import { forcedJump, jumpLength, type Way } from "../../src/observe/coverage/jumps.js";
+import { forcedJump, jumpLength } from "../../src/observe/coverage/jumps.js";
 import { Reached } from "../../src/observe/coverage/reached.js";
 import { SURVEY } from "../../src/suite/coverage-boots.js";
 import { marked } from "../../src/suite/marked.js";
 import { sha256 } from "../../src/support/hash.js";
 
-export interface ForcedJump {
+export interface DrawnJump {
   offset: number;
   way: Way;
 }
@@ -43,7 +43,7 @@ export async function findJumps(oracle: Oracle, image: string, name: string): Pr
 }
 
 /** Different jumps, each with a way. A smaller count gives the first of a larger one's. */
-export function drawJumps(jumps: number[], seed: number, count: number): ForcedJump[] {
+export function drawJumps(jumps: number[], seed: number, count: number): DrawnJump[] {
   return jumps
     .map((offset) => ({ offset, lot: sha256(`${seed} ${offset}`) }))
     .sort((a, b) => (a.lot < b.lot ? -1 : 1))
@@ -52,7 +52,7 @@ export function drawJumps(jumps: number[], seed: number, count: number): ForcedJ
 }
 
 /** A copy of the file, for a candidate's `bootFiles`. */
-export function withForcedJump(bytes: Uint8Array, { offset, way }: ForcedJump): Uint8Array {
+export function withForcedJump(bytes: Uint8Array, { offset, way }: DrawnJump): Uint8Array {
   const patched = Uint8Array.from(bytes);
   patched.set(forcedJump(bytes, offset, way), offset);
   return patched;

@@ -14,11 +14,11 @@ import { withFixtures } from "../../src/suite/fixtures.js";
 import type { Suite, SuiteCase } from "../../src/suite/load.js";
 import { marked } from "../../src/suite/marked.js";
 import { asBuffer } from "../../src/support/text.js";
-import { withForcedJump, type ForcedJump, type JumpFile } from "./draw.js";
+import { withForcedJump, type DrawnJump, type JumpFile } from "./draw.js";
 
 export const FATES = ["noticed", "never reached", "reached only that way", "reached and not observed"] as const;
 
-export interface JumpResult extends ForcedJump {
+export interface JumpResult extends DrawnJump {
   fate: (typeof FATES)[number];
   /** The case that failed. */
   noticedBy?: string;
@@ -48,13 +48,13 @@ export async function measureJumps(
   oracle: Oracle,
   suite: Suite,
   file: JumpFile,
-  jumps: ForcedJump[],
+  jumps: DrawnJump[],
   options: MeasureOptions = {},
 ): Promise<JumpResult[]> {
   const cases = await askUnpatched(oracle, suite, file, jumps, options);
   if (cases.length === 0) throw refusal(`No case passes with ${file.path} as it is. Run check on the suite.`);
 
-  const judge = async (jump: ForcedJump, call: CallOptions): Promise<JumpResult> => {
+  const judge = async (jump: DrawnJump, call: CallOptions): Promise<JumpResult> => {
     const { offset, way } = jump;
     const goesOtherWay = (bits: Map<number, number>): boolean =>
       waysOf(bits.get(offset) ?? 0, jumpLength(file.bytes, offset))[way === "taken" ? 1 : 0];
@@ -87,7 +87,7 @@ async function askUnpatched(
   oracle: Oracle,
   suite: Suite,
   file: JumpFile,
-  jumps: ForcedJump[],
+  jumps: DrawnJump[],
   { onLeftOut }: MeasureOptions,
 ): Promise<Baseline[]> {
   const reached = new Reached(file.boot);

@@ -10,7 +10,7 @@ export interface Batch {
   programs: Uint8Array[];
   /** Offsets in the program's segment: of the memory to give back, and of a word that says where that ends. */
   result: { start: number; endPointer: number };
-  /** Gives each answer the `marks` of what ran from that moment on. Compiled code, in a long computation, marks nothing. */
+  /** Gives each answer the `marks` of what ran from that moment on. */
   withMarks?: boolean;
 }
 

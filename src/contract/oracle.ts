@@ -1,7 +1,7 @@
 import type { Batch, BatchAnswer } from "./batch.js";
 import type { BootDisk } from "./block.js";
 import type { Substitute } from "./call.js";
-import type { MarkOptions, Marks } from "./marks.js";
+import type { ForcedJump, MarkOptions, Marks } from "./marks.js";
 import type { AssembleRequest, DiffRequest, Request } from "./request.js";
 import type { AssembleResult, DiffResult, ImageInfo, Transcript } from "./transcript.js";
 
@@ -42,6 +42,8 @@ export interface CallOptions {
   disk?: BootDisk;
   /** For an experiment, whose transcript is no answer of DOS's: other results for some calls. Local oracles only. */
   substitutes?: Substitute[];
+  /** For an experiment as well: a jump of the system that goes only one way. Local oracles only. */
+  forced?: ForcedJump;
   /** For coverage: is told which instructions ran. It changes nothing in the transcript. Local oracles only. */
   marks?: MarkOptions & { take(marks: Marks): void };
 }

@@ -68,7 +68,8 @@ export class Engine {
     try {
       const pc = await buildPc(job, image, guard);
       const machine = (this.#machine ??= new Machine(this.#options));
-      const run: Launch = (instruments) => this.#launch(machine, { ...job, request }, pc, instruments);
+      const forcing = job.forced ? [(await import("./forcing.js")).forcing(machine, job.forced)] : [];
+      const run: Launch = (instruments) => this.#launch(machine, { ...job, request }, pc, [...instruments, ...forcing]);
       const disk = { image: { ...pc.bootDisk, write() {} }, bootFiles: job.bootFiles.list };
       const marked =
         wanted && new (this.#marking ??= await import("./marking.js")).MarkedRun(machine, disk, wanted, run);

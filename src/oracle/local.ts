@@ -52,6 +52,7 @@ export function oracleOn(runner: Runner, options: OracleOptions, directories: Di
       run: withDecodedDrives(request),
       disk,
       substitutes: call.substitutes,
+      forced: call.forced,
       marks: call.marks && {
         from: call.marks.from,
         withFiles: call.marks.withFiles,

@@ -1,31 +1,36 @@
 import { OK, failsBy, outcomeOf } from "../calls/conventions.js";
-import { DOS, DOS_FUNCTIONS, findFunction } from "../calls/table/index.js";
+import { functionOf } from "../calls/record.js";
+import { DOS, DOS_FUNCTIONS } from "../calls/table/index.js";
 import type { FunctionCoverage } from "../contract/coverage.js";
 import type { Transcript } from "../contract/transcript.js";
-import { hex } from "../support/hex.js";
+import { functionNumber } from "../report/call-text.js";
 
 const LAST_AH = 0xff;
 
 /** Counts the functions of INT 21h that the cases' programs call, and what the reference answers. */
 export class FunctionTally {
-  readonly #called = new Map<number, { cases: number; results: Set<string> }>();
+  readonly #called = new Map<string, { cases: number; results: Set<string> }>();
 
-  /** `trace` lists every call, and `calls` has the registers of all but those that only print. */
+  /** `trace` names every call, and `calls` has the registers of all but those that printed what they were given. */
   add({ trace = [], calls = [] }: Transcript): void {
-    const numbers = new Set<number>();
-    const entryOf = (number: number): { cases: number; results: Set<string> } => {
-      const entry = this.#called.get(number) ?? { cases: 0, results: new Set<string>() };
-      this.#called.set(number, entry);
-      if (!numbers.has(number)) entry.cases++;
-      numbers.add(number);
-      return entry;
-    };
-    for (const { interrupt, before, after } of [...trace, ...calls]) {
-      if (interrupt !== DOS || !before) continue;
-      const { number = 0, spec, isAx } = findFunction(DOS, before.ax ?? 0);
-      if (!(number in DOS_FUNCTIONS) || (isAx && number <= LAST_AH)) continue;
-      const { results } = entryOf(number);
-      if (after) results.add(failsBy(spec) === "nothing" ? OK : outcomeOf(spec, before, after));
+    const made = new Map<string, { printing: number; results: string[] }>();
+    for (const { function: name } of trace) {
+      made.set(name, { printing: (made.get(name)?.printing ?? 0) + 1, results: [] });
+    }
+    for (const call of calls) {
+      const found = functionOf(call);
+      const entry = call.interrupt === DOS && made.get(functionNumber(found));
+      if (!entry) continue;
+      entry.printing--;
+      const { before, after } = call;
+      if (after) entry.results.push(failsBy(found.spec) === "nothing" ? OK : outcomeOf(found.spec, before, after));
+    }
+    for (const [name, { printing, results }] of made) {
+      const { cases = 0, results: known = [] } = this.#called.get(name) ?? {};
+      this.#called.set(name, {
+        cases: cases + 1,
+        results: new Set([...known, ...results, ...(printing > 0 ? [OK] : [])]),
+      });
     }
   }
 
@@ -36,10 +41,11 @@ export class FunctionTally {
     return numbers
       .sort((a, b) => asAx(a) - asAx(b))
       .map((number) => {
-        const { cases = 0, results = new Set<string>() } = this.#called.get(number) ?? {};
+        const name = functionNumber({ number, isAx: number > LAST_AH });
+        const { cases = 0, results = new Set<string>() } = this.#called.get(name) ?? {};
         const errors = [...results].filter((result) => result !== OK).sort();
         return {
-          function: `${hex(number, number > LAST_AH ? 4 : 2)}h`,
+          function: name,
           name: DOS_FUNCTIONS[number]!.name,
           cases,
           results: [...(results.has(OK) ? [OK] : []), ...errors],

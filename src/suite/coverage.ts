@@ -47,7 +47,7 @@ async function measureBuilt(oracle: Oracle, suite: Suite, options: AskOptions): 
   const marking: Oracle = {
     ...oracle,
     async run(request, call = {}) {
-      const traced = { ...request, trace: {}, debug: { calls: true, postMortem: false } };
+      const traced = { ...request, trace: true, debug: { calls: true, postMortem: false } };
       const { result, marks } = await marked(referenceScope(request), call, (each) => oracle.run(traced, each));
       reference.add(marks);
       return result;

@@ -2,7 +2,7 @@ import type { Batch, BatchAnswer } from "../contract/batch.js";
 import type { BootDisk } from "../contract/block.js";
 import type { Substitute } from "../contract/call.js";
 import { OracleError } from "../contract/errors.js";
-import type { MarkOptions } from "../contract/marks.js";
+import type { ForcedJump, MarkOptions } from "../contract/marks.js";
 import type { AssembleRequest, Request } from "../contract/request.js";
 import type { AssembleResult, Transcript } from "../contract/transcript.js";
 import type { PoolStats } from "../contract/oracle.js";
@@ -14,7 +14,15 @@ import { assembleSourceFiles } from "../engine/job/source-files.js";
 
 /** A unit of work for an engine, here or in a worker. Its request has been parsed; decoding its files is part of the work. */
 export type Task = { wallClockMs: number } & (
-  | { run: Request; disk: BootDisk; overlay?: Overlay; batch?: Batch; substitutes?: Substitute[]; marks?: MarkOptions }
+  | {
+      run: Request;
+      disk: BootDisk;
+      overlay?: Overlay;
+      batch?: Batch;
+      substitutes?: Substitute[];
+      forced?: ForcedJump;
+      marks?: MarkOptions;
+    }
   | { assemble: AssembleRequest }
 );
 export type TaskResult = Transcript | AssembleResult | BatchAnswer[];
@@ -42,7 +50,12 @@ export async function perform(engine: Engine, task: Task, isCancelled: () => boo
     );
     const job = createJob(request, task.disk, task.overlay);
     if (task.batch) return engine.runBatch(job, task.batch, guard);
-    const transcript = await engine.run({ ...job, substitutes: task.substitutes }, guard, sources, task.marks);
+    const transcript = await engine.run(
+      { ...job, substitutes: task.substitutes, forced: task.forced },
+      guard,
+      sources,
+      task.marks,
+    );
     return { ...transcript, provenance: { ...transcript.provenance, ...madeBy } };
   }
   const { bytes, diagnostics, listing, map } = await engine.assemble(task.assemble);

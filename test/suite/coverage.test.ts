@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { expect, test } from "vitest";
 import { formatGate, initProject, runGate } from "../../src/agent/index.js";
-import type { Marks } from "../../src/contract/marks.js";
+import { MARK_ENTRY, type Marks } from "../../src/contract/marks.js";
 import type { Request } from "../../src/contract/request.js";
 import { Reached } from "../../src/observe/coverage/reached.js";
 import { checkSuite, formatCoverage, formatLcov, loadSuite, measureCoverage } from "../../src/suite/index.js";
@@ -167,6 +167,31 @@ test("a batch gives the marks of each program, and only new code is news", SLOW,
   const programs = [version, version, date].map((base64) => Buffer.from(base64, "base64"));
   const answers = await oracle.runBatch(request, { programs, result: { start: 0, endPointer: 0 }, withMarks: true });
   expect(answers.map((answer) => reached.add(answer!.marks!) > 0)).toEqual([true, false, true]);
+});
+
+test("a batch has the marks of code that first runs after a long computation has been compiled", SLOW, async () => {
+  const source = `org 100h
+        times 16 nop
+        mov ah, 30h
+        int 21h
+        mov dx, 300
+spin:   add bx, cx
+        loop spin
+        cmp dx, 2
+        jne next
+        mov si, 5AA5h
+next:   dec dx
+        jnz spin
+        mov ax, 4C00h
+        int 21h`;
+  const { base64 } = await oracle.assemble({ source });
+  const bytes = Buffer.from(base64, "base64");
+  const batch = { programs: [bytes], result: { start: 0, endPointer: 0 }, withMarks: true };
+  const [answer] = await oracle.runBatch({ program: { name: "X.COM", base64 } }, batch);
+  const log = Buffer.from(answer!.marks!.log);
+  const { BYTES, CODE, CODE_BEFORE } = MARK_ENTRY;
+  const run = Array.from({ length: log.length / BYTES }, (_, at) => log.readUIntBE(at * BYTES + CODE + CODE_BEFORE, 3));
+  expect(run).toContain(0xbea55a);
 });
 
 test("the page on coverage prints what it shows", SLOW, async () => {

@@ -2,6 +2,7 @@ import { sourceReader } from "../../assembler/files.js";
 import { sourceIdentity } from "../../assembler/identity.js";
 import type { BootDisk, DosFile } from "../../contract/block.js";
 import type { Substitute } from "../../contract/call.js";
+import type { ForcedJump } from "../../contract/marks.js";
 import { refusal, tooLarge } from "../../contract/errors.js";
 import { actionsOf } from "../../contract/input.js";
 import { DEFAULTS, LIMITS } from "../../contract/limits.js";
@@ -29,6 +30,7 @@ export interface Job {
   source?: AssembleRequest;
   request: CheckedRequest;
   substitutes?: Substitute[];
+  forced?: ForcedJump;
   requestSha256: string;
 }
 

@@ -1,3 +1,5 @@
+import type { Way } from "../../contract/marks.js";
+
 const OPCODE = {
   jccShort: 0x70,
   jcxz: 0xe3,
@@ -7,8 +9,6 @@ const OPCODE = {
   jmpNear: 0xe9,
   csPrefix: 0x2e,
 };
-
-export type Way = "taken" | "not taken";
 
 /** The length of the Jcc or JCXZ of 16-bit code at this offset, or 0 if another instruction is there. */
 export function jumpLength(bytes: Uint8Array, offset: number): number {

@@ -1,5 +1,6 @@
 import { MARK_ENTRY, mayBranch, type CodeFile, type Marks } from "../../contract/marks.js";
 import { asBuffer } from "../../support/text.js";
+import { isInRom } from "../address.js";
 import { FileIndex, SURE } from "./file-index.js";
 
 /** Beside the bits of the distances. */
@@ -75,7 +76,7 @@ export class Reached {
         base = view.getInt32(entry + MARK_ENTRY.BASE, true);
         segments.set(base, (entries = segments.get(base) ?? []));
       }
-      entries.push(entry);
+      if (!isInRom(base + view.getInt32(entry + MARK_ENTRY.IP, true))) entries.push(entry);
     }
     for (const [base, entries] of segments) this.#resolveSegment(log, view, base, entries, isBoot, visit);
   }

@@ -20,16 +20,18 @@ export function launchBatch(context: LaunchContext, { programs, result, withMark
   const program = programOf(context);
   const start = [request.launch, request.loadSegment, request.lines, sha256(program.bytes)];
   const key = JSON.stringify(["first call", clock, files.sha256, start]);
-  const answer = (bytes: Uint8Array): BatchAnswer => {
+  const answer = (bytes: Uint8Array, forbidsCompiler = false): BatchAnswer => {
     const entry = context.resume(key, () => runToFirstCall(context, program));
     if (!entry) return undefined;
     machine.memory.write(linear(entry.psp, PSP.bytes), bytes);
     const { marks } = machine.processor;
     let run: ReturnType<typeof runProgram>;
     let log: Uint8Array | undefined;
+    let hasGaps: boolean;
     try {
-      marks.isOn = withMarks;
+      Object.assign(marks, { isOn: withMarks, forbidsCompiler });
       run = runProgram(context, entry);
+      ({ hasGaps } = marks);
     } finally {
       if (withMarks) log = marks.take();
     }
@@ -39,13 +41,15 @@ export function launchBatch(context: LaunchContext, { programs, result, withMark
     const length = machine.memory.word(linear(entry.psp, result.endPointer)) - result.start;
     if (length < 0) return undefined;
     // A copy of its own, as a message to another thread takes the whole buffer behind a view.
-    return {
+    const given = {
       output: Uint8Array.from(output),
       result: machine.memory.read(linear(entry.psp, result.start), length),
       ...(log && { marks: { log } }),
     };
+    // Compiled code marks nothing, and without it the clock would differ. So the marks are those of a second run.
+    return hasGaps ? { ...given, marks: answer(bytes, true)?.marks ?? given.marks } : given;
   };
-  return programs.map(answer);
+  return programs.map((bytes) => answer(bytes));
 }
 
 /** Gives nothing if the run never gets there. */
