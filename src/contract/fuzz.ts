@@ -74,6 +74,10 @@ export const fuzzReportSchema = z.object({
   known: z.array(z.string()).describe("The suite's cases that the candidate fails already."),
   accepted: z.array(z.string()).optional().describe("Those in which it differs on purpose, if there are any."),
   agreed: z.int().optional().describe("With accepted: the number of those in which it agrees."),
+  corpus: z
+    .object({ inherited: z.int(), kept: z.int() })
+    .optional()
+    .describe("On this host: how many cases it had from earlier runs, and keeps for later ones."),
   warnings: z.array(z.string()),
   error: z.string().optional().describe("Why the findings could not all be written or recorded."),
 });

@@ -10,6 +10,7 @@ import { withFixtures } from "../suite/fixtures.js";
 import { CONFIG_FILE, displayPath } from "../suite/layout.js";
 import { loadSuite, type Suite } from "../suite/load.js";
 import { pairOfImages } from "./images.js";
+import { KeptCorpus } from "./kept-corpus.js";
 import { findKnownDifferences } from "./known.js";
 import { prepareFolder, saveFindings } from "./save.js";
 import { search } from "./search.js";
@@ -41,9 +42,10 @@ async function searchAndSave(oracle: Oracle, options: FuzzOptions): Promise<Fuzz
   const { images, out, record } = options;
   const suite = options.suite === undefined ? undefined : loadSuite(options.suite);
   if (out !== undefined) prepareFolder(out);
+  const settings = { ...options, corpus: new KeptCorpus(suite ? [suite.config.reference, suite.folder] : images!) };
   const report = suite
-    ? await searchSuite(oracle, suite, options)
-    : await search(pairOfImages(oracle, { ...options, images: images! }), options);
+    ? await searchSuite(oracle, suite, settings)
+    : await search(pairOfImages(oracle, { ...options, images: images! }), settings);
   return saveFindings(oracle, report, { out, suite: record ? suite : undefined });
 }
 

@@ -5,7 +5,10 @@ import { OracleError, refusal } from "../contract/errors.js";
 import { DEFAULT_FUZZ_SECONDS, RANDOM_SEEDS } from "../contract/fuzz.js";
 import type { Finding, FuzzArea, FuzzReport, FuzzSettings, RunControl } from "../contract/fuzz.js";
 import { Lane, runCampaign } from "./core/campaign.js";
+import type { Run } from "./core/target.js";
 import { Triage } from "./core/triage.js";
+import { openGuide } from "./guide.js";
+import type { KeptCorpus } from "./kept-corpus.js";
 import { NONE_KNOWN, type CaseSource, type KnownDifferences } from "./known.js";
 import type { OpenTarget } from "./targets/kind.js";
 import { unlessStopped, type Pair } from "./targets/pair.js";
@@ -14,13 +17,14 @@ import { chooseTargets, type Chosen } from "./targets/registry.js";
 /** A finding that is being shrunk when the time is up gets this much more, so that a run seldom ends with none. */
 const GRACE_MS = { any: 3000, first: 60_000 };
 
-type SearchOptions = FuzzSettings & RunControl;
+type SearchOptions = FuzzSettings & RunControl & { corpus?: KeptCorpus };
 
 interface Opened {
   targets: (OpenTarget & Chosen)[];
   /** Why other targets were left out. */
   unfit: string[];
   blocker?: Finding;
+  isNew?(run: Run): boolean;
 }
 
 /** Makes one run of the fuzzer. Its time starts once both sides have booted and `findKnown` has answered. */
@@ -32,8 +36,12 @@ export async function search(
   const stopping = new AbortController();
   const signal = AbortSignal.any([stopping.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
-  const pair = { ...given, call: { ...given.call, signal } };
+  // Marks never leave the process that has the machine.
+  const pair = { ...given, isGuided: given.oracle.runBatch !== undefined, call: { ...given.call, signal } };
   const { seed = randomInt(RANDOM_SEEDS) } = options;
+  // A seed and a number of cases repeat exactly, so such a run neither reads the corpus nor replaces it.
+  const corpus =
+    pair.isGuided && (options.seed === undefined || options.cases === undefined) ? options.corpus : undefined;
   const empty = { seed, cases: 0, calls: 0, findings: [], known: [], warnings: [] };
   try {
     const start = await unlessStopped(signal, async () => {
@@ -42,7 +50,7 @@ export async function search(
     });
     if (!start || signal.aborted) return { ...empty, stoppedBy: "cancel" };
     if (start.blocker) return { ...empty, stoppedBy: "candidate", findings: [start.blocker] };
-    return await searchTargets(pair, start, start.known, { ...options, seed }, () => stopping.abort());
+    return await searchTargets(pair, start, start.known, { ...options, seed, corpus }, () => stopping.abort());
   } finally {
     stopping.abort();
   }
@@ -57,13 +65,13 @@ async function openTargets(pair: Pair, areas: FuzzArea[] | undefined): Promise<O
     else opened.unfit.push(`Nothing can be asked about ${chosen.areas.join(", ")}. ${opening.unfit}`);
   }
   if (opened.unfit.length > 0 && (areas || opened.targets.length === 0)) throw refusal(opened.unfit.join("\n"));
-  return opened;
+  return pair.isGuided ? { ...opened, isNew: await openGuide(pair) } : opened;
 }
 
 /** `stop` ends the calls that are in flight. */
 async function searchTargets(
   pair: Pair,
-  { targets, unfit }: Opened,
+  { targets, unfit, isNew }: Opened,
   { failing, broken, accepted, agreed, sources }: KnownDifferences,
   options: SearchOptions & { seed: number },
   stop: () => void,
@@ -75,8 +83,9 @@ async function searchTargets(
     const read = (list: CaseSource[]) =>
       list.flatMap(({ source, options }) => open.readSignature(source, options) ?? []);
     const triage = new Triage(open.target, { known: read(sources.known), accepted: read(sources.accepted), signal });
-    return new Lane(open.target, triage, open);
+    return new Lane(open.target, triage, open, options.corpus?.read(open));
   });
+  const inherited = lanes.reduce((sum, lane) => sum + lane.inherited.length, 0);
   const triages = lanes.map(({ triage }) => triage);
   const findings = (): Finding[] => triages.flatMap((triage) => triage.findings());
   const totals = { cases: 0, calls: 0 };
@@ -89,7 +98,7 @@ async function searchTargets(
     void (timer = setTimeout(stop, triages.some(({ hasCauses }) => hasCauses) ? 0 : GRACE_MS.first));
   if (seconds < Infinity) timer = setTimeout(stopOrWait, seconds * 1000 + GRACE_MS.any);
   const ending = await runCampaign(lanes, {
-    ...{ seed, cases, jobs },
+    ...{ seed, cases, jobs, isNew },
     isOver: () => signal?.aborted === true || performance.now() >= deadline,
     onProgress(progress) {
       if (signal?.aborted) return;
@@ -105,6 +114,8 @@ async function searchTargets(
     })
     .finally(() => clearTimeout(timer));
 
+  const recipes = lanes.map((lane) => lane.recipes());
+  targets.forEach((open, index) => options.corpus?.write(open, recipes[index]!));
   const stoppedBy = options.signal?.aborted ? "cancel" : ending;
   const refusals = targets.flatMap((open) => [...open.refusals]);
   const unsettled = [
@@ -132,6 +143,7 @@ async function searchTargets(
     findings: findings(),
     known: failing,
     ...(accepted.length > 0 && { accepted, agreed }),
+    ...(options.corpus && { corpus: { inherited, kept: recipes.flat().length } }),
     warnings,
   };
 }

@@ -1,7 +1,8 @@
 import { compareProgress, passingCases } from "../../compare/scores.js";
 import type { CheckReport, Progress } from "../../contract/check.js";
 import { refusal } from "../../contract/errors.js";
-import type { Oracle } from "../../contract/oracle.js";
+import { EXPLORES_LOCALLY } from "../../contract/explore.js";
+import { isLocal, type Oracle } from "../../contract/oracle.js";
 import { realPath } from "../../host/worktree.js";
 import { CONFIG_FILE, isWithin } from "../../suite/layout.js";
 import { loadSuite, type Suite } from "../../suite/load.js";
@@ -15,6 +16,7 @@ import { currentBase } from "../gate/remembered-base.js";
 import { formatGate } from "../gate/report.js";
 import { whyNeverJudged } from "../gate/unjudged.js";
 import { isAgentOf } from "./agent.js";
+import { exploreCases, tasksOfRedCases } from "./explore-tasks.js";
 import { findTasks } from "./fuzz-tasks.js";
 import { grade, loadHeldOut, type Grade } from "./held-out.js";
 import { openJournal, type Journal } from "./journal.js";
@@ -31,7 +33,7 @@ export interface LoopReport {
   failures?: string;
   tasksDone: number;
   tasks: number;
-  /** How many of those came from fuzzing. */
+  /** How many of those came from fuzzing or exploring. */
   findings?: number;
   /** Whether any task names its cases. */
   byCases?: boolean;
@@ -45,7 +47,8 @@ export interface LoopReport {
 
 /** Starts the agent afresh and runs the gate, again and again, until each task passes or needs a person. */
 export async function runLoop(oracle: Oracle, suitePath: string, options: LoopOptions): Promise<LoopReport> {
-  const { onMessage: say, jobs, signal, fuzzSeconds } = options;
+  const { onMessage: say, jobs, signal, fuzzSeconds, exploreSeconds } = options;
+  const findsTasks = fuzzSeconds !== undefined || exploreSeconds !== undefined;
   const suite = loadSuite(suitePath);
   const { folder } = suite;
   if (isAgentOf(folder))
@@ -53,9 +56,11 @@ export async function runLoop(oracle: Oracle, suitePath: string, options: LoopOp
   const inFolder = options.tasks === undefined ? [] : readTasks(options.tasks, suite);
   const single = options.task === undefined ? DEFAULT_TASK : singleTask(options.task);
   const heldOut = options.heldOut === undefined ? undefined : loadHeldOut(options.heldOut, suite);
-  if (fuzzSeconds !== undefined && suite.config.candidate === undefined) {
-    throw refusal(`Fuzzing needs a candidate. Name one in the suite's ${CONFIG_FILE}.`);
+  if (findsTasks && suite.config.candidate === undefined) {
+    const what = fuzzSeconds === undefined ? "A loop that explores" : "Fuzzing";
+    throw refusal(`${what} needs a candidate. Name one in the suite's ${CONFIG_FILE}.`);
   }
+  if (exploreSeconds !== undefined && !isLocal(oracle)) throw refusal(EXPLORES_LOCALLY);
   const neverJudged = whyNeverJudged(suite.config);
   if (neverJudged) throw refusal(neverJudged);
   await checkReferences(oracle, heldOut ? [suite, heldOut] : [suite]);
@@ -89,8 +94,8 @@ export async function runLoop(oracle: Oracle, suitePath: string, options: LoopOp
   let open = listOpenTasks(loop, last);
   // A backlog that an earlier run finished says nothing of today's work tree.
   const only = open.length > 0 ? undefined : backlog.length > 0 ? DEFAULT_TASK : single;
-  // No agent can make the gate of an empty suite pass, and fuzzing is about to fill it.
-  if (only && !(only === DEFAULT_TASK && fuzzSeconds !== undefined && suite.cases.length === 0)) await work(only);
+  // No agent can make the gate of an empty suite pass, and fuzzing or exploring is about to fill it.
+  if (only && !(only === DEFAULT_TASK && findsTasks && suite.cases.length === 0)) await work(only);
   while (open[0] && !givingUp) {
     await work(open[0]);
     open = listOpenTasks(loop, last);
@@ -98,12 +103,23 @@ export async function runLoop(oracle: Oracle, suitePath: string, options: LoopOp
   const tasks = backlog.length || 1;
   const tasksDone = backlog.length > 0 ? tasks - open.length : Number(!givingUp);
   const found = { tasks: 0, done: 0 };
-  while (fuzzSeconds !== undefined && !givingUp) {
-    const round = await findTasks(loop, fuzzSeconds);
+  const judgeAdded = async (): Promise<GateReport> => {
+    keepAdded();
+    return (last = await askFirstGate(loop));
+  };
+  const nextRound = async (): Promise<LoopTask[]> => {
+    const added = exploreSeconds === undefined ? [] : await exploreCases(loop, exploreSeconds);
+    const check = added.length > 0 ? (await judgeAdded()).check : undefined;
+    const red = check ? tasksOfRedCases(check, added) : [];
+    if (red.length > 0 || fuzzSeconds === undefined) return red;
+    const findings = await findTasks(loop, fuzzSeconds);
+    if (findings.length > 0) await judgeAdded();
+    return findings;
+  };
+  while (findsTasks && !givingUp) {
+    const round = await nextRound();
     if (round.length === 0) break;
     found.tasks += round.length;
-    keepAdded();
-    last = await askFirstGate(loop);
     for (const task of round) {
       await work(task);
       if (givingUp) break;
@@ -119,7 +135,7 @@ export async function runLoop(oracle: Oracle, suitePath: string, options: LoopOp
     ...(givingUp ?? (status === "gate-fails" && { failures: formatGate(last) })),
     tasksDone: tasksDone + found.done,
     tasks: tasks + found.tasks,
-    ...(fuzzSeconds !== undefined && { findings: found.tasks }),
+    ...(findsTasks && { findings: found.tasks }),
     byCases: found.tasks > 0 || backlog.some(({ cases }) => cases),
     ...(last.check && { check: last.check, progress: compareProgress(passingIn(first), passingIn(last)) }),
     ...(score && { heldOut: score }),

@@ -15,6 +15,8 @@ export interface LoopOptions extends Omit<GateOptions, "base" | "passedBefore"> 
   base?: string;
   /** Once the tasks are done, fuzz for this long and make each finding a task, until a round finds none. */
   fuzzSeconds?: number;
+  /** Once the tasks are done, explore for this long and make each group of new cases that fail a task, until none fails. */
+  exploreSeconds?: number;
   /** Forget where an earlier loop was. */
   restart?: boolean;
   onMessage?: (message: string) => void;

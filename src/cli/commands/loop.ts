@@ -6,6 +6,7 @@ interface Flags extends SuiteFlags {
   task?: string;
   tasks?: string;
   fuzz?: number;
+  explore?: number;
   heldOut?: string;
   maxAttempts?: number;
   base?: string;
@@ -22,6 +23,11 @@ export function register(program: Command): void {
     .option(
       "--fuzz <seconds>",
       "then fuzz for this long, and make each finding a task, until a round finds none",
+      wholeNumber,
+    )
+    .option(
+      "--explore <seconds>",
+      "then explore for this long, and make each group of new cases that fail a task, until none fails",
       wholeNumber,
     )
     .option("--held-out <suite>", "grade the result with a suite that the agent is never shown")
@@ -42,6 +48,7 @@ async function loop(path: string, agent: string[], flags: Flags): Promise<void> 
       agent,
       timeoutSeconds: flags.timeout,
       fuzzSeconds: flags.fuzz,
+      exploreSeconds: flags.explore,
       onMessage,
     }),
   );

@@ -1,6 +1,6 @@
 import pMap from "p-map";
 import { FUZZ_LIMITS, type FuzzProgress, type FuzzReport } from "../../contract/fuzz.js";
-import { Corpus, type Bred, type Recipe } from "./corpus.js";
+import { Corpus, recipesOf, type Bred, type Recipe } from "./corpus.js";
 import { Steering } from "./steering.js";
 import type { Run, Signature, Target } from "./target.js";
 import type { Triage } from "./triage.js";
@@ -61,6 +61,11 @@ export class Lane<R extends Run = Run, S extends Signature = Signature> implemen
       const inherited = number % 2 === 1 ? this.inherited.shift() : undefined;
       return { number, bred: inherited ?? this.corpus.breed(seed, number) };
     });
+  }
+
+  /** What a later run should start from. */
+  recipes(): Recipe[] {
+    return recipesOf([...this.corpus.kept, ...this.inherited]);
   }
 
   caseOf({ number, bred, retry }: Attempt<R>): R["case"] {

@@ -35,22 +35,6 @@ export class Corpus<C extends Case> {
     return this.#make(seed, number, [parent, random.pick(this.kept)]);
   }
 
-  /** Gives the recipes of the kept cases, each after those of its ancestors. */
-  recipes(): Recipe[] {
-    const places = new Map<Bred<C>, number>();
-    const recipes: Recipe[] = [];
-    const placeOf = (bred: Bred<C>): number => {
-      const { seed, number, parents } = bred;
-      if (!places.has(bred)) {
-        const recipe: Recipe = parents ? [seed, number, placeOf(parents[0]), placeOf(parents[1])] : [seed, number];
-        places.set(bred, recipes.push(recipe) - 1);
-      }
-      return places.get(bred)!;
-    };
-    this.kept.forEach(placeOf);
-    return recipes;
-  }
-
   /** Makes the cases with today's generator, so they are sound whichever release wrote the recipes. */
   remake(recipes: Recipe[]): Bred<C>[] {
     const made: Bred<C>[] = [];
@@ -67,4 +51,20 @@ export class Corpus<C extends Case> {
     const mutant = breeder.mutate(parents[0].case, parents[1].case, new Random(seed, number, "mutation"));
     return { case: mutant, seed, number, parents };
   }
+}
+
+/** Gives the recipes of these cases, each after those of its ancestors. */
+export function recipesOf<C extends Case>(cases: Bred<C>[]): Recipe[] {
+  const places = new Map<Bred<C>, number>();
+  const recipes: Recipe[] = [];
+  const placeOf = (bred: Bred<C>): number => {
+    const { seed, number, parents } = bred;
+    if (!places.has(bred)) {
+      const recipe: Recipe = parents ? [seed, number, placeOf(parents[0]), placeOf(parents[1])] : [seed, number];
+      places.set(bred, recipes.push(recipe) - 1);
+    }
+    return places.get(bred)!;
+  };
+  cases.forEach(placeOf);
+  return recipes;
 }

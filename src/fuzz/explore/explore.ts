@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import { availableParallelism } from "node:os";
 import * as z from "zod";
 import { OracleError, refusal } from "../../contract/errors.js";
-import { DEFAULT_EXPLORE_SECONDS, exploreSettingsShape } from "../../contract/explore.js";
+import { DEFAULT_EXPLORE_SECONDS, EXPLORES_LOCALLY, exploreSettingsShape } from "../../contract/explore.js";
 import type { ExploreProgress, ExploreReport } from "../../contract/explore.js";
 import { RANDOM_SEEDS } from "../../contract/fuzz.js";
 import { isLocal, type LocalOracle, type Oracle } from "../../contract/oracle.js";
@@ -37,8 +37,6 @@ interface Found extends Pick<ExploreReport, "cases" | "stoppedBy" | "dropped" | 
   known: ReadonlySet<Feature>;
 }
 
-export const NEEDS_LOCAL = "Exploring goes by coverage, which is measured on this host alone. Run it without a server.";
-
 /** Generates cases for a suite's reference, and adds to the suite those that reach new code or give a new result. */
 export async function explore(oracle: Oracle, options: ExploreOptions): Promise<ExploreReport> {
   const { signal, onProgress, ...given } = options;
@@ -47,7 +45,7 @@ export async function explore(oracle: Oracle, options: ExploreOptions): Promise<
     jobs = availableParallelism() + 1,
     ...rest
   } = parseWith(optionsSchema, given);
-  if (!isLocal(oracle)) throw refusal(NEEDS_LOCAL);
+  if (!isLocal(oracle)) throw refusal(EXPLORES_LOCALLY);
   const suite = loadSuite(rest.suite);
   const settings = { ...rest, seed, jobs, signal, onProgress };
   const { probes, known, warnings, ...found } = await withFixtures(suite, (overlay) =>

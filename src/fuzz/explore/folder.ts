@@ -1,41 +1,22 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import * as z from "zod";
 import { SUCCESS } from "../../compare/requirement.js";
 import type { Oracle } from "../../contract/oracle.js";
-import { parseWith } from "../../contract/parse.js";
 import { onHost } from "../../host/files.js";
 import type { AskOptions } from "../../suite/ask-reference.js";
-import { parseJson } from "../../suite/config.js";
-import { displayPath, readText } from "../../suite/layout.js";
+import { displayPath } from "../../suite/layout.js";
 import { loadSuite, type Suite } from "../../suite/load.js";
 import { recordSuite } from "../../suite/record.js";
 import { writeFileAtomic } from "../../support/atomic.js";
-import { isOutcome } from "./code-map.js";
 import type { Probe } from "./probes.js";
 
-export const EXPLORED_FOLDER = "explored";
-/** What code a case reaches is measured afresh by each run. Its outcomes are named by a target, and so are kept. */
-const OUTCOMES_FILE = `${EXPLORED_FOLDER}/outcomes.json`;
-
-const outcomesSchema = z.object({
-  format: z.literal(1, { error: "must be 1. A higher number needs a newer dos-oracle" }),
-  cases: z.record(z.string(), z.array(z.string())),
-});
+const EXPLORED_FOLDER = "explored";
 
 interface Added {
   /** Its path in the suite. */
   file: string;
   probe: Probe;
-}
-
-/** Gives the outcomes of each explored case that the suite still has, by its file. */
-export function readOutcomes({ folder, cases }: Suite): Record<string, string[]> {
-  const path = join(folder, OUTCOMES_FILE);
-  if (!existsSync(path)) return {};
-  const stored = parseWith(outcomesSchema, parseJson(readText(path), displayPath(path)), displayPath(path)).cases;
-  return Object.fromEntries(cases.flatMap(({ file }) => (stored[file] ? [[file, stored[file]]] : [])));
 }
 
 /** Called before the run, so that a folder which cannot be made costs no time. */
@@ -73,7 +54,6 @@ export async function addProbes(
     if (unrecorded.size === 0) return { added, warnings };
     const loaded = loadSuite(suite.folder);
     const cases = loaded.cases.filter(({ file }) => unrecorded.has(file));
-    const outcomes = readOutcomes(loaded);
     for (const { file, status, reason } of (await recordSuite(oracle, { ...loaded, cases }, options)).results) {
       if (status === "refused") {
         warnings.push(`${file} was left out. ${reason?.message}`);
@@ -81,13 +61,8 @@ export async function addProbes(
       }
       unrecorded.delete(file);
       const probe = byFile.get(file)!;
-      outcomes[file] = probe.features.filter(isOutcome);
       added.push({ file, probe });
     }
-    const lines = Object.keys(outcomes)
-      .sort()
-      .map((file) => `    ${JSON.stringify(file)}: ${JSON.stringify(outcomes[file])}`);
-    write(OUTCOMES_FILE, `{\n  "format": 1,\n  "cases": {\n${lines.join(",\n")}\n  }\n}\n`);
     return { added, warnings };
   } finally {
     for (const file of [...unrecorded.values()].flat()) rmSync(pathOf(file), { force: true });

@@ -8,6 +8,7 @@ import type { Pace } from "../core/turns.js";
 import type { Reference } from "../targets/reference.js";
 import { chooseTargets } from "../targets/registry.js";
 import { isOutcome, type CodeMap } from "./code-map.js";
+import { plainName, withOutcomes } from "./outcome-comment.js";
 import { confirmWritten, type Probe } from "./probes.js";
 
 export interface OpenExplorable extends Pace {
@@ -40,7 +41,7 @@ export function groundOf(
   const { target } = open;
   const featuresOf = async ({ marks, outcomes, setup }: Observation): Promise<Feature[]> => {
     const [ofBoot, ofCase] = [await code.featuresOfBoot(setup), code.featuresOf(marks)];
-    return [...(ofBoot.length > 0 ? new Set([...ofBoot, ...ofCase]) : ofCase), ...new Set(outcomes)];
+    return [...(ofBoot.length > 0 ? new Set([...ofBoot, ...ofCase]) : ofCase), ...new Set(outcomes.map(plainName))];
   };
   return {
     ...open,
@@ -48,7 +49,8 @@ export function groundOf(
     measure: async (cases) => Promise.all((await target.observe(cases)).map((one) => one && featuresOf(one))),
     async confirm({ case: testCase, features }) {
       const written = await target.write(testCase);
-      return written && confirmWritten(reference, code, written, features.filter(isOutcome));
+      const outcomes = features.filter(isOutcome);
+      return written && confirmWritten(reference, code, withOutcomes(written, outcomes), outcomes);
     },
   };
 }

@@ -7,7 +7,7 @@ import type { Feature } from "../core/cover.js";
 import type { Explorable } from "../core/explorable.js";
 import type { Case } from "../core/target.js";
 import type { CodeMap } from "./code-map.js";
-import { readOutcomes } from "./folder.js";
+import { readOutcomes } from "./outcome-comment.js";
 import { scopeOf } from "./probes.js";
 
 export interface Start<Seed> {
@@ -26,7 +26,7 @@ export async function measureSuite<Seed>(
   options: AskOptions,
   seedsOf: (...asked: Parameters<NonNullable<Explorable<Case>["seedsOf"]>>) => Seed,
 ): Promise<Start<Seed>> {
-  const known = new Set<Feature>([...Object.values(readOutcomes(suite)).flat(), ...(await code.featuresOfPlainBoot())]);
+  const known = new Set<Feature>([...readOutcomes(suite), ...(await code.featuresOfPlainBoot())]);
   const marking: Oracle = {
     ...oracle,
     async run(request, call = {}): Promise<Transcript> {

@@ -14,6 +14,8 @@ export interface Pair {
   masks?: string[];
   /** Whether a probe's answer includes its effects, as in a check. */
   hasEffects?: boolean;
+  /** Whether the runs of a campaign are to have their `marks`. */
+  isGuided?: boolean;
   call: CallOptions;
 }
 

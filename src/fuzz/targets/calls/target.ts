@@ -4,6 +4,7 @@ import { entriesOf, functionNumber, isCall, withoutOrphans, type Case, type Case
 import { keyOf, type NumberedCase, type Target } from "../../core/target.js";
 import type { TargetKind } from "../kind.js";
 import { exploreCalls } from "./explore/explorable.js";
+import { mutateTamely } from "./explore/mutate.js";
 import { checkFirstRun } from "./first-run.js";
 import { generateCase } from "./generate/generate.js";
 import { writeFinding } from "./probe/finding.js";
@@ -41,6 +42,7 @@ export function createCallsTarget(sides: Sides, areas: readonly CallArea[]): Tar
     ...{ withoutOrphans, simplerCases, featuresOf, signatureOf, suspectsOf, familiesOf, generalize },
     batchSize: sides.takesBatches ? BATCH_CASES : 1,
     generate: (seed, number) => generateCase(seed, number, areas),
+    mutate: mutateTamely,
     run: (cases) => runTogether(sides, cases),
     reproduce: (testCase, witness) => reproduce(sides, testCase, witness),
     isUnspecified: (witness) => isUnspecified(sides, witness),
@@ -57,7 +59,10 @@ async function runTogether(sides: Sides, cases: NumberedCase<Case>[]): Promise<(
   const results = new Map<NumberedCase<Case>, CaseRun | undefined>();
   for (const group of groupBy(cases, (one) => keyOf([isStandalone(one), one.case.setup])).values()) {
     const together = group.map((one) => one.case);
-    const runs = await sides.runAll(together, { isStandalone: isStandalone(group[0]!) });
+    const runs = await sides.runAll(together, {
+      isStandalone: isStandalone(group[0]!),
+      withMarks: sides.pair.isGuided,
+    });
     group.forEach((one, index) => results.set(one, runs[index]));
   }
   return cases.map((one) => results.get(one));

@@ -37,8 +37,9 @@ export function exploreCalls(reference: Reference, areas: CallArea[], functions?
         : [caseOfCalls(calls, drives && { drives })].filter(({ steps }) => steps.length > 0),
     observe: async (cases) =>
       (await runner.runMarked(cases)).map((ran, at) => {
-        if (!ran?.marks) return undefined;
-        const { steps, log, marks } = ran;
+        const marks = ran?.log.marks;
+        if (!ran || !marks) return undefined;
+        const { steps, log } = ran;
         const counted = [...log.calls].filter(
           ([index]) => !functions || (index === cases[at]!.steps.length - 1 && isAsked(steps[index]!)),
         );

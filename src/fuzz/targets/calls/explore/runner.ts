@@ -1,4 +1,3 @@
-import type { Marks } from "../../../../contract/marks.js";
 import { OracleError } from "../../../../contract/errors.js";
 import { asCaseError } from "../../../../suite/errors.js";
 import { groupBy } from "../../../../support/group-by.js";
@@ -17,7 +16,6 @@ const SWITCHES = [0x4b01, 0x55, SET_PSP];
 export interface Ran {
   steps: PlannedStep[];
   log: Log;
-  marks?: Marks;
 }
 
 /** Runs cases on the reference alone, in batches. It gives nothing for a case that does not come to its end. */
@@ -55,7 +53,7 @@ export class Runner {
     return planned.map((steps, index) => {
       const answer = answers[index];
       const log = answer && readBatchLog(answer, steps, "memory");
-      return log && { steps, log, marks: answer.marks };
+      return log && { steps, log };
     });
   }
 }

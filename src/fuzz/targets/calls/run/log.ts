@@ -6,6 +6,7 @@ import type { RegisterSet } from "../../../../contract/stop.js";
 import type { Answer } from "../../../../contract/answer.js";
 import type { BatchAnswer } from "../../../../contract/batch.js";
 import type { Damage } from "../../../../contract/effects.js";
+import type { Marks } from "../../../../contract/marks.js";
 import { asBuffer } from "../../../../support/text.js";
 import { isDosFunction, vectorOf } from "../functions.js";
 import { LOG_FILE, RECORD, REGISTERS } from "./layout.js";
@@ -24,6 +25,8 @@ export interface Log {
   calls: Map<number, LoggedCall>;
   /** What the calls printed, if that is not known call by call. */
   printed: string;
+  /** What has run, if its batch was asked for that. */
+  marks?: Marks;
 }
 
 const HEADER_BYTES = 6;
@@ -48,13 +51,15 @@ export function readConsoleLog(answer: Answer, steps: PlannedStep[]): Log | unde
 
 /** The log of a program that has come to its end in a batch. */
 export function readBatchLog(
-  { output, result }: NonNullable<BatchAnswer>,
+  { output, result, marks }: NonNullable<BatchAnswer>,
   steps: PlannedStep[],
   target: "memory" | "console",
 ): Log | undefined {
   const text = textOf(asBuffer(output));
   if (target === "console") return parsePrinted(text, steps);
-  return result.length < HEADER_BYTES ? undefined : { ...parse(asBuffer(result), steps, new Map()), printed: text };
+  return result.length < HEADER_BYTES
+    ? undefined
+    : { ...parse(asBuffer(result), steps, new Map()), printed: text, marks };
 }
 
 function parsePrinted(text: string, steps: PlannedStep[]): Log | undefined {

@@ -25,6 +25,8 @@ export interface RunOptions {
   isStandalone?: boolean;
   /** Change what must not matter: the clock, and where on the disk new files go. */
   isVaried?: boolean;
+  /** Give each run of a batch its `marks`. */
+  withMarks?: boolean;
 }
 
 interface Planned {
@@ -88,15 +90,18 @@ export class Sides {
   }
 
   async #runAll(cases: Case[], options: RunOptions): Promise<(CaseRun | undefined)[]> {
-    const { toConsole = false, isStandalone = false, isVaried = false } = options;
+    const { toConsole = false, isStandalone = false, isVaried = false, withMarks } = options;
     const planned = cases.map((each) => ({ case: each, steps: plan(each.steps) }));
-    const batched = isStandalone ? [] : await this.#batchLogs(planned, toConsole ? "console" : "memory", isVaried);
+    const batched = isStandalone
+      ? []
+      : await this.#batchLogs(planned, toConsole ? "console" : "memory", isVaried, withMarks);
     const runs: (CaseRun | undefined)[] = [];
     for (const [index, one] of planned.entries()) {
       let logs = batched[index];
+      const marks = logs && { reference: logs[0].marks, candidate: logs[1].marks };
       if (logs && !printAlike(logs)) [logs] = await this.#batchLogs([one], "console", isVaried);
       logs ??= await this.#standaloneLogs(one, toConsole, isVaried);
-      runs.push(logs && { ...one, logs, ...compareLogs(one.case, one.steps, logs, this.#hasSameDisk) });
+      runs.push(logs && { ...one, logs, marks, ...compareLogs(one.case, one.steps, logs, this.#hasSameDisk) });
     }
     return runs;
   }
@@ -109,14 +114,22 @@ export class Sides {
   }
 
   /** Gives no logs for a case that does not come to its end on both sides. */
-  async #batchLogs(cases: Planned[], target: "memory" | "console", isVaried: boolean): Promise<(Logs | undefined)[]> {
+  async #batchLogs(
+    cases: Planned[],
+    target: "memory" | "console",
+    isVaried: boolean,
+    withMarks?: boolean,
+  ): Promise<(Logs | undefined)[]> {
     const { candidate, call } = this.pair;
     if (!this.#takesBatches || !candidate.askBatch) return [];
     const [ofReference, ofCandidate] = this.#varied(requestOf(cases[0]?.case.setup, [], "memory"), isVaried);
-    const batch = batchOf(
-      cases.map(({ steps }) => steps),
-      target,
-    );
+    const batch = {
+      ...batchOf(
+        cases.map(({ steps }) => steps),
+        target,
+      ),
+      withMarks,
+    };
     const answers = await Promise.all([
       this.#askReferenceBatch(ofReference, batch),
       candidate.askBatch(ofCandidate, batch, call),
