@@ -12,6 +12,7 @@ export type { Stop } from "./contract/stop.js";
 export type {
   AssembleResult,
   Caveat,
+  Checkpoint,
   DiffResult,
   ImageInfo,
   Outcome,

@@ -96,6 +96,7 @@ function monitorActions({ input = [] }: QemuCase, disks: Disks): Action[] {
     if (action.kind === "text") return [...action.text].map(keyAction);
     if (action.kind === "key") return [keyAction(action.key)];
     if (action.kind === "eject") return [{ line: `eject floppy${FLOPPY_NUMBERS[action.drive]}`, isKey: false }];
+    if (action.kind !== "insert") throw new Error(`QEMU is given no "${action.kind}".`);
     const { path, readOnly } = disks.get(action.disk)!;
     const mode = readOnly ? "read-only" : "read-write";
     return [{ line: `change floppy${FLOPPY_NUMBERS[action.drive]} ${JSON.stringify(path)} raw ${mode}`, isKey: false }];

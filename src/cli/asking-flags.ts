@@ -21,7 +21,13 @@ export interface AskingFlags extends Omit<KeyFlags, "image"> {
   json?: boolean;
 }
 
-export type OneImageFlags = AskingFlags & { image?: string; disk?: string; stderr?: boolean };
+export type OneImageFlags = AskingFlags & {
+  image?: string;
+  disk?: string;
+  stderr?: boolean;
+  saveImage?: string;
+  force?: boolean;
+};
 
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -30,9 +36,12 @@ export function repeated(value: string, earlier: string[] = []): string[] {
 export function withImageFlag(command: Command): Command {
   const disk = new Option("--disk <file>", "boot this disk image as it is, floppy or hard disk, with no import");
   const stderr = new Option("--stderr", "send what DOS wrote to handle 2 to standard error");
+  const save = new Option("--save-image <name>", "if the run completes, store C: as a new image");
   return withKeyFlags(command, REQUEST_KEYS.image)
     .addOption(disk.argParser(once).conflicts(["image", "server"]))
-    .addOption(stderr.conflicts("json"));
+    .addOption(stderr.conflicts("json"))
+    .addOption(save.argParser(once).conflicts("server"))
+    .option("--force", "with --save-image: replace an image of that name");
 }
 
 export function withServerFlag(command: Command): Command {

@@ -1,6 +1,7 @@
 import type { Request } from "../contract/request.js";
-import type { Transcript } from "../contract/transcript.js";
+import type { Checkpoint, Transcript } from "../contract/transcript.js";
 import { onHost } from "../host/files.js";
+import { picturePath } from "../host/picture-path.js";
 import { inspectionLines } from "../report/inspection-text.js";
 import { shortPostMortem, stopLines, stopListLines } from "../report/stop-text.js";
 import { traceLines } from "../report/trace-line.js";
@@ -23,7 +24,7 @@ export function printOutput({ output, steps }: Transcript, flags: OneImageFlags)
 
 /** All that a person should know of a transcript beside its output, on standard error. */
 export function printNotes(transcript: Transcript, request: Request, flags: AskingFlags): void {
-  const { output, bootOutput, trace, inspect, postMortem, screen } = transcript;
+  const { output, bootOutput, trace, inspect, postMortem, screen, checkpoints = [] } = transcript;
   const chosenBoot = (flags.configSys ?? flags.addConfigSys ?? flags.bootFile ?? flags.bootInput) !== undefined;
   const didNotBoot = transcript.steps.length === 0;
   const lines = [
@@ -31,6 +32,9 @@ export function printNotes(transcript: Transcript, request: Request, flags: Aski
     ...section("trace", trace?.flatMap(traceLines)),
     ...section("inspect", inspect && inspectionLines(inspect)),
     ...section("stops", stopsOf(transcript)),
+    ...checkpoints.flatMap((checkpoint) =>
+      section(`checkpoint ${checkpoint.name}`, [checkpointText(checkpoint, flags)]),
+    ),
     ...section("screen", screen && [screen.lines.join("\n").trimEnd()]),
     ...(postMortem ? stopLines(postMortem, "Post-mortem") : []),
     ...[...describeUnusedInRun(request, transcript), ...warningsOf(transcript, flags)].map(
@@ -75,15 +79,24 @@ const SCREEN_ONLY = {
 const HOW_TO_KEEP = "Nothing was saved: add --out <dir>, or --json.";
 
 export async function saveFiles(
-  { files, screenshot }: Transcript,
+  { files, screenshot, checkpoints = [] }: Transcript,
   { out, screenshot: picture }: Pick<AskingFlags, "out" | "screenshot">,
 ): Promise<void> {
   if (out !== undefined) (await import("../host/out.js")).writeCollected(out, files);
-  if (picture !== undefined && screenshot) saveFile(picture, Buffer.from(screenshot.base64, "base64"));
+  if (picture === undefined) return;
+  if (screenshot) saveFile(picture, Buffer.from(screenshot.base64, "base64"));
+  for (const { name, screenshot: png } of checkpoints)
+    if (png) saveFile(picturePath(picture, name), Buffer.from(png.base64, "base64"));
 }
 
 export function saveFile(path: string, bytes: Uint8Array): void {
   onHost("write", path, () => writeFileAtomic(path, bytes));
+}
+
+function checkpointText({ name, screen, screenshot }: Checkpoint, flags: AskingFlags): string {
+  if (!screenshot) return screen.lines.join("\n").trimEnd();
+  if (flags.screenshot === undefined) return `(${SCREEN_ONLY.graphics})`;
+  return `(a graphics mode: see ${picturePath(flags.screenshot, name)})`;
 }
 
 function stopsOf({ stops }: Transcript): string[] | undefined {

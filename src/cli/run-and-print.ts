@@ -11,7 +11,7 @@ import { withWarnings } from "./with-oracle.js";
 /** Runs `subject` on one image, prints the answer and passes on the DOS exit code. `file` is where a source came from. */
 export async function runAndPrint(subject: Request, flags: OneImageFlags, file?: string): Promise<void> {
   const request = withMainFile(withKeys(subject, await requestFromFlags(flags)), file);
-  const answer = await withWarnings(flags, request, (oracle) => runOn(oracle, request, flags.disk), file);
+  const answer = await withWarnings(flags, request, (oracle) => runOn(oracle, request, flags), file);
   const transcript = withHostFile(answer, file);
   if (flags.json) {
     printJson(transcript);
@@ -19,12 +19,17 @@ export async function runAndPrint(subject: Request, flags: OneImageFlags, file?:
     printOutput(transcript, flags);
     printNotes(transcript, request, flags);
   }
+  if (flags.saveImage !== undefined && !flags.json) {
+    const fact = transcript.outcome === "completed" ? "is saved" : "was not saved, since the run did not complete";
+    process.stderr.write(`dos-oracle: the image "${flags.saveImage}" ${fact}.\n`);
+  }
   await saveFiles(transcript, flags);
   process.exitCode = transcript.outcome === "completed" ? (transcript.exitCode ?? 0) : EXIT.notCompleted;
 }
 
 /** `--disk` and `--server` exclude each other. */
-async function runOn(oracle: Oracle, request: Request, diskFile: string | undefined): Promise<Transcript> {
-  if (diskFile === undefined) return oracle.run(request);
-  return oracle.run(request, { disk: await (oracle as LocalOracle).images.prepare([diskFile], { asItIs: true }) });
+async function runOn(oracle: Oracle, request: Request, flags: OneImageFlags): Promise<Transcript> {
+  const { disk: file, saveImage, force } = flags;
+  const disk = file === undefined ? undefined : await (oracle as LocalOracle).images.prepare([file], { asItIs: true });
+  return oracle.run(request, { disk, saveImage, force });
 }

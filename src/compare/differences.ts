@@ -3,7 +3,7 @@ import type { Pair } from "../calls/compare.js";
 import type { Answer } from "../contract/answer.js";
 import { collectedName, type EffectDifference } from "../contract/effects.js";
 import { TABLE_NAMES, type Table, type TableName } from "../contract/inspection.js";
-import type { Screen, Step, Transcript } from "../contract/transcript.js";
+import type { Checkpoint, Screen, Step, Transcript } from "../contract/transcript.js";
 import { compareEffects, newDamage } from "./effects.js";
 
 export type StepEnd = Answer["steps"][number] & Partial<Step>;
@@ -21,6 +21,7 @@ export type Difference =
   | { kind: "step"; index: number; values: Pair<StepEnd | undefined> }
   | { kind: "file"; path: string; values: Pair<Uint8Array | undefined> }
   | { kind: "screen"; values: Pair<Screen | undefined> }
+  | { kind: "checkpoint"; name: string; values: Pair<Checkpoint | undefined> }
   | { kind: "table"; name: TableName; values: Pair<Table | undefined> }
   | EffectDifference;
 
@@ -30,6 +31,10 @@ export function findDifferences(a: DetailedAnswer, b: DetailedAnswer): Differenc
   const differences: Difference[] = [];
   if (a.outcome !== b.outcome)
     differences.push({ kind: "outcome", values: both(({ outcome, detail }) => ({ outcome, detail })) });
+  for (const name of new Set(both(({ checkpoints = [] }) => checkpoints.map((each) => each.name)).flat())) {
+    const values = both(({ checkpoints }) => checkpoints?.find((each) => each.name === name));
+    if (!isDeepStrictEqual(...values)) differences.push({ kind: "checkpoint", name, values });
+  }
   if (a.outputBase64 !== b.outputBase64)
     differences.push({ kind: "output", values: both(({ outputBase64 }) => Buffer.from(outputBase64, "base64")) });
   const effects = compareEffects(a, b);

@@ -1,6 +1,6 @@
 import type { Pair } from "../calls/compare.js";
 import type { OracleError } from "../contract/errors.js";
-import type { Caveat, Provenance } from "../contract/transcript.js";
+import type { Caveat, Provenance, Screen } from "../contract/transcript.js";
 import type { Cause } from "./cause.js";
 import type { DetailedAnswer, Difference } from "./differences.js";
 import type { Shortfall } from "./requirement.js";
@@ -12,6 +12,8 @@ export type RecordingProblem = {
 } & (
   | { problem: "unreadable"; error: string }
   | { problem: "missing" | "edited" | "other-answer" }
+  /** The files that are not the pictures of its checkpoints. */
+  | { problem: "pictures"; pictures: string[] }
   /** `converted` names the `incbin` files whose line ends are all that has changed. */
   | { problem: "case-changed"; converted: string[] }
   | { problem: "other-image" | "other-machine"; provenances: Pair<Provenance> }
@@ -34,7 +36,7 @@ export type FailureFacts =
   | ({ about: "recording" } & RecordingProblem)
   | { about: "case"; error: OracleError }
   /** `name` is the case's path in the suite, less the extension. */
-  | { about: "shortfall"; side: Side; shortfall: Shortfall; name: string; outputBase64: string }
+  | { about: "shortfall"; side: Side; shortfall: Shortfall; name: string; outputBase64: string; screen?: Screen }
   /** With these, no PC need give the reference's answer. */
   | { about: "caveats"; caveats: Caveat[] }
   /** They leave nothing of the reference's answer to compare. */

@@ -13,24 +13,26 @@ export function maskAnswers([a, b]: Pair<DetailedAnswer>, masks: string[]): Pair
 
 /** Whether the masks cover all that an answer says. Its effects count only if it has no other text. */
 export function leavesNothing(answer: DetailedAnswer, masks: string[]): boolean {
-  if (masks.length === 0 || answer.inspect) return false;
+  if (masks.length === 0 || answer.inspect || answer.checkpoints?.some(({ screenshot }) => screenshot)) return false;
   const [before, after] = [textsOf(answer), textsOf(maskAnswer(answer, answer, masks))];
   const part = /\S/.test(before.recorded) ? "recorded" : "effects";
   const left = after[part].replaceAll(PLACEHOLDER, "");
   return [/\S/, /[\p{L}\p{N}]/u].some((sign) => sign.test(before[part]) && !sign.test(left));
 }
 
-function textsOf({ outputBase64, files, screen, effects }: DetailedAnswer): Record<"recorded" | "effects", string> {
+function textsOf(answer: DetailedAnswer): Record<"recorded" | "effects", string> {
+  const { outputBase64, files, screen, checkpoints = [], effects } = answer;
+  const rows = [screen, ...checkpoints.map((each) => each.screen)].flatMap((each) => each?.lines ?? []);
   const contents = (list: { base64?: string }[]): string[] =>
     list.map(({ base64 = "" }) => decodeCp437(Buffer.from(base64, "base64")));
   return {
-    recorded: [...contents([{ base64: outputBase64 }, ...Object.values(files)]), ...(screen?.lines ?? [])].join("\n"),
+    recorded: [...contents([{ base64: outputBase64 }, ...Object.values(files)]), ...rows].join("\n"),
     effects: [...contents(effects?.files ?? []), ...(effects?.screen?.only ?? [])].join("\n"),
   };
 }
 
 function maskAnswer(answer: DetailedAnswer, other: DetailedAnswer, masks: string[]): DetailedAnswer {
-  const { outputBase64, files, screen, calls, effects } = answer;
+  const { outputBase64, files, screen, checkpoints, calls, effects } = answer;
   const output = maskText(decodeCp437(Buffer.from(outputBase64, "base64")), masks);
   const collected = Object.entries(files).map(([path, { base64 }]) => [
     path,
@@ -41,6 +43,9 @@ function maskAnswer(answer: DetailedAnswer, other: DetailedAnswer, masks: string
     outputBase64: bytesOf(output).toString("base64"),
     files: Object.fromEntries(collected),
     ...(screen && { screen: maskScreen(screen, masks) }),
+    ...(checkpoints && {
+      checkpoints: checkpoints.map((each) => ({ ...each, screen: maskScreen(each.screen, masks) })),
+    }),
     ...(calls && { calls: calls.map((call) => ({ ...call, outputBefore: output.offsetOf(call.outputBefore) })) }),
     ...(effects && { effects: maskEffects(effects, [changesOf(answer), changesOf(other)], masks) }),
   };

@@ -40,6 +40,10 @@ export interface CallOptions {
   overlay?: string;
   /** A disk from `images.prepare`, asked in place of `request.image`. Local oracles only. */
   disk?: BootDisk;
+  /** If the run completes, C: is stored as a new image of this name. Local oracles only. */
+  saveImage?: string;
+  /** With `saveImage`: replace an image of that name. */
+  force?: boolean;
   /** For an experiment, whose transcript is no answer of DOS's: other results for some calls. Local oracles only. */
   substitutes?: Substitute[];
   /** For an experiment as well: a jump of the system that goes only one way. Local oracles only. */

@@ -53,6 +53,12 @@ export const screenSchema = z.object({
   cursor: z.object({ row: z.int(), column: z.int() }).describe("Counted from 0."),
 });
 
+export const checkpointSchema = z.object({
+  name: z.string(),
+  screen: screenSchema,
+  screenshot: bytes.optional().describe("A PNG, in a graphics mode."),
+});
+
 export const caveatSchema = z.object({ code: z.string(), message: z.string() });
 
 export const provenanceSchema = z.object({
@@ -75,6 +81,7 @@ export const transcriptSchema = z.object({
   outputBase64: z.string().describe("The same, as exact bytes."),
   exitCode: z.int().nullable().describe("The last step's."),
   steps: z.array(stepSchema).describe("One per command started."),
+  elapsedMs: z.int().describe("The emulated time that the commands took, waits included. It is no part of the digest."),
   bootOutput: z.string().describe("What DOS printed while it booted."),
   files: z.record(z.string(), bytes).describe("Collected files, by upper-case path relative to C:\\."),
   filesRead: z
@@ -99,7 +106,11 @@ export const transcriptSchema = z.object({
   effects: effectsSchema.optional().describe("With debug.effects: what the steps did beside their output."),
   stops: z.array(stopSchema).optional().describe("Of debug, in the order in which they happened."),
   postMortem: stopSchema.optional().describe("The place where a run first went wrong."),
-  screen: screenSchema.optional(),
+  checkpoints: z
+    .array(checkpointSchema)
+    .optional()
+    .describe("The screen at each checkpoint of input that was reached."),
+  screen: screenSchema.optional().describe("With screen, or if a waitFor of input was never met."),
   screenOnly: z
     .array(z.string())
     .optional()
@@ -140,6 +151,7 @@ export const imageInfoSchema = z.object({
   imageSha256: z.string(),
   bytes: z.int().describe("The size of its hard disk."),
   builtIn: z.boolean(),
+  savedFrom: provenanceSchema.optional().describe("The run after which it was saved, if it was not imported."),
   freeMemoryBytes: z
     .int()
     .optional()
@@ -152,6 +164,7 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 export type Step = z.infer<typeof stepSchema>;
 export type TraceEntry = z.infer<typeof traceEntrySchema>;
 export type Screen = z.infer<typeof screenSchema>;
+export type Checkpoint = z.infer<typeof checkpointSchema>;
 export type Caveat = z.infer<typeof caveatSchema>;
 export type Provenance = z.infer<typeof provenanceSchema>;
 export type Transcript = z.infer<typeof transcriptSchema>;

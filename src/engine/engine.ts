@@ -13,6 +13,7 @@ import type { Instrument } from "../session/events.js";
 import { MAX_COM_BYTES } from "../session/launch/executable.js";
 import { launch } from "../session/launch/index.js";
 import type { LaunchContext } from "../session/launch/launcher.js";
+import type { DiskChanges } from "../machine/drives/hard-disk.js";
 import { Machine, type MachineOptions } from "../machine/machine.js";
 import { sha256OfJson } from "../support/hash.js";
 import type * as Marking from "./marking.js";
@@ -27,6 +28,9 @@ import { programCache } from "./program-cache.js";
 import { Snapshots, openSnapshotCache, type SnapshotCache } from "./snapshots/snapshots.js";
 
 type Launch = (instruments: Instrument[]) => Attempt;
+
+/** A transcript, with what was wanted beside it. */
+export type RunResult = Transcript & { marks?: Marks; diskChanges?: DiskChanges };
 
 export interface EngineOptions extends MachineOptions {
   cache: string;
@@ -54,12 +58,7 @@ export class Engine {
   }
 
   /** `guard` is called often, and throws to abandon the call. `sources` are those of the job's files. */
-  async run(
-    job: Job,
-    guard: () => void,
-    sources: OwnSource[] = [],
-    wanted?: MarkOptions,
-  ): Promise<Transcript & { marks?: Marks }> {
+  async run(job: Job, guard: () => void, sources: OwnSource[] = [], wanted?: MarkOptions): Promise<RunResult> {
     // A detailed trace names lines. To ask for them now saves a second run of NASM.
     const withLines = selectionOf(job.request) && { listing: true, map: true };
     const assembled = job.source && (await this.assemble({ ...job.source, ...withLines }));
@@ -69,7 +68,12 @@ export class Engine {
       const pc = await buildPc(job, image, guard);
       const machine = (this.#machine ??= new Machine(this.#options));
       const forcing = job.forced ? [(await import("./forcing.js")).forcing(machine, job.forced)] : [];
-      const run: Launch = (instruments) => this.#launch(machine, { ...job, request }, pc, [...instruments, ...forcing]);
+      let diskChanges: DiskChanges | undefined;
+      const run: Launch = (instruments) => {
+        const attempt = this.#launch(machine, { ...job, request }, pc, [...instruments, ...forcing]);
+        if (job.keepsDisk && !attempt.verdict) diskChanges ??= machine.drives.hardDisks.C.save();
+        return attempt;
+      };
       const disk = { image: { ...pc.bootDisk, write() {} }, bootFiles: job.bootFiles.list };
       const marked =
         wanted && new (this.#marking ??= await import("./marking.js")).MarkedRun(machine, disk, wanted, run);
@@ -92,7 +96,14 @@ export class Engine {
         requestSha256: job.requestSha256,
       };
       const marks = marked && { marks: marked.finish(guard) };
-      return { format: 1, ...reply, provenance, digest: sha256OfJson(answerOf(reply)), ...marks };
+      return {
+        format: 1,
+        ...reply,
+        provenance,
+        digest: sha256OfJson(answerOf(reply)),
+        ...marks,
+        ...(diskChanges && { diskChanges }),
+      };
     } finally {
       image.close();
     }
@@ -119,6 +130,8 @@ export class Engine {
       const { reply, verdict } = launch({
         ...context,
         instruments: watch ? [...instruments, watch.instrument] : instruments,
+        // An instrument must see the whole run.
+        ...(instruments.length === 0 && job.request.input.length > 0 && { bookmarks: snapshots.bookmarks() }),
       });
       return { reply: { ...reply, ...watch?.report() }, verdict, failedBoot: snapshots.failure };
     });
@@ -138,6 +151,7 @@ export class Engine {
       request: job.request,
       files: job.files,
       clock: job.clock,
+      keepsDisk: job.keepsDisk,
       instruments: [],
       hasVolume: () => volumeOf({ ...pc.bootDisk, write() {} }) !== undefined,
       powerOn: (edit) => snapshots.powerOn(edit),

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Assembled } from "../assembler/index.js";
 import type { Substitute } from "../contract/call.js";
 import { debugSwitches, type Scope } from "../contract/debug-options.js";
+import { isScriptStep } from "../contract/input.js";
 import type { AssembleRequest, CheckedRequest } from "../contract/request.js";
 import { MAIN_FILE } from "../contract/sources.js";
 import type { Stop } from "../contract/stop.js";
@@ -59,7 +60,7 @@ export async function runWithReplay(runnable: Runnable): Promise<Reply> {
 
   const stops = stopsOf(request);
   const hasClobbers = selection && reply.trace?.some(({ clobbered }) => clobbered);
-  const isWrong = request.debug?.postMortem !== false && (verdict || reply.steps.some(({ exception }) => exception));
+  const isWrong = needsPostMortem(request, attempt);
   if (!isWrong && !stops && !hasClobbers) return reply;
 
   const names = [given, sources.filter(({ file }) => file !== MAIN_FILE)];
@@ -86,6 +87,15 @@ export async function runWithReplay(runnable: Runnable): Promise<Reply> {
   const postMortem = examineFailure(replayable, { ...reply, end, program: request.program });
   if (failedBoot) bootPostMortems.set(failedBoot, { names, postMortem: structuredClone(postMortem) });
   return withPostMortem(postMortem);
+}
+
+/** A script that is being written stops short as a rule, and a replay would take as long as all of it. */
+function needsPostMortem({ debug, input }: CheckedRequest, { reply, verdict }: Attempt): boolean {
+  if (debug?.postMortem === false) return false;
+  if (reply.steps.some(({ exception }) => exception)) return !verdict?.unmetWait?.hasEnded;
+  if (!verdict || verdict.unmetWait?.hasEnded) return false;
+  const isCutOff = verdict.outcome === "timeout" || verdict.outcome === "waiting-for-input";
+  return debug?.postMortem === true || !isCutOff || !input.some(isScriptStep);
 }
 
 /** Gives `debug` if it asks for stops. An empty one asks for the stop at the end, and one of switches alone for none. */

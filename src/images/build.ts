@@ -1,6 +1,7 @@
 import type { BlockSource } from "../contract/block.js";
 import { OracleError, invalidImage, tooLarge } from "../contract/errors.js";
 import type { ImportOptions } from "../contract/oracle.js";
+import type { Provenance } from "../contract/transcript.js";
 import { ContainerError } from "../disk/containers/container.js";
 import { FatDamage } from "../disk/fat/layout.js";
 import { adoptUnknownDisk } from "../disk/hard-disk.js";
@@ -29,6 +30,8 @@ export interface GivenDisk {
 export interface BuiltImage extends BuiltDisk {
   imageSha256: string;
   isFloppy?: boolean;
+  /** The run after which it was saved. */
+  savedFrom?: Provenance;
   /** The reason why it will probably not boot, for the error if it does not. */
   doubt?: string;
   /** Why it cannot boot, and what to do instead. */

@@ -26,10 +26,14 @@ export async function importImage(
 }
 
 function doesNotBoot(files: string[], { doubt }: BuiltImage, boot: { cause: string; screen: string[] }): OracleError {
-  const screen = boot.screen.map((line) => line.trimEnd()).filter((line) => line !== "");
   const advice = doubt ?? "If a start-up file is in the way, replace it with --config-sys or --autoexec.";
-  const shown = screen.length > 0 ? ["Its screen:", ...screen.map((line) => `  | ${line}`)] : ["Its screen was empty."];
   return invalidImage(
-    `${files.join(", ")} did not boot to a prompt, and nothing was stored. ${boot.cause} ${advice} ${shown.join("\n")}`,
+    `${files.join(", ")} did not boot to a prompt, and nothing was stored. ${boot.cause} ${advice} ${screenReport(boot.screen)}`,
   );
+}
+
+/** The screen of a boot that failed, for an error. */
+export function screenReport(screen: string[]): string {
+  const lines = screen.map((line) => line.trimEnd()).filter((line) => line !== "");
+  return lines.length > 0 ? ["Its screen:", ...lines.map((line) => `  | ${line}`)].join("\n") : "Its screen was empty.";
 }

@@ -5,6 +5,7 @@ import type { ImageInfo } from "../contract/transcript.js";
 import { checkDiskFile, openDiskFile } from "../disk/disk-file.js";
 import { diskBytes } from "../disk/geometry.js";
 import type { Directories } from "../support/paths.js";
+import type { DiskAfterRun } from "./save.js";
 import { BUILT_IN, StoreFolder } from "./store/store-folder.js";
 
 export interface Store extends ImageStore {
@@ -16,14 +17,17 @@ export interface Store extends ImageStore {
   names(): string[];
   /** Reads an image's whole disk, and throws unless it has its hash. */
   verify(name: string): void;
+  /** Refuses a name that cannot be given, or else gives the function that saves a disk under it. */
+  prepareSave(name: string, force?: boolean): Promise<(run: DiskAfterRun) => Promise<void>>;
 }
 
 /** Opens the image store without touching the disk. The code of import, export and fetch is loaded on first use. */
 export function openStore({ store, cache }: Directories): Store {
   const folder = new StoreFolder(store);
   const show = (name: string): ImageInfo => {
-    const { version, imageSha256, geometry } = folder.record(name);
-    return { name, version, imageSha256, bytes: diskBytes(geometry), builtIn: name === BUILT_IN.name };
+    const { version, imageSha256, geometry, savedFrom } = folder.record(name);
+    const builtIn = name === BUILT_IN.name;
+    return { name, version, imageSha256, bytes: diskBytes(geometry), builtIn, ...(savedFrom && { savedFrom }) };
   };
   const problemWith = (name: string): string | undefined => {
     try {
@@ -59,6 +63,10 @@ export function openStore({ store, cache }: Directories): Store {
     async fetch(name, options = {}) {
       await (await import("./fetch.js")).fetchImage(folder, name, options);
       return show(name);
+    },
+    async prepareSave(name, force) {
+      (await import("./store/changes.js")).checkReplaceable(folder, name, force);
+      return async (run) => (await import("./save.js")).saveImage(folder, name, run, force);
     },
     remove: async (name) => (await import("./store/changes.js")).removeImage(folder, name),
     export: async (name, file, options) =>

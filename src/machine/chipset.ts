@@ -1,3 +1,4 @@
+import type { MouseMove } from "../contract/script-items.js";
 import type { Caveat } from "../contract/transcript.js";
 import { DEVICE_CAVEATS, type DeviceCaveat } from "./devices/caveats.js";
 import { OPEN_BUS, type Wire, type PortDevice } from "./devices/device.js";
@@ -16,6 +17,9 @@ import type { Bus, GuestMemory, Ports, Width } from "./v86/index.js";
 
 const IRQ = { timer: 0, keyboard: 1, serial: 4, floppy: 6, parallel: 7, rtc: 8, mouse: 12 };
 const COPROCESSOR_PORT = 0xf0;
+/** Those of the interrupt controllers, the keyboard controller and A20, which change only with an interrupt or a write. */
+const STEADY_PORTS = [0x20, 0x21, 0xa0, 0xa1, 0x60, 0x64, 0x92];
+const TIMER_PORTS = [0x40, 0x43];
 const POWER_ON_DATE = new Date(Date.UTC(1992, 0, 1));
 
 export interface ChipsetEvents {
@@ -40,6 +44,8 @@ export class Chipset implements Ports {
   readonly raster: Raster;
   /** That of every device. */
   readonly state: object[] = [];
+  /** How often the guest has used the ports that a loop may use while it only waits. No snapshot holds it. */
+  readonly accesses = { steady: 0, timer: 0 };
   readonly #pic: Pic;
   readonly #systemPort: SystemPort;
   readonly #bus: Bus;
@@ -127,6 +133,16 @@ export class Chipset implements Ports {
     return this.keyboard.isBusy || this.#pic.isInService(IRQ.keyboard);
   }
 
+  /** Gives the milliseconds that the mouse takes to report it. */
+  moveMouse(move: MouseMove): number {
+    if (!this.keyboard.mouse.isInUse) {
+      const message =
+        'The mouse of "input" moved while no driver had turned it on. Load one first, and put a wait before the move.';
+      this.#events.onCaveat({ code: "mouse-unused", message });
+    }
+    return this.keyboard.moveMouse(move);
+  }
+
   /** While one is pending: its handler runs next, and returns to where the processor is, with interrupts on. */
   admitInterrupt(): void {
     this.#bus.admitInterrupt();
@@ -168,6 +184,7 @@ export class Chipset implements Ports {
   /** An access that is too wide for its device is made in halves, as on the ISA bus. */
   read(port: number, width: Width): number {
     const device = this.#byPort.get(port);
+    if (width === 1 && device) this.#count(port);
     if (width === 1) return device ? device.read(port) : (this.#bus.read(port, 1) ?? OPEN_BUS);
     const half = (width / 2) as Width;
     return this.#bus.read(port, width) ?? this.read(port, half) | (this.read(port + half, half) << (8 * half));
@@ -175,11 +192,17 @@ export class Chipset implements Ports {
 
   write(port: number, width: Width, value: number): void {
     const device = this.#byPort.get(port);
+    if (width === 1 && device) this.#count(port);
     if (width === 1 && device) return device.write(port, value);
     if (this.#bus.write(port, width, value) || width === 1) return;
     const half = (width / 2) as Width;
     this.write(port, half, value & ((1 << (8 * half)) - 1));
     this.write(port + half, half, value >>> (8 * half));
+  }
+
+  #count(port: number): void {
+    if (STEADY_PORTS.includes(port)) this.accesses.steady++;
+    else if (TIMER_PORTS.includes(port)) this.accesses.timer++;
   }
 
   #attach(devices: PortDevice[]): void {

@@ -26,6 +26,11 @@ export class Clock {
     return this.instructions / INSTRUCTIONS_PER_MS;
   }
 
+  /** Whether a run until this time would be over. */
+  hasReached(ms: number): boolean {
+    return this.instructions >= Math.ceil(ms * INSTRUCTIONS_PER_MS);
+  }
+
   /** The shortest period at which the guest has asked for interrupts, in milliseconds. */
   get fastestPeriod(): number {
     return Math.min(this.#chipset.pit.period, this.#chipset.rtc.period);

@@ -4,6 +4,11 @@ import type { Core } from "./v86/index.js";
 const PAUSE = { first: 1_000_000, shortest: 4000, longest: 16_000_000 };
 const LONGEST_ROUND = 3000;
 
+export interface IdleSchedule {
+  pause: number;
+  nextLook: number;
+}
+
 /**
  * Finds loops that change nothing: `jmp $`, a fault that returns to itself, a wait for a key or the next tick. Once a
  * round has left the processor and the memory just as they were, and touched no device, every round up to the next
@@ -32,6 +37,16 @@ export class IdleLoops {
     this.#nextLook = now + PAUSE.first;
   }
 
+  save(): IdleSchedule {
+    return { pause: this.#pause, nextLook: this.#nextLook };
+  }
+
+  /** A look that had begun starts again. */
+  restore(schedule: IdleSchedule): void {
+    this.#mark = undefined;
+    ({ pause: this.#pause, nextLook: this.#nextLook } = schedule);
+  }
+
   /** The instruction count at which `skippable` wants to be called next. */
   nextCall(now: number): number {
     const mark = this.#mark;
@@ -51,7 +66,7 @@ export class IdleLoops {
     if (mark.round === undefined) {
       if (now === mark.at || ip !== mark.ip || !mark.registers.equals(this.#core.generalRegisters)) return 0;
       this.#mark = { ...mark, at: now, round: now - mark.at };
-      this.#remember();
+      this.#copy = copyOf(this.#core.stateViews(), this.#copy);
       return 0;
     }
     if (now < mark.at + mark.round) return 0;
@@ -69,16 +84,20 @@ export class IdleLoops {
     return 0;
   }
 
-  #remember(): void {
-    const parts = this.#core.stateViews();
-    const length = parts.reduce((sum, part) => sum + part.length, 0);
-    const copy = (this.#copy = this.#copy?.length === length ? this.#copy : Buffer.allocUnsafe(length));
-    parts.reduce((at, part) => at + part.copy(copy, at), 0);
-  }
-
   #isUnchanged(): boolean {
-    let at = 0;
-    const isSame = (part: Buffer): boolean => this.#copy?.subarray(at, (at += part.length)).equals(part) ?? false;
-    return !this.#core.isIrqWanted && this.#core.stateViews().every(isSame);
+    return !this.#core.isIrqWanted && isCopyOf(this.#core.stateViews(), this.#copy!);
   }
+}
+
+/** The parts one after another, in `spare` if that has the right length. */
+export function copyOf(parts: Buffer[], spare: Buffer | undefined): Buffer {
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const copy = spare?.length === length ? spare : Buffer.allocUnsafe(length);
+  parts.reduce((at, part) => at + part.copy(copy, at), 0);
+  return copy;
+}
+
+export function isCopyOf(parts: Buffer[], copy: Buffer): boolean {
+  let at = 0;
+  return parts.every((part) => copy.subarray(at, (at += part.length)).equals(part));
 }

@@ -10,6 +10,14 @@ const SHORTEST_TIMER_MS = 25;
 /** Code that keeps changing itself is compiled again and again, which costs more than it gains. */
 const BUDGET = { bytes: 1024 * 1024, bytesPerInstruction: 0.01 };
 
+export interface JitState {
+  events: number;
+  compiledBytes: number;
+  began: number;
+  windowEnd: number;
+  quietWindows: number;
+}
+
 /**
  * Decides when v86 may compile. That depends only on what the guest has executed, so a run repeats.
  * Compiling pays only for long computation: DOS keeps its data beside its code, and each write discards the page.
@@ -38,6 +46,16 @@ export class Jit {
     this.#began = this.#clock.instructions;
     this.#windowEnd = this.#clock.instructions + WINDOW_INSTRUCTIONS;
     this.isOn = false;
+  }
+
+  save(): JitState {
+    const { events, compiledBytes } = this;
+    return { events, compiledBytes, began: this.#began, windowEnd: this.#windowEnd, quietWindows: this.#quietWindows };
+  }
+
+  restore(state: JitState): void {
+    ({ events: this.events, compiledBytes: this.compiledBytes, began: this.#began } = state);
+    ({ windowEnd: this.#windowEnd, quietWindows: this.#quietWindows } = state);
   }
 
   /** Between slices. A guest that `hasFaulted` is likely to be running through data, which compiles to huge modules. */

@@ -41,10 +41,14 @@ const NAMES_OF_CHARACTERS: Record<string, KeyName> = {
   " ": "Space",
 };
 
-/** Presses a key of the keyboard, and gives the number of codes that it sends. */
-export function pressKey({ chipset, memory }: Pick<BiosCall, "chipset" | "memory">, key: Key): number {
+/** Presses a key of the keyboard, and gives the number of codes that it sends. One that `isHeld` stays down until it is released. */
+export function pressKey(
+  { chipset, memory }: Pick<BiosCall, "chipset" | "memory">,
+  key: Key,
+  { isHeld = false } = {},
+): number {
   const keystroke = keystrokeOf(key, memory.byte(BDA.shiftFlags));
-  chipset.keyboard.press(keystroke);
+  chipset.keyboard.press(keystroke, isHeld);
   return keystroke.down.length + keystroke.up.length;
 }
 

@@ -20,7 +20,7 @@ import { Drives } from "./drives/drives.js";
 import { GuestMemory } from "./memory.js";
 import { Processor, type ProcessorOptions, type StopReason } from "./processor.js";
 import { Registers, linear } from "./registers.js";
-import type { MachineSnapshot, SnapshotStore } from "./snapshot.js";
+import type { MachineSnapshot, RunningSnapshot, SnapshotStore } from "./snapshot.js";
 import { Board, DiskControllers, VideoCard, asV86Buffer } from "./v86/index.js";
 
 export { compileScript } from "./v86/index.js";
@@ -76,6 +76,7 @@ export class Machine {
   readonly #poweredOff: MachineSnapshot;
   #started: { key: string; snapshot: MachineSnapshot } | undefined;
   #isPaused = false;
+  #untilMs = 0;
 
   constructor({ shortcuts = true, ...options }: MachineOptions = {}) {
     const buffer = asV86Buffer(this.drives.guestDevice("C"));
@@ -128,6 +129,7 @@ export class Machine {
 
   /** Runs until `pause`, until the clock reads `untilMs`, or until the guest can go no further. */
   run(untilMs: number): Exclude<StopReason, "breakpoint"> | "no-boot" {
+    this.#untilMs = untilMs;
     for (let isArriving = this.#isPaused; ; isArriving = true) {
       this.#isPaused = false;
       const address = this.registers.linearIp;
@@ -148,7 +150,7 @@ export class Machine {
         if (vector !== undefined && isUntouched) this.#serve(vector);
         if (address === KEYBOARD_IRQ_ENTRY && isUntouched) enterAltKeypad(this);
       }
-      const stop = this.processor.run(untilMs);
+      const stop = this.processor.run(this.#untilMs);
       this.processor.stepper?.beforeHost();
       if ((stop === "reset" || stop === "triple-fault") && resumeAfterReset(this)) this.processor.endReset();
       else if (stop !== "breakpoint") return stop;
@@ -160,6 +162,11 @@ export class Machine {
   pause(): void {
     this.#isPaused = true;
     this.processor.pause();
+  }
+
+  /** For the observer: the current `run` ends as if its time were up, once the call at hand has been served. */
+  cutShort(): void {
+    this.#untilMs = 0;
   }
 
   /** For the observer: the guest has done something that counts, so the loop that it is in must not be skipped. */
@@ -190,6 +197,25 @@ export class Machine {
     this.#board.restore(snapshot, this.processor.isBroken);
     this.drives.restore(snapshot.drives, description);
     this.#settle();
+  }
+
+  /** Between runs: drops what no snapshot can hold, such as compiled code, which the guest could tell by the clock. */
+  dropCaches(): void {
+    const pace = this.processor.savePace();
+    this.#board.dropCaches();
+    this.processor.restorePace(pace);
+  }
+
+  /** Just after `dropCaches`. It changes nothing in how the run goes on. */
+  saveRunning(): RunningSnapshot {
+    const pace = this.processor.savePace();
+    return { ...this.#board.save({ isRunning: true }), drives: this.drives.save(), pace, isPaused: this.#isPaused };
+  }
+
+  restoreRunning(snapshot: RunningSnapshot, description: MachineDescription): void {
+    this.restore(snapshot, description);
+    this.processor.restorePace(snapshot.pace);
+    this.#isPaused = snapshot.isPaused;
   }
 
   #serviceAt(address: number): number | undefined {

@@ -2,11 +2,13 @@ import { OracleError } from "../contract/errors.js";
 import type { Caveat } from "../contract/transcript.js";
 import { Chipset } from "./chipset.js";
 import { Clock, INSTRUCTIONS_PER_MS } from "./clock.js";
+import { Doze } from "./doze.js";
 import { GAPS, type Gap } from "./gaps.js";
 import { IdleLoops } from "./idle.js";
 import { Jit } from "./jit.js";
 import { runSystemCall } from "./protection/index.js";
 import { RetraceWaits } from "./retrace-waits.js";
+import type { Pace } from "./snapshot.js";
 import { Tracepoints } from "./tracepoints.js";
 import {
   Bus,
@@ -52,6 +54,8 @@ export interface ProcessorOptions {
 }
 
 const LONGEST_SLICE = 1_000_000;
+/** What the host spends between two slices, in instructions. */
+const SLICE_COST = 100;
 const COPROCESSOR_IRQ = 13;
 const DEFAULT_VECTORS = [0x21, 0x29];
 
@@ -62,11 +66,14 @@ export class Processor {
   readonly chipset: Chipset;
   readonly jit: Jit;
   readonly idle: IdleLoops;
+  readonly doze: Doze;
   readonly tracepoints: Tracepoints;
   readonly marks: CodeMarks;
   readonly state = { random: 0x1992, caveats: [] as Caveat[] };
   /** Called between slices. It throws to abandon the run. */
   guard: () => void = () => {};
+  /** About how much the host has done, in instructions. What was skipped does not count. */
+  work = 0;
   /** Whether something was thrown through v86, which then needs a thorough restore. */
   isBroken = false;
   /** Is asked before an exception is delivered. One that is routine is not kept for `takeException`. No snapshot holds it. */
@@ -145,6 +152,11 @@ export class Processor {
     this.clock = new Clock(bus, this.chipset);
     this.jit = new Jit(this.#compiler, this.clock, jit);
     this.idle = new IdleLoops(this.#core);
+    const { accesses } = this.chipset;
+    this.doze = new Doze(this.#core, () => ({
+      effects: this.idle.effects - accesses.steady - accesses.timer,
+      timerReads: accesses.timer,
+    }));
     this.#retraceWaits = new RetraceWaits(
       this.chipset.raster,
       new GuestMemory(this.emulator),
@@ -182,7 +194,7 @@ export class Processor {
 
   /** Runs to the next breakpoint, or until the clock reads `untilMs`. */
   run(untilMs: number): StopReason {
-    const { clock, jit, idle } = this;
+    const { clock, jit, idle, doze } = this;
     const core = this.#core;
     const end = Math.ceil(untilMs * INSTRUCTIONS_PER_MS);
     this.#isPaused = false;
@@ -192,18 +204,20 @@ export class Processor {
       if (now >= end) return "time";
       if (now >= this.#timersDue) {
         this.guard();
+        doze.wake();
         this.#timersDue = Math.min(clock.runTimers(), now + LONGEST_SLICE);
       }
       if (this.#isPaused) return "paused";
       jit.update(core.hasException || this.#hadRoutineException);
       const sliceEnd = Math.min(end, this.#timersDue);
-      const skipped = core.isHalted || !this.#skipsIdling ? 0 : this.#skippable(now, sliceEnd - now);
+      const skipped = core.isHalted ? 0 : this.#skippable(now, sliceEnd - now);
       if (skipped > 0) {
         clock.advance(skipped);
         continue;
       }
-      const look = this.#skipsIdling ? Math.max(idle.nextCall(now), now + 1) : Infinity;
-      const reason = this.#runSlice(Math.min(sliceEnd, look) - now);
+      const look = doze.isAllowed ? doze.nextCall : this.#skipsIdling ? idle.nextCall(now) : Infinity;
+      const reason = this.#runSlice(Math.min(sliceEnd, Math.max(look, now + 1)) - now);
+      this.work += clock.instructions - now + SLICE_COST;
       if (this.#isReset) return "reset";
       if (reason === STOP.BREAKPOINT) return "breakpoint";
       if (reason === STOP.TRIPLE_FAULT) return "triple-fault";
@@ -238,11 +252,22 @@ export class Processor {
   settle(): void {
     for (const address of this.#breakpoints.keys()) this.#core.setBreakpoint(address, false);
     this.#breakpoints.clear();
-    this.#timersDue = 0;
-    this.#isReset = this.isBroken = this.#hadRoutineException = false;
-    this.jit.reset();
-    this.#retraceWaits.reset();
-    this.idle.reset(this.clock.instructions);
+    this.#isReset = this.isBroken = false;
+    this.#forgetPace();
+  }
+
+  /** A module that v86 has begun to compile is finished, so that its code can be dropped. */
+  savePace(): Pace {
+    this.#compiler.install();
+    return { jit: this.jit.save(), idle: this.idle.save(), hadRoutineException: this.#hadRoutineException };
+  }
+
+  /** Like `settle`, but it goes on at this pace, and keeps its breakpoints. */
+  restorePace({ jit, idle, hadRoutineException }: Pace): void {
+    this.#forgetPace();
+    this.jit.restore(jit);
+    this.idle.restore(idle);
+    this.#hadRoutineException = hadRoutineException;
   }
 
   /** The BIOS has gone back to the program after a reset, so the processor can go on. */
@@ -289,11 +314,23 @@ export class Processor {
     return [...detected, ...noted.map((caveat) => ({ ...caveat }))];
   }
 
+  #forgetPace(): void {
+    this.#timersDue = 0;
+    this.#hadRoutineException = false;
+    this.jit.reset();
+    this.#retraceWaits.reset();
+    this.idle.reset(this.clock.instructions);
+    this.doze.allow(false, 0);
+  }
+
   #skippable(now: number, room: number): number {
     const polled = this.#retraceWaits.skippable(now, this.#core.isIrqWanted ? 0 : room);
     // Those rounds read a port, so they are no computation.
     this.jit.events += polled;
-    return polled || this.idle.skippable(now, room);
+    if (!this.doze.isAllowed) return polled || (this.#skipsIdling ? this.idle.skippable(now, room) : 0);
+    const slept = polled || this.doze.skippable(now, room);
+    this.jit.events += slept;
+    return slept;
   }
 
   /** Gives nothing if v86 gave up: it throws on what it does not emulate. */
@@ -310,7 +347,7 @@ export class Processor {
 
   #mayCompile(): boolean {
     const { marks } = this;
-    if (this.idle.isLooking || (marks.isOn && marks.forbidsCompiler)) return false;
+    if ((this.doze.isAllowed ? this.doze : this.idle).isLooking || (marks.isOn && marks.forbidsCompiler)) return false;
     marks.hasGaps ||= marks.isOn;
     return true;
   }

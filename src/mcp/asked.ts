@@ -8,14 +8,14 @@ import type { View } from "./view.js";
 export interface Asked {
   /** What a host file asks, if it means more here than its own content. */
   requestOfFile(path: string, encoding?: string): Promise<Request | undefined>;
-  run(request: Request, signal: AbortSignal): Promise<Transcript>;
+  run(request: Request, signal: AbortSignal, saveImage?: string): Promise<Transcript>;
   diff(request: DiffRequest, signal: AbortSignal): Promise<DiffResult>;
 }
 
 export function askedImages(oracle: Pick<Oracle, "run" | "diff">): Asked {
   return {
     requestOfFile: async () => undefined,
-    run: (request, signal) => oracle.run(request, { signal }),
+    run: (request, signal, saveImage) => oracle.run(request, { signal, saveImage }),
     diff: (request, signal) => oracle.diff(request, { signal }),
   };
 }

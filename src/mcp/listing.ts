@@ -5,6 +5,7 @@
 import * as z from "zod";
 import { debugSchema, debugSwitches } from "../contract/debug-options.js";
 import { driveSchema } from "../contract/drives.js";
+import { inputItemSchema } from "../contract/input.js";
 import type { Tool } from "./tool.js";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -33,6 +34,8 @@ export function listedSchema({ name, shape }: Tool, tools: Tool[]): JsonSchema {
 function trim({ zodSchema, jsonSchema }: { zodSchema: unknown; jsonSchema: JsonSchema }): void {
   if (zodSchema === debugSchema) for (const name in debugSwitches) delete jsonSchema.properties?.[name];
   if (zodSchema === driveSchema) for (const name of RARE_DRIVE_KEYS) delete jsonSchema.properties?.[name];
+  // The description of `input` has its kinds of item, in a quarter of the room.
+  if (zodSchema === inputItemSchema) jsonSchema.anyOf = [{ type: "string" }, { type: "object" }];
   for (const keyword of UNLISTED) delete jsonSchema[keyword];
   if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
   if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;

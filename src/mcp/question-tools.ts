@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { refusal } from "../contract/errors.js";
 import type { Subject } from "../contract/keys/define.js";
 import { diffRequestSchema, requestShape } from "../contract/request.js";
 import type { DiffRequest, Request } from "../contract/request.js";
@@ -14,13 +15,14 @@ import type { McpOptions, Tool } from "./tool.js";
 import { splitView } from "./view.js";
 import type { ViewArguments } from "./view.js";
 
-type Input = Request & ViewArguments & { path?: string; suite?: string };
+type Input = Request & ViewArguments & { path?: string; suite?: string; saveImage?: string };
 
 const suiteArgument = z
   .string()
   .min(1)
   .optional()
   .describe("In place of image: the folder of an oracle.json, to build and ask its candidate.");
+const saveArgument = z.string().optional().describe("Store C: afterwards as a new image of this name.");
 const commandsFirst = requestShape.commands.describe("Command lines to run first, such as SHARE or SUBST.");
 
 /** The tools that put one question to DOS. */
@@ -56,9 +58,14 @@ export function questionTools(options: McpOptions): Tool[] {
   }
 
   function runWith(read: ReadSubject, subject: Subject): Tool["call"] {
-    return async (input: Input, signal) => {
+    return async (given: Input, signal) => {
+      const { saveImage, ...input } = given;
+      if (saveImage !== undefined && (!host || input.suite !== undefined))
+        throw refusal(
+          '"saveImage" is for a run on an image of this host. Leave it out, or ask on stdio with no "suite".',
+        );
       const { asked, context } = await prepare(input, read, [subject], signal);
-      const transcript = await asked.run(context.request, signal);
+      const transcript = await asked.run(context.request, signal, saveImage);
       return transcriptResult(withHostFile(transcript, input.path), context);
     };
   }
@@ -81,7 +88,12 @@ export function questionTools(options: McpOptions): Tool[] {
         "Types command lines at the prompt of a real DOS, and gives what each printed and its exit code. SET and CD " +
         "carry on to the next line. This asks the shell; to ask the kernel (INT 21h), use run_probe. " +
         CLEAN_MACHINE,
-      shape: { commands: required(commands), ...dos, ...otherArguments("commands") },
+      shape: {
+        commands: required(commands),
+        ...dos,
+        ...(host && { saveImage: saveArgument }),
+        ...otherArguments("commands"),
+      },
       asks: "run",
       call: runWith(questionFromFile, "commands"),
     },

@@ -42,10 +42,13 @@ export function bootSection(transcript: Transcript, request: Request, owner = ""
 
 /** All else that was asked for, each thing once. `owner` ends the title of what images that agree need not share. */
 export function sectionsOf(transcript: Transcript, request: Request, base64 = false, owner = ""): string[] {
-  const { screen, files, outputBase64 } = transcript;
+  const { screen, checkpoints = [], files, outputBase64 } = transcript;
   return [
     base64 ? titled("output, base64", outputBase64) : titled("output", outputByStep(transcript, request)),
     ...traceAndTableSections(transcript, owner),
+    ...checkpoints.map(({ name, screen: shown, screenshot }) =>
+      screenshot ? `--- checkpoint ${name}: a picture, below\n` : screenSection(shown, `checkpoint ${name}`),
+    ),
     screen ? screenSection(screen) : "",
     request.collect ? filesSection(files, base64) : "",
   ];
@@ -99,8 +102,8 @@ function traceText(trace: TraceEntry[], namesStep: boolean): string {
   return trace.map((call) => lead(call) + traceLines(call).join("\n")).join("\n");
 }
 
-function screenSection({ lines, cursor }: Screen): string {
-  return titled(`screen, cursor at row ${cursor.row}, column ${cursor.column}`, lines.join("\n").trimEnd());
+function screenSection({ lines, cursor }: Screen, title = "screen"): string {
+  return titled(`${title}, cursor at row ${cursor.row}, column ${cursor.column}`, lines.join("\n").trimEnd());
 }
 
 function screenOnlySection(rows: string[], owner: string): string {

@@ -75,8 +75,13 @@ export function jsonResult(value: object): CallToolResult {
 }
 
 function withPictures(text: string, transcripts: Transcript[]): CallToolResult {
-  const pictures = transcripts.flatMap(({ screenshot }) =>
-    screenshot ? [{ type: "image" as const, mimeType: "image/png", data: screenshot.base64 }] : [],
-  );
+  const image = (png?: { base64: string }): CallToolResult["content"] =>
+    png ? [{ type: "image", mimeType: "image/png", data: png.base64 }] : [];
+  const pictures = transcripts.flatMap((transcript) => [
+    ...(transcript.checkpoints ?? []).flatMap(({ name, screenshot }) =>
+      screenshot ? [...textResult(`checkpoint ${name}${ownerOf(transcript)}:`).content, ...image(screenshot)] : [],
+    ),
+    ...image(transcript.screenshot),
+  ]);
   return { content: [{ type: "text", text }, ...pictures] };
 }

@@ -2,13 +2,14 @@ import { availableParallelism } from "node:os";
 import { checkBatch, type Batch, type BatchAnswer } from "../contract/batch.js";
 import type { BootDisk } from "../contract/block.js";
 import { refusal } from "../contract/errors.js";
+import { actionsOf, waitingMs } from "../contract/input.js";
 import { DEFAULTS } from "../contract/limits.js";
-import type { Marks } from "../contract/marks.js";
 import type { CallOptions, LocalOracle, OracleOptions } from "../contract/oracle.js";
 import { parseAssembleRequest, parseRequest } from "../contract/parse.js";
 import type { Request } from "../contract/request.js";
 import type { AssembleResult, Transcript } from "../contract/transcript.js";
 import type { Runner, TaskResult } from "../workers/task.js";
+import type { RunResult } from "../engine/engine.js";
 import { withDecodedDrives } from "../engine/job/disk-image.js";
 import { createOverlayReader } from "../host/overlay.js";
 import { openStore } from "../images/store.js";
@@ -48,9 +49,12 @@ export function oracleOn(runner: Runner, options: OracleOptions, directories: Di
     const request = parseRequest(given);
     const disk = call.disk ?? images.resolve(request.image ?? options.image ?? DEFAULTS.image);
     const overlay = call.overlay ?? options.overlay;
+    const save =
+      call.saveImage === undefined ? undefined : await prepareSave(call.saveImage, request, disk, call.force);
     const task = {
       run: withDecodedDrives(request),
       disk,
+      keepsDisk: save !== undefined,
       substitutes: call.substitutes,
       forced: call.forced,
       marks: call.marks && {
@@ -60,12 +64,23 @@ export function oracleOn(runner: Runner, options: OracleOptions, directories: Di
       },
       batch: batch && checkBatch(request, batch),
       overlay: overlay === undefined ? undefined : await overlays.read(overlay),
-      wallClockMs: wallClockMs(options, request.timeLimitMs ?? DEFAULTS.timeLimitMs),
+      wallClockMs: wallClockMs(
+        options,
+        (request.timeLimitMs ?? DEFAULTS.timeLimitMs) + waitingMs(actionsOf(request.input)),
+      ),
     };
-    if (!call.marks || batch) return runner.perform(task, call.signal);
-    const { marks, ...transcript } = (await runner.perform(task, call.signal)) as Transcript & { marks: Marks };
-    call.marks.take(marks);
+    if (batch) return runner.perform(task, call.signal);
+    const { marks, diskChanges, ...transcript } = (await runner.perform(task, call.signal)) as RunResult;
+    if (marks) call.marks?.take(marks);
+    if (diskChanges) await save?.({ disk, changes: diskChanges, provenance: transcript.provenance });
     return transcript;
+  }
+
+  function prepareSave(name: string, { launch = "shell" }: Request, disk: BootDisk, force?: boolean) {
+    if (disk.isFloppy)
+      throw refusal(`"${disk.name}" boots as a floppy, so there is no C: to save. Collect "A:" instead.`);
+    if (launch !== "shell") throw refusal('An image is saved after a run at the shell. Leave "launch" out.');
+    return images.prepareSave(name, force);
   }
 
   const run = (request: Request, call: CallOptions = {}): Promise<Transcript> =>

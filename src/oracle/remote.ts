@@ -18,6 +18,7 @@ export function createRemoteOracle(options: RemoteOracleOptions): Oracle {
   const calls = new CallsInFlight();
 
   async function withOverlay<Question extends Request>(request: Question, call: CallOptions): Promise<Question> {
+    if (call.saveImage !== undefined) throw refusal("A server saves no image. Make the run without a server.");
     if (call.disk) {
       throw refusal("A server cannot boot a disk of this host. Import it there as an image, or ask without a server.");
     }

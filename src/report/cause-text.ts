@@ -72,6 +72,8 @@ function describeUnexplained({ difference, hasCalls }: Cause & { kind: "answer" 
       return "the same files";
     case "screen":
       return "the same screen";
+    case "checkpoint":
+      return `the same screen at the checkpoint ${JSON.stringify(difference.name)}`;
     case "table":
       return `the same table "${difference.name}"`;
     default:

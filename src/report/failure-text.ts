@@ -68,8 +68,8 @@ export function describeIdleMasks(masks: string[]): string {
 }
 
 function describeRun(facts: FailureFacts & { about: "shortfall" }, suite: string): Failure {
-  const { side, shortfall, name, outputBase64 } = facts;
-  const diff = lastLines(outputBase64);
+  const { side, shortfall, name, outputBase64, screen } = facts;
+  const diff = screen?.lines.join("\n").trimEnd() || lastLines(outputBase64);
   const text = {
     message: describeShortfall(shortfall, side, posix.join(suite, `${name}.case.json`)),
     ...(diff && { diff }),

@@ -2,7 +2,7 @@ import type { Pair } from "../calls/compare.js";
 import { settingOf } from "../compare/calls.js";
 import { findDifferences, type DetailedAnswer, type Difference, type StepEnd } from "../compare/differences.js";
 import type { Request } from "../contract/request.js";
-import type { DiffResult, Screen } from "../contract/transcript.js";
+import type { Checkpoint, DiffResult, Screen } from "../contract/transcript.js";
 import { diffBytes, diffFile } from "./byte-diff.js";
 import { traceSections } from "./call-diff.js";
 import { effectLines } from "./effects-text.js";
@@ -74,6 +74,8 @@ export function differenceLines(difference: Difference): Iterable<string> {
       return diffFile(`file ${showLine(difference.path)}`, ...difference.values);
     case "screen":
       return diffScreens(...difference.values);
+    case "checkpoint":
+      return diffCheckpoints(`checkpoint ${showLine(difference.name)}`, difference.values);
     case "table": {
       const [a = [], b = []] = difference.values.map((table) => table && tableLines(table).map(showLine));
       return diffLineLists(`inspect ${difference.name}`, a, b);
@@ -93,9 +95,15 @@ function showEnd(step: StepEnd | undefined): string {
   return [exit, step.termination, step.exception].filter(Boolean).join(", ");
 }
 
-function* diffScreens(a: Screen | undefined, b: Screen | undefined): Iterable<string> {
-  yield* diffLineLists("screen", a?.lines.map(showLine) ?? [], b?.lines.map(showLine) ?? []);
+function* diffCheckpoints(title: string, [a, b]: Pair<Checkpoint | undefined>): Iterable<string> {
+  if (!a || !b) return yield* section(title, [a, b], (checkpoint) => (checkpoint ? "reached" : "not reached"));
+  yield* diffScreens(a.screen, b.screen, title);
+  if (a.screenshot?.base64 !== b.screenshot?.base64) yield* [`@@ ${title} @@`, "\\ The pictures differ"];
+}
+
+function* diffScreens(a: Screen | undefined, b: Screen | undefined, title?: string): Iterable<string> {
+  yield* diffLineLists(title ?? "screen", a?.lines.map(showLine) ?? [], b?.lines.map(showLine) ?? []);
   const cursor = (screen: Screen | undefined): string =>
     screen ? `row ${screen.cursor.row}, column ${screen.cursor.column}` : "no screen";
-  if (cursor(a) !== cursor(b)) yield* section("cursor", [a, b], cursor);
+  if (cursor(a) !== cursor(b)) yield* section(title ? `${title}, cursor` : "cursor", [a, b], cursor);
 }

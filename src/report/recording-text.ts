@@ -23,6 +23,11 @@ function explain(facts: RecordingProblem, record: string): [Failure["kind"], mes
       return ["bad-recording", `The recording cannot be read. ${facts.error} Restore it, or replace it: ${update}`];
     case "missing":
       return ["no-recording", `The case has no recording. Make it: ${record}`];
+    case "pictures":
+      return [
+        "no-recording",
+        `A picture of the recording is missing or was changed: ${facts.pictures.join(", ")}. Make it again: ${record}`,
+      ];
     case "other-image": {
       const [then, now] = facts.provenances.map(
         ({ image, imageSha256 }) => `${image} (${imageSha256.slice(0, SHORT_HASH)})`,

@@ -46,6 +46,11 @@ export class Console {
     this.#onPrint = onPrint;
   }
 
+  /** Whether a byte is on its way through a program's hooks. */
+  get isBusy(): boolean {
+    return this.#hooked !== undefined;
+  }
+
   /** Runs at the current handler of INT 29h, and gives whether the call goes ahead. */
   onFastConsole(call: Call, control: Control): boolean {
     const { machine, calls } = this.#session;

@@ -4,6 +4,21 @@ import type { ProcessorException } from "../machine/processor.js";
 import { FRAME_BYTES } from "./call-stack.js";
 import { visibleFacts, type KernelFacts } from "./kernel-facts.js";
 
+/** What has been seen of a line's exceptions so far. */
+export interface ExceptionsSeen {
+  /** The address of the vector table as the line began. */
+  table?: number;
+  last?: Handling;
+  passedOn?: ProcessorException;
+}
+
+interface Handling {
+  exception: ProcessorException;
+  place: { ss: number; top: number; address: number };
+  dosHandler: number;
+  hasReturned: boolean;
+}
+
 /**
  * Runs one line, and gives the exception that went wrong in it, if any. One that reaches the handler which DOS booted
  * with always counts. One that a program handles is routine, as in a test of the processor or under Windows. So is one
@@ -12,12 +27,14 @@ import { visibleFacts, type KernelFacts } from "./kernel-facts.js";
 export function withExceptions<Ending extends { isOver: boolean }>(
   { machine, kernel }: { machine: Machine; kernel?: KernelFacts | undefined },
   run: () => Ending,
+  seen: ExceptionsSeen = {},
 ): Ending & { exception?: ProcessorException } {
-  const { processor, memory } = machine;
+  const { processor, memory, registers } = machine;
   const { handlers } = kernel ?? visibleFacts(machine);
-  const table = processor.interruptTable;
-  let last: HandledException | undefined;
-  let passedOn: ProcessorException | undefined;
+  const table = (seen.table ??= processor.interruptTable);
+  const follow = (handling?: Handling): HandledException | undefined =>
+    handling && new HandledException(machine, handling, () => (seen.passedOn ??= handling.exception));
+  let last = follow(seen.last);
   processor.isRoutineException = (exception) => {
     const dosHandler = handlers[exception.vector]!;
     const hasSameTable = processor.interruptTable === table;
@@ -25,9 +42,9 @@ export function withExceptions<Ending extends { isOver: boolean }>(
     if (goesToDos && !expectsReset(machine)) return false;
     last?.release();
     // A protected-mode handler has a stack of its own, on which nothing shows whether it is done.
-    last = hasSameTable
-      ? new HandledException(machine, exception, dosHandler, () => (passedOn ??= exception))
-      : undefined;
+    const place = { ss: registers.all().ss, top: registers.linearSp, address: registers.linearIp };
+    seen.last = hasSameTable ? { exception, place, dosHandler, hasReturned: false } : undefined;
+    last = follow(seen.last);
     return true;
   };
   try {
@@ -35,7 +52,7 @@ export function withExceptions<Ending extends { isOver: boolean }>(
     const leftToDos = processor.takeException();
     return {
       ...ending,
-      exception: passedOn ?? leftToDos ?? (!ending.isOver && last?.isOpen ? last.exception : undefined),
+      exception: seen.passedOn ?? leftToDos ?? (!ending.isOver && last?.isOpen ? seen.last?.exception : undefined),
     };
   } finally {
     last?.release();
@@ -45,32 +62,27 @@ export function withExceptions<Ending extends { isOver: boolean }>(
 
 /** Follows an exception through a program's handler, by tracepoints. It is made before the exception is delivered. */
 class HandledException {
-  readonly exception: ProcessorException;
   readonly #machine: Machine;
-  readonly #place: { ss: number; top: number; address: number };
-  readonly #dosHandler: number;
+  readonly #handling: Handling;
   readonly #onPassedOn: () => void;
   readonly #tracepoints: number[];
-  #hasReturned = false;
 
-  constructor(machine: Machine, exception: ProcessorException, dosHandler: number, onPassedOn: () => void) {
-    const { registers, processor } = machine;
-    this.exception = exception;
+  constructor(machine: Machine, handling: Handling, onPassedOn: () => void) {
+    const { processor } = machine;
     this.#machine = machine;
-    this.#place = { ss: registers.all().ss, top: registers.linearSp, address: registers.linearIp };
-    this.#dosHandler = dosHandler;
+    this.#handling = handling;
     this.#onPassedOn = onPassedOn;
     processor.tracepoints.listeners.push(this.#onArrival);
-    this.#tracepoints = [this.#place.address, dosHandler];
+    this.#tracepoints = handling.hasReturned ? [] : [handling.place.address, handling.dosHandler];
     for (const address of this.#tracepoints) processor.tracepoints.add(address);
   }
 
   /** Whether the processor is still at the instruction, or in the handler. */
   get isOpen(): boolean {
     const { registers, memory } = this.#machine;
-    const { ss, top, address } = this.#place;
+    const { ss, top, address } = this.#handling.place;
     const isOnStack = registers.all().ss === ss && registers.linearSp < top;
-    const hasFrame = !this.#hasReturned && memory.pointer(top - FRAME_BYTES) === address;
+    const hasFrame = !this.#handling.hasReturned && memory.pointer(top - FRAME_BYTES) === address;
     return registers.linearIp === address || (isOnStack && hasFrame);
   }
 
@@ -87,11 +99,11 @@ class HandledException {
   }
 
   readonly #onArrival = (address: number): void => {
-    const { top, address: faulted } = this.#place;
+    const { top, address: faulted } = this.#handling.place;
     const isAtFrame = this.#machine.registers.linearSp === top - FRAME_BYTES;
-    if (address === this.#dosHandler && isAtFrame && this.isOpen) this.#onPassedOn();
+    if (address === this.#handling.dosHandler && isAtFrame && this.isOpen) this.#onPassedOn();
     if (address !== faulted) return;
-    this.#hasReturned = true;
+    this.#handling.hasReturned = true;
     this.#removeTracepoints();
   };
 }

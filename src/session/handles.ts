@@ -12,12 +12,14 @@ const OPENS = [0x3c, 0x3d, 0x5a, 0x5b, EXTENDED_OPEN];
 const CONSOLE_NAME = /(^|[\\/:])CON(\.\w*|:)? *$/i;
 const SERIAL_NAME = /(^|[\\/:])(AUX|COM1)(\.\w*|:)? *$/i;
 
+export type HandlesState = Record<"console" | "serial", Set<number>>;
+
 /** Knows which handles of the running process are the console, and which it has opened on COM1. */
 export class Handles {
   readonly #machine: Machine;
   readonly #pspVariable: number | undefined;
-  readonly #consoleFiles: Set<number>;
-  readonly #serialFiles = new Set<number>();
+  #consoleFiles: Set<number>;
+  #serialFiles = new Set<number>();
 
   constructor(machine: Machine, kernel: KernelFacts | undefined) {
     this.#machine = machine;
@@ -38,6 +40,14 @@ export class Handles {
 
   isSerial(handle: number): boolean {
     return this.#serialFiles.size > 0 && this.#serialFiles.has(this.#fileOf(handle) ?? -1);
+  }
+
+  save(): HandlesState {
+    return { console: this.#consoleFiles, serial: this.#serialFiles };
+  }
+
+  restore(state: HandlesState): void {
+    ({ console: this.#consoleFiles, serial: this.#serialFiles } = state);
   }
 
   onCall(call: Call): void {

@@ -4,6 +4,8 @@ export interface Printed {
   origins: Uint32Array;
 }
 
+export type OutputState = Printed & { isError: Uint8Array };
+
 const FIRST_CAPACITY = 1024;
 
 /** What the guest has printed. */
@@ -22,6 +24,19 @@ export class Output {
     this.#bytes[this.length] = byte;
     this.#origins[this.length] = origin;
     this.#isError[this.length++] = Number(isError);
+  }
+
+  save(): OutputState {
+    const { length } = this;
+    return {
+      bytes: this.bytes(),
+      origins: this.#origins.subarray(0, length),
+      isError: this.#isError.subarray(0, length),
+    };
+  }
+
+  restore({ bytes, origins, isError }: OutputState): void {
+    bytes.forEach((byte, index) => this.push(byte, origins[index]!, isError[index] === 1));
   }
 
   bytes(start = 0, end = this.length): Uint8Array {

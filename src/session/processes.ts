@@ -26,6 +26,15 @@ export interface ProcessObserver {
   onProgramEnd?(process: Process): void;
 }
 
+export interface ProcessesState {
+  exit: Exit;
+  /** `exitBefore` is that of the line as a program began that was started for it. */
+  started: { process: Process; exitBefore?: Exit }[];
+  depth: number;
+  leaving?: { process: Process; exit: Exit };
+  isExitUnknown: boolean;
+}
+
 type Emit = (send: (observer: ProcessObserver) => void) => void;
 
 export const GET_EXIT_CODE = 0x4d00;
@@ -58,6 +67,7 @@ export class Processes {
   readonly #emit: Emit;
   readonly #shellExec: string | undefined;
   #byExec = new WeakMap<Call, Process>();
+  readonly #exitsBefore = new WeakMap<Process, Exit>();
   #root: Process | undefined;
   /** How many further shells were open when the line was typed. */
   #depth = 0;
@@ -104,6 +114,21 @@ export class Processes {
     this.#depth = this.open.length;
   }
 
+  /** Under a shell. */
+  save(): ProcessesState {
+    const started = this.open.map((process) => ({ process, exitBefore: this.#exitsBefore.get(process) }));
+    return { exit: this.exit, started, depth: this.#depth, leaving: this.#leaving, isExitUnknown: this.#isExitUnknown };
+  }
+
+  /** Their calls must be open. Observers are told of each start again. */
+  restore(state: ProcessesState): void {
+    for (const { process, exitBefore } of state.started) {
+      this.#byExec.set(process.exec!, process);
+      this.#watch(process, process.exec!, exitBefore);
+    }
+    ({ exit: this.exit, depth: this.#depth, leaving: this.#leaving, isExitUnknown: this.#isExitUnknown } = state);
+  }
+
   /** Follows a program that no shell has started. */
   startRoot(path: string, memory: Process["memory"]): Process {
     const root = (this.#root = { path, signature: "", memory });
@@ -147,13 +172,17 @@ export class Processes {
     const free = memoryBlocks(memory, kernel?.firstBlock).filter(({ isFree }) => isFree);
     const process = { path, exec, signature, memory: free };
     this.#byExec.set(exec, process);
-    if (process === this.running) this.#follow(process, exec);
+    this.#watch(process, exec, process === this.running ? this.exit : undefined);
+  }
+
+  #watch(process: Process, exec: Call, exitBefore: Exit | undefined): void {
+    if (exitBefore) this.#follow(process, exec, exitBefore);
     this.#emit((observer) => observer.onProgramStart?.(process));
     exec.onReturn.push(() => this.#emit((observer) => observer.onProgramEnd?.(process)));
   }
 
-  #follow(process: Process, exec: Call): void {
-    const before = this.exit;
+  #follow(process: Process, exec: Call, before: Exit): void {
+    this.#exitsBefore.set(process, before);
     this.exit = NO_EXIT;
     exec.onReturn.push(() => {
       this.#depth = Math.min(this.#depth, this.open.length);

@@ -8,17 +8,18 @@ import {
   TERMINATE,
   callAt,
   callEntering,
+  isExec,
   type Call,
 } from "./call-stack.js";
 import { Console } from "./console.js";
 import type { Control, End } from "./control.js";
 import type { Instrument, Observer, SessionView } from "./events.js";
-import { Handles } from "./handles.js";
+import { Handles, type HandlesState } from "./handles.js";
 import type { KernelFacts } from "./kernel-facts.js";
-import { IdleWatch } from "./keyboard/idle.js";
-import { WaitDetector, type KeySource } from "./keyboard/waiting.js";
-import { Output } from "./output.js";
-import { Processes } from "./processes.js";
+import { IdleWatch, type IdleWatchState } from "./keyboard/idle.js";
+import { WaitDetector, type KeySource, type WaitDetectorState } from "./keyboard/waiting.js";
+import { Output, type OutputState } from "./output.js";
+import { Processes, type ProcessesState } from "./processes.js";
 
 export interface SessionOptions {
   kernel?: KernelFacts;
@@ -27,8 +28,22 @@ export interface SessionOptions {
   instruments?: readonly Instrument[];
 }
 
+/** Its parts share objects, so it must be copied as a whole, and before the session goes on. */
+export interface SessionState {
+  calls: Call[];
+  output: OutputState;
+  handles: HandlesState;
+  processes: ProcessesState;
+  waiting: WaitDetectorState;
+  idle: IdleWatchState;
+  lastActivity: number;
+}
+
 const DOS_VECTORS = [DOS, FAST_CONSOLE, TERMINATE, STAY_RESIDENT];
 const ALLOCATION_STRATEGY = 0x58;
+const SPACE = 0x20;
+/** The services of INT 10h that can take much off the screen: a new mode or page, scrolling, and writing at length. */
+const ERASING_SERVICES = [0x00, 0x05, 0x06, 0x07, 0x09, 0x0a, 0x13];
 
 /** Watches a running DOS from outside, and turns what the machine reports into one stream of events. */
 export class Session implements MachineObserver, SessionView {
@@ -61,6 +76,7 @@ export class Session implements MachineObserver, SessionView {
     this.waiting = new WaitDetector(machine, this.handles);
     this.idle = new IdleWatch(this, this.waiting);
     this.#console = new Console(this, (byte) => {
+      if (byte < SPACE) this.#control.keySource?.onScreenChange?.();
       if (!this.#control.isOracleWork) for (const observer of this.#observers) observer.onPrint?.(byte);
     });
     this.lastActivity = machine.clock.now;
@@ -75,6 +91,7 @@ export class Session implements MachineObserver, SessionView {
     machine.observer = this;
     machine.processor.watchVectors([...DOS_VECTORS, ...(control.vectors ?? [])]);
     if (control.isOracleWork) this.emit((observer) => observer.onOracleWork?.(true));
+    if (!control.keySource) machine.processor.doze.allow(false, 0);
     const stop = control.keySource ? this.#runSampling(untilMs, control.keySource) : machine.run(untilMs);
     if (control.isOracleWork) this.emit((observer) => observer.onOracleWork?.(false));
     if (this.#isAbandoned) return "abandoned";
@@ -95,6 +112,28 @@ export class Session implements MachineObserver, SessionView {
 
   emit(send: (observer: Observer) => void): void {
     for (const observer of this.#observers) send(observer);
+  }
+
+  /** Between runs. Gives nothing while something waits for the result of a call other than an EXEC. */
+  save(): SessionState | undefined {
+    const calls = this.calls.open;
+    if (this.#console.isBusy || calls.some((call) => call.onReturn.length > 0 && !isExec(call))) return undefined;
+    return {
+      ...{ calls, output: this.output.save(), handles: this.handles.save(), processes: this.processes.save() },
+      ...{ waiting: this.waiting.save(), idle: this.idle.save(), lastActivity: this.lastActivity },
+    };
+  }
+
+  /** For a new session, on a machine that has been restored to the same moment. */
+  restore(state: SessionState): void {
+    this.calls.open.push(...state.calls);
+    this.calls.rearm();
+    this.output.restore(state.output);
+    this.handles.restore(state.handles);
+    this.processes.restore(state.processes);
+    this.waiting.restore(state.waiting);
+    this.idle.restore(state.idle);
+    this.lastActivity = state.lastActivity;
   }
 
   /** Lets `trial` use the machine, with sessions of its own, and then puts all back as it was. */
@@ -138,15 +177,18 @@ export class Session implements MachineObserver, SessionView {
 
   #onVideoCall(): void {
     this.#console.onVideoBios(this.#control);
+    if (ERASING_SERVICES.includes(this.machine.registers.ax >> 8)) this.#control.keySource?.onScreenChange?.();
     if (!this.#control.isOracleWork) for (const observer of this.#observers) observer.onVideoCall?.();
   }
 
   #runSampling(untilMs: number, keySource: KeySource): ReturnType<Machine["run"]> {
     const { machine, idle } = this;
     for (;;) {
-      if (idle.nextSample >= untilMs) return machine.run(untilMs);
+      machine.processor.doze.allow(keySource.isPausing === true || idle.isDrowsy, machine.clock.instructions);
+      const endMs = Math.min(untilMs, keySource.dueMs ?? Infinity);
+      if (idle.nextSample >= endMs) return machine.run(endMs);
       const stop = machine.run(idle.nextSample);
-      if (stop !== "time") return stop;
+      if (stop !== "time" || !machine.clock.hasReached(idle.nextSample)) return stop;
       idle.sample();
       keySource.onSample();
       if (this.#end) return "paused";
@@ -195,8 +237,9 @@ export class Session implements MachineObserver, SessionView {
     if ((!call && this.#stopsBefore(reader)) || !machine.keys.isEmpty) return;
     const state = waiting.noteEmptyKeyboard(kind, reader);
     // Polls that are counted must not be skipped as an idle loop.
-    if (waiting.isCounting(call)) machine.noteEffect();
     const { keySource } = this.#control;
+    if (waiting.isCounting(call) && !keySource?.isPausing) machine.noteEffect();
+    if (state === "blocked") machine.processor.doze.noteBlockedRead();
     if (keySource) keySource.onEmptyKeyboard(state, reader);
     else if (state === "blocked") this.stop("blocked");
   }

@@ -5,6 +5,7 @@ import type { ProcessorException } from "../machine/processor.js";
 import { farAddress, hex } from "../support/hex.js";
 import type { End } from "./control.js";
 import type { Session } from "./session.js";
+import type { UnmetWait } from "./keyboard/script.js";
 import { PATIENCE_MS } from "./keyboard/waiting.js";
 
 /** How a run that did not complete ended. `what` says where, and `advice` what to try. */
@@ -13,6 +14,8 @@ export interface Verdict {
   what: string;
   advice: string;
   blamesException?: boolean;
+  /** Set if a `waitFor` was never met, to whether the commands ended all the same. */
+  unmetWait?: { hasEnded: boolean };
 }
 
 export interface Ending {
@@ -47,6 +50,19 @@ export function verdictOf(session: Session, ending: Ending): Verdict {
     advice: "Look at that instruction first.",
     blamesException: true,
   };
+}
+
+/** For a run that never got past a `waitFor`. `ending` is how it ended, unless its commands came to their end. */
+export function withUnmetWait({ machine }: Session, { text, number, total }: UnmetWait, ending?: Verdict): Verdict {
+  const which = `waitFor ${JSON.stringify(text)}${total > 1 ? ` (${number} of ${total})` : ""}`;
+  const fact = `The ${which} of "input" was never met`;
+  const unmetWait = { hasEnded: !ending };
+  const advice = machine.display.isGraphical
+    ? 'The screen is in a graphics mode, which has no text to wait for: see "screenshot", and use "wait".'
+    : `See "screen" for what is there${ending?.outcome === "timeout" ? ', or raise "timeLimitMs" (--time-limit)' : ""}.`;
+  if (!ending) return { outcome: "timeout", what: `${fact}: the commands ended first`, advice, unmetWait };
+  const isCutOff = !ending.blamesException && ["timeout", "waiting-for-input"].includes(ending.outcome);
+  return { ...ending, what: `${fact}. ${ending.what}`, ...(isCutOff && { advice }), unmetWait };
 }
 
 /** The transcript's `detail`. A post-mortem may have found that an exception was not where the trouble began. */

@@ -14,11 +14,13 @@ const LINES = {
   file: /^file:/,
   screen: /^screen:/,
   row: /^ ?\d+\|/,
+  checkpoint: /^checkpoint:/,
   inspect: /^inspect:/,
 };
 
 /** All that the digest covers and nothing else, so that two answers have one text exactly when they agree. */
-export function formatAnswer({ outcome, steps, files, screen, inspect, outputBase64 }: Answer): string {
+export function formatAnswer(answer: Answer): string {
+  const { outcome, steps, files, screen, checkpoints, inspect, outputBase64 } = answer;
   const lines = [`outcome: ${outcome}`];
   for (const { exitCode, termination } of steps) {
     lines.push(`exit: ${exitCode ?? "none"}${termination ? ` (${termination})` : ""}`);
@@ -28,7 +30,13 @@ export function formatAnswer({ outcome, steps, files, screen, inspect, outputBas
     lines.push(`screen: ${screen.lines.length} rows, cursor at ${screen.cursor.row},${screen.cursor.column}`);
     lines.push(...screen.lines.flatMap((line, row) => (line ? `${String(row).padStart(2)}|${showLine(line)}` : [])));
   }
-  return [...lines, ...inspectLines(inspect), RULE, showOutput(Buffer.from(outputBase64, "base64"))].join("\n");
+  return [
+    ...lines,
+    ...checkpointLines(checkpoints),
+    ...inspectLines(inspect),
+    RULE,
+    showOutput(Buffer.from(outputBase64, "base64")),
+  ].join("\n");
 }
 
 /** Of a header's lines, those that `formatAnswer` could have written, in its order and with its spacing. */
@@ -39,7 +47,7 @@ export function selectAnswerLines(header: string[]): string[] {
 
 /**
  * The digest of the answer that a text shows. The text has only hashes of collected files, so their bytes are taken
- * from `known`, another answer to the same question, as are DOS's tables. Undefined where that has others.
+ * from `known`, another answer to the same question, as are checkpoints and DOS's tables. Undefined where that has others.
  */
 export function digestOfText(text: string, known: Answer): string | undefined {
   const lines = text.split("\n");
@@ -48,6 +56,7 @@ export function digestOfText(text: string, known: Answer): string | undefined {
   const knownFiles = Object.entries(known.files).filter((file) => header.includes(fileLine(file)));
   if (knownFiles.length !== select(LINES.file).length) return undefined;
   if (select(LINES.inspect).join("\n") !== inspectLines(known.inspect).join("\n")) return undefined;
+  if (select(LINES.checkpoint).join("\n") !== checkpointLines(known.checkpoints).join("\n")) return undefined;
   const answer = answerOf({
     ...known,
     outcome: select(LINES.outcome)[0]?.replace(LINES.outcome, "").trim() as Answer["outcome"],
@@ -64,6 +73,21 @@ export function exitCodesOfText(text: string): number[] {
   const lines = text.split("\n");
   const exits = lines.slice(0, lines.indexOf(RULE)).filter((line) => LINES.exit.test(line));
   return exits.flatMap((line) => readExit(line).exitCode ?? []);
+}
+
+/** The names of the checkpoints that an answer's text shows to have a picture. */
+export function picturesOfText(text: string): string[] {
+  const [header = ""] = text.split(`\n${RULE}\n`, 1);
+  return [...header.matchAll(/^checkpoint: "(.*)", .*, picture sha256 \w+$/gm)].map(([, name]) => readLine(name!));
+}
+
+function checkpointLines(checkpoints: Answer["checkpoints"] = []): string[] {
+  return checkpoints.flatMap(({ name, screen: { lines, cursor }, screenshot }) => {
+    const picture = screenshot ? `, picture sha256 ${sha256(Buffer.from(screenshot.base64, "base64"))}` : "";
+    const title = `"${showLine(name)}", ${lines.length} rows, cursor at ${cursor.row},${cursor.column}${picture}`;
+    const rows = lines.flatMap((line, row) => (line ? `${String(row).padStart(2, "0")}|${showLine(line)}` : []));
+    return [title, ...rows].map((line) => `checkpoint: ${line}`);
+  });
 }
 
 function inspectLines(inspect: Answer["inspect"] = {}): string[] {

@@ -7,7 +7,9 @@ import type { Provenance, Transcript } from "../contract/transcript.js";
 import { digestOfText, formatAnswer } from "./answer-text.js";
 import type { AnsweredRequest } from "./candidates/candidate.js";
 import { findConvertedIncludes } from "./converted-includes.js";
+import { displayPath } from "./layout.js";
 import type { Suite, SuiteCase } from "./load.js";
+import { findWrongPictures } from "./pictures.js";
 import { readRecording, type Recording } from "./recording.js";
 
 /** Why a case's recording is not what the reference has just answered, if it is not. */
@@ -38,7 +40,10 @@ export async function checkRecording(
       texts,
     };
   // Both, so that neither a digest nor the text that people review can be edited alone.
-  if (recording.answer === answer && recording.digest === transcript.digest) return undefined;
+  if (recording.answer === answer && recording.digest === transcript.digest) {
+    const pictures = findWrongPictures(join(suite.folder, testCase.recording), transcript).map(displayPath);
+    return pictures.length > 0 ? { problem: "pictures", pictures, texts } : undefined;
+  }
   if (recording.answer === answer) texts = [`digest: ${recording.digest}`, `digest: ${transcript.digest}`];
   if (isEdited(recording, transcript)) return { problem: "edited", texts };
   if (now.kit !== undefined && now.kit !== then.kit)

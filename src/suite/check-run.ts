@@ -29,5 +29,5 @@ export function checkRun(
   run: DetailedAnswer,
 ): FailureFacts | undefined {
   const shortfall = findShortfall(run, request, require);
-  return shortfall && { about: "shortfall", side, shortfall, name, outputBase64: run.outputBase64 };
+  return shortfall && { about: "shortfall", side, shortfall, name, outputBase64: run.outputBase64, screen: run.screen };
 }

@@ -14,13 +14,14 @@ import { checkRecording } from "./check-recording.js";
 import { checkReference } from "./check-run.js";
 import { displayPath } from "./layout.js";
 import type { Suite, SuiteCase } from "./load.js";
+import { writePictures } from "./pictures.js";
 import { caveatsOfAnswer, formatRecording } from "./recording.js";
 
 export const UNREPEATABLE =
   "The reference gave two answers to one question, so neither is recorded. Please report this.";
 
 const UNCOMPARED_PICTURE =
-  'A screenshot is neither recorded nor compared. Ask for "screen", or have the case print what it drew.';
+  'A screenshot is neither recorded nor compared. Ask for "screen", or put a checkpoint in "input".';
 
 export interface RecordOptions extends AskOptions {
   /** Also replace the recordings that differ although their case has not changed. */
@@ -67,6 +68,7 @@ async function recordCase(
     const diff = describeDifference(transcript, again, ["first", "second"]).trimEnd();
     return { file, status: "refused", reason: { kind: "unrepeatable", message: UNREPEATABLE, diff } };
   }
+  writePictures(join(suite.folder, testCase.recording), transcript);
   writeFileAtomic(join(suite.folder, testCase.recording), formatRecording(transcript));
   const warnings = caveatsOfAnswer(transcript).map(({ message }) => message);
   if (transcript.detail) warnings.unshift(`${transcript.outcome}: ${transcript.detail}`);

@@ -22,6 +22,7 @@ export type Task = { wallClockMs: number } & (
       substitutes?: Substitute[];
       forced?: ForcedJump;
       marks?: MarkOptions;
+      keepsDisk?: boolean;
     }
   | { assemble: AssembleRequest }
 );
@@ -50,12 +51,8 @@ export async function perform(engine: Engine, task: Task, isCancelled: () => boo
     );
     const job = createJob(request, task.disk, task.overlay);
     if (task.batch) return engine.runBatch(job, task.batch, guard);
-    const transcript = await engine.run(
-      { ...job, substitutes: task.substitutes, forced: task.forced },
-      guard,
-      sources,
-      task.marks,
-    );
+    const { substitutes, forced, keepsDisk } = task;
+    const transcript = await engine.run({ ...job, substitutes, forced, keepsDisk }, guard, sources, task.marks);
     return { ...transcript, provenance: { ...transcript.provenance, ...madeBy } };
   }
   const { bytes, diagnostics, listing, map } = await engine.assemble(task.assemble);

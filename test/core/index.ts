@@ -16,6 +16,7 @@ import { outputTests } from "./output.js";
 import { portTests } from "./ports.js";
 import { postMortemTests } from "./post-mortem.js";
 import { processTests, secondShellTests } from "./processes.js";
+import { scriptTests } from "./scripts.js";
 import { waitTests } from "./waits.js";
 
 export type Ask = (request: Request) => Promise<Transcript>;
@@ -31,6 +32,7 @@ export function describeCore(oracle: Oracle, image: string): void {
   describe("input", () => inputTests(ask));
   describe("keyboard", () => keyboardTests(ask));
   describe("waits", () => waitTests(ask));
+  describe("scripts", () => scriptTests(ask));
   describe("ports", () => portTests(ask));
   describe("files", () => fileTests(ask));
   describe("drives", () => driveTests(ask));

@@ -19,7 +19,8 @@ async function expectSame(other: keyof typeof engines, request: object) {
   const { provenance: ours, ...usual } = await engines.usual.run(job, () => {});
   const { provenance: theirs, ...plain } = await engines[other].run(job, () => {});
   expect(usual.outcome).toBe("completed");
-  expect(usual).toEqual(plain);
+  // The guest can tell a shortcut or the compiler by the clock.
+  expect(usual).toEqual({ ...plain, elapsedMs: usual.elapsedMs });
   expect(ours.machine).not.toBe(theirs.machine);
   return usual;
 }

@@ -11,11 +11,12 @@ import { refusal } from "../errors.js";
 import type { InputItem } from "../input.js";
 import type { HostFiles } from "./flags.js";
 import { parseInput } from "./input-text.js";
+import { scriptItemOf } from "./script-text.js";
 
 type Name = FloppyName | "D";
 
 /** An escaped backslash is matched too, so that it starts no escape. */
-const DISK_ESCAPE = /\\\\|\\\{((?:insert|eject) [^{}]*)\}/gi;
+const ITEM_ESCAPE = /\\\\|\\\{([^{}]*)\}/g;
 const NO_DRIVE = /^(none|null)$/i;
 const LOOKS_LIKE_SIZE = /^[\d.]+[KMG]B?$/i;
 
@@ -57,13 +58,14 @@ export async function drivesFromFlags(flags: DriveFlags, host: HostFiles): Promi
   return drives;
 }
 
-/** The text of `--input`, with `\{insert A=DISK}` and `\{eject A}` beside the escapes for keys. */
+/** The text of `--input`, with `\{insert A=DISK}`, `\{eject A}` and a script's items beside the escapes for keys. */
 export async function inputFromFlag(text: string, host: HostFiles): Promise<string | InputItem[]> {
   const items: InputItem[] = [];
   let position = 0;
-  for (const { 0: escape, 1: change, index } of text.matchAll(DISK_ESCAPE)) {
-    if (change === undefined) continue;
-    items.push(...[parseInput(text.slice(position, index))].flat(), await diskChange(change, host));
+  for (const { 0: escape, 1: inner = "", index } of text.matchAll(ITEM_ESCAPE)) {
+    const item = /^(insert|eject) /i.test(inner) ? await diskChange(inner, host) : scriptItemOf(inner, "--input");
+    if (!item) continue;
+    items.push(...[parseInput(text.slice(position, index))].flat(), item);
     position = index + escape.length;
   }
   const rest = parseInput(text.slice(position));

@@ -1,8 +1,17 @@
 import * as z from "zod";
 import { checkDiskChanges, type DriveOptions } from "../drives.js";
-import { checkLimit } from "../errors.js";
-import { actionsOf, inputSchema, isDiskChange, namedKeySchema, type InputItem } from "../input.js";
+import { checkLimit, refusal } from "../errors.js";
+import {
+  actionsOf,
+  inputSchema,
+  isDiskChange,
+  namedKeySchema,
+  waitingMs,
+  type InputAction,
+  type InputItem,
+} from "../input.js";
 import { LIMITS } from "../limits.js";
+import { SCRIPT_LIMITS } from "../script-items.js";
 import { defineKey } from "./define.js";
 import { inputFromFlag } from "./drive-flags.js";
 import { listFlag } from "./flags.js";
@@ -12,14 +21,22 @@ export const inputKeys = {
   input: defineKey({
     schema: inputSchema,
     description:
-      'Keys to type when the guest waits: a string (\\n is Enter), or a list of strings, { "key": "F1" } (or Escape, Alt+F, Ctrl+C) and changes of floppy, each where a key would be typed.',
+      'Keys to type when the guest waits: a string (\\n is Enter), or a list of strings, { "key": "F1" } (or Escape, Alt+F, Ctrl+C), ' +
+      '{ insert: "A", disk } (as in drives), { eject: "A" }, { waitFor: text on the screen }, { wait: ms }, { key, holdMs }, ' +
+      '{ mouse: { dx, dy, buttons: ["left"] } } and { checkpoint: name }, which returns the screen then.',
     hash: (keys, of) => (countKeys(keys) > 0 ? of.input(keys, "input") : undefined),
     check(input, { drives }) {
       const advice = "Put the text in a file, and redirect it with <.";
       checkLimit('"input"', countKeys(input), "keys", LIMITS.inputKeys, advice);
       checkDiskChanges(actionsOf(input).filter(isDiskChange), drives as DriveOptions | undefined);
+      checkScript(actionsOf(input));
     },
-    flags: { input: listFlag("text", "keys to type: \\n is Enter, \\{F1} a named key, \\{insert A=file} a floppy") },
+    flags: {
+      input: listFlag(
+        "text",
+        "keys to type: \\n is Enter, \\{F1} a named key, \\{insert A=file} a floppy, \\{waitFor TEXT} a wait",
+      ),
+    },
     fromFlags: ({ input = [] }, host) => inputFromFlag(input.join(""), host),
     form: "keys",
   }),
@@ -38,6 +55,20 @@ export const inputKeys = {
     form: "keys",
   }),
 };
+
+function checkScript(actions: InputAction[]): void {
+  checkLimit('"input"', waitingMs(actions), "ms of waiting", SCRIPT_LIMITS.waitMs, "Wait less.");
+  const names = actions.flatMap((action) => (action.kind === "checkpoint" ? action.name : []));
+  checkLimit('"input"', names.length, "checkpoints", SCRIPT_LIMITS.checkpoints, "Take fewer.");
+  // Their pictures become files, whose names a host may take in any case.
+  const twin = names.find((name, index) => names.findIndex((each) => isSameName(each, name)) < index);
+  if (twin !== undefined)
+    throw refusal(`"input" has the checkpoint ${JSON.stringify(twin)} twice. Give each a name of its own.`);
+}
+
+function isSameName(a: string, b: string): boolean {
+  return a.normalize().toLowerCase() === b.normalize().toLowerCase();
+}
 
 function countKeys(input: string | InputItem[]): number {
   return actionsOf(input).reduce((total, action) => total + (action.kind === "text" ? action.text.length : 1), 0);

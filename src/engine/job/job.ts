@@ -31,6 +31,8 @@ export interface Job {
   request: CheckedRequest;
   substitutes?: Substitute[];
   forced?: ForcedJump;
+  /** Whether C: is wanted as it is after a completed run. */
+  keepsDisk?: boolean;
   requestSha256: string;
 }
 

@@ -53,6 +53,12 @@ export class Pc {
     this.hardwareKey = JSON.stringify([description.bootDrive, hardware]);
   }
 
+  /** Names all of one of the request's disks. */
+  diskKey(label: DiskLabel): unknown {
+    const medium = this.#media.get(label);
+    return medium && [medium.contentKey, medium.readOnly, medium.badSectors];
+  }
+
   /** The snapshot under `key` that fits these disks. */
   find<Snapshot extends Kept>(store: SnapshotStore<Snapshot>, key: string): Snapshot | undefined {
     const first = store.get(key);

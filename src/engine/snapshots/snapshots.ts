@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { applyBootFiles } from "../../disk/boot-files.js";
 import { isBootFailure } from "../../session/launch/booting.js";
-import type { DiskEdit, ResumeOptions } from "../../session/launch/launcher.js";
+import type { Bookmarks, DiskEdit, ResumeOptions } from "../../session/launch/launcher.js";
 import type { Machine } from "../../machine/machine.js";
 import type { MachineSnapshot, SnapshotStore } from "../../machine/snapshot.js";
 import { sha256 } from "../../support/hash.js";
+import { StoredBookmarks, type BookmarkStore } from "./bookmarks.js";
 import { BootFileWatch } from "./boot-file-watch.js";
 import type { Job } from "../job/job.js";
 import type { Pc } from "../pc/pc.js";
@@ -12,13 +13,14 @@ import { SnapshotFiles } from "./snapshot-files.js";
 import { WarmSnapshots, type Snapshot } from "./warm-snapshots.js";
 
 /** One thread's snapshots: in its memory, and on disk for other threads and processes. */
-export interface SnapshotCache {
+export interface SnapshotCache extends BookmarkStore {
   warm: WarmSnapshots;
   stored: SnapshotStore<Snapshot>;
   /** From the end of the BIOS's start, which is most of the boot of a rebuilt kernel. */
   poweredOn: SnapshotStore<MachineSnapshot>;
 }
 
+const MAX_LIST_BYTES = 4 * 1024 * 1024;
 const MAX_POWERED_ON_BYTES = 32 * 1024 * 1024;
 
 /** `key` names the machine and the build. */
@@ -31,6 +33,8 @@ export function openSnapshotCache(key: string, folder: string): SnapshotCache {
     warm: new WarmSnapshots(),
     stored: onDisk(new SnapshotFiles(join(folder, "snapshots"))),
     poweredOn: onDisk(new SnapshotFiles(join(folder, "powered-on"), MAX_POWERED_ON_BYTES)),
+    bookmarks: onDisk(new SnapshotFiles(join(folder, "bookmarks"))),
+    lists: onDisk(new SnapshotFiles(join(folder, "bookmark-lists"), MAX_LIST_BYTES)),
   };
 }
 
@@ -102,6 +106,11 @@ export class Snapshots {
     if (snapshot.bootFiles) this.bootFileWatch?.restore(snapshot.bootFiles);
     this.failure = isBootFailure(snapshot.facts) ? snapshot.facts : undefined;
     return snapshot.facts as Facts;
+  }
+
+  bookmarks(): Bookmarks {
+    const run = { machine: this.#machine, job: this.#job, pc: this.#pc, bootKey: this.#key };
+    return new StoredBookmarks(this.#cache, { ...run, bootFileWatch: this.bootFileWatch });
   }
 
   #find(key: string, isStored: boolean): Snapshot | undefined {

@@ -36,7 +36,8 @@ export async function addImage(
           checkReplaceable(store, name, force);
           markReplaced(store, name);
           renameSync(temporary, store.diskPath(file.diskSha256));
-          writeRecord(store.recordPath(name), { version, imageSha256: image.imageSha256, ...file });
+          const { imageSha256, savedFrom } = image;
+          writeRecord(store.recordPath(name), { version, imageSha256, ...file, savedFrom });
           removeUnnamedDisks(store, Date.now() - REPLACED_DISK_MS);
         }),
       (percent) => onProgress?.(`Storing it: ${percent}%`),

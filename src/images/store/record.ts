@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Geometry } from "../../contract/block.js";
 import { invalidImage, messageOf } from "../../contract/errors.js";
+import type { Provenance } from "../../contract/transcript.js";
 import { writeFileAtomic } from "../../support/atomic.js";
 
 const FORMAT = 1;
@@ -14,6 +15,7 @@ export interface ImageRecord {
   geometry: Geometry;
   /** The length of the disk's file, which ends with its last data. */
   fileBytes: number;
+  savedFrom?: Provenance;
 }
 
 /** Nothing if there is no such file. `remedy` is the next step, should the record be damaged. */

@@ -1,3 +1,4 @@
+import type { MouseMove } from "../../contract/script-items.js";
 import { INSTRUCTIONS_PER_MS, type Wire, type PortDevice } from "./device.js";
 import { Keyboard, type Keystroke } from "./keyboard.js";
 import { Mouse } from "./mouse.js";
@@ -54,7 +55,7 @@ export class KeyboardController implements PortDevice {
   readonly ports = [PORT.data, PORT.command];
   readonly state;
   readonly #keyboard: Keyboard;
-  readonly #mouse = new Mouse();
+  readonly mouse = new Mouse();
   readonly #wiring: KeyboardControllerWiring;
 
   constructor(wiring: KeyboardControllerWiring) {
@@ -62,7 +63,7 @@ export class KeyboardController implements PortDevice {
     this.#keyboard = new Keyboard(wiring.onUnsupportedCommand);
     this.state = {
       keyboard: this.#keyboard.state,
-      mouse: this.#mouse.state,
+      mouse: this.mouse.state,
       ram: new Uint8Array(RAM_BYTES).fill(MODE.keyboardIrq | MODE.mouseIrq, 0, 1),
       status: STATUS.command | STATUS.unlocked,
       output: 0,
@@ -72,6 +73,8 @@ export class KeyboardController implements PortDevice {
       /** The command whose parameter is to come. */
       command: 0,
       lastRead: 0,
+      /** Whether the key that is down stays so until it is released. */
+      isKeyHeld: false,
       /** How often the guest has read a port and found nothing new, since it last wrote to one. */
       emptyReads: 0,
     };
@@ -88,8 +91,9 @@ export class KeyboardController implements PortDevice {
   }
 
   /** Lets go of any key that is down, and presses this one. */
-  press(keystroke: Keystroke): void {
+  press(keystroke: Keystroke, isHeld = false): void {
     this.#keyboard.press(keystroke);
+    this.state.isKeyHeld = isHeld;
     this.#settle();
   }
 
@@ -97,6 +101,13 @@ export class KeyboardController implements PortDevice {
   release(): void {
     this.#keyboard.release();
     this.#settle();
+  }
+
+  /** Gives the milliseconds that the mouse takes to report it. */
+  moveMouse(move: MouseMove): number {
+    const ms = this.mouse.move(move);
+    this.#settle();
+    return ms;
   }
 
   /** Port 92h drives the same line, and the output port shows it. */
@@ -113,7 +124,11 @@ export class KeyboardController implements PortDevice {
     if (reply) this.#fill(reply.byte, reply.isMouse);
     else if (keyboard.replies.length > 0) this.#fillFromKeyboard(keyboard.replies);
     else if (mouse.replies.length > 0) this.#fill(mouse.replies.shift() ?? 0, true);
-    else if (keyboard.isScanning && !(this.#mode & MODE.noKeyboard)) return this.#sendKey();
+    else {
+      const keyDue = keyboard.isScanning && !(this.#mode & MODE.noKeyboard) ? this.#sendKey() : Infinity;
+      const mouseDue = state.status & STATUS.full || this.#mode & MODE.noMouse ? Infinity : this.#sendMovement();
+      return Math.min(keyDue, mouseDue);
+    }
     return Infinity;
   }
 
@@ -172,7 +187,7 @@ export class KeyboardController implements PortDevice {
       this.#keyboard.receive(value);
     } else if (command === COMMAND.writeToMouse) {
       this.#mode &= ~MODE.noMouse;
-      this.#mouse.receive(value);
+      this.mouse.receive(value);
     } else if (command === COMMAND.writeOutputPort) {
       state.outputPort = value;
       this.#wiring.a20((value & OUTPUT_PORT.a20) !== 0);
@@ -186,14 +201,22 @@ export class KeyboardController implements PortDevice {
 
   /** Gives the time at which the keyboard's next byte is due, if that is yet to come. */
   #sendKey(): number {
-    const { keyboard, lastRead } = this.state;
-    if (keyboard.codes.length + keyboard.held.length === 0) return Infinity;
+    const { keyboard, lastRead, isKeyHeld } = this.state;
+    if (keyboard.codes.length === 0 && (keyboard.held.length === 0 || isKeyHeld)) return Infinity;
     const now = this.#wiring.now();
     const isHeldBack = now >= lastRead + BYTE_GAP.usual && this.#wiring.isKeyboardIrqInService();
     const due = lastRead + (keyboard.codes.length === 0 ? HOLD : isHeldBack ? BYTE_GAP.inService : BYTE_GAP.usual);
     if (now < due) return due;
     if (keyboard.codes.length === 0) this.#keyboard.release();
     this.#fillFromKeyboard(keyboard.codes);
+    return Infinity;
+  }
+
+  /** The same for the mouse, whose bytes take as long as a key's do while its handler runs. */
+  #sendMovement(): number {
+    const due = Math.max(this.mouse.nextByteAt, this.state.lastRead + BYTE_GAP.inService);
+    if (due === Infinity || this.#wiring.now() < due) return due;
+    this.#fill(this.mouse.takeByte(this.#wiring.now()), true);
     return Infinity;
   }
 

@@ -97,7 +97,7 @@ export class Keyboard {
     }
   }
 
-  /** The guest cannot read the lights back, and no key is held for long enough to repeat. */
+  /** The guest cannot read the lights back, and a key that is held does not repeat. */
   #takeParameter(command: number, value: number): number[] {
     if (command !== COMMAND.scanCodeSet) return [REPLY.acknowledge];
     if (value === 0) return [REPLY.acknowledge, this.state.scanCodeSet];

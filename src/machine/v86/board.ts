@@ -48,8 +48,8 @@ export class Board {
     this.#memory.dropCaches();
   }
 
-  save(): BoardState {
-    return { memory: this.#memory.save(), devices: this.#devices.save() };
+  save({ isRunning = false } = {}): BoardState {
+    return { memory: this.#memory.save(isRunning), devices: this.#devices.save() };
   }
 
   /** `isBroken`: something was thrown through v86 since the last restore. */

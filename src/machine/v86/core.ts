@@ -30,12 +30,12 @@ export interface CoreEvents {
 
 const INTERRUPT_SOURCES = ["exception", "software", "hardware"] as const;
 const GENERAL_REGISTER_BYTES = 32;
+const SP_OFFSET = 16;
 /** All of the processor but its counter, and what it remembers of the last instruction and its page. */
 const PROCESSOR_STATE = [
   [0, V86.PREVIOUS_IP],
   [V86.PREVIOUS_IP + 4, V86.CODE_PAGE],
   [V86.SEGMENTS, HOOK.STOP],
-  [HOOK.EXTENDED_TOUCHED, HOOK.EXTENDED_TOUCHED + 4],
   [HOOK.WINDOWS, HOOK.END],
 ] as const;
 
@@ -83,11 +83,19 @@ export class Core {
     return this.#bytes.subarray(V86.REGISTERS, V86.REGISTERS + GENERAL_REGISTER_BYTES);
   }
 
-  /** Live views on all that an instruction can change without a device. */
-  stateViews(): Buffer[] {
+  get sp(): number {
+    return this.#bytes.readUInt16LE(V86.REGISTERS + SP_OFFSET);
+  }
+
+  /**
+   * Live views on all that an instruction can change without a device. Unless it `isWhole`, extended memory is left out
+   * while it has not been touched since the last snapshot or restore.
+   */
+  stateViews(isWhole = false): Buffer[] {
     const ram = this.#word(V86.RAM_POINTER);
-    const size = this.#word(HOOK.EXTENDED_TOUCHED) ? RAM_BYTES : LOW_BYTES;
-    return [...PROCESSOR_STATE, [ram, ram + size]].map(([start, end]) => this.#bytes.subarray(start, end));
+    const size = isWhole || this.#word(HOOK.EXTENDED_TOUCHED) ? RAM_BYTES : LOW_BYTES;
+    const touched = isWhole ? [] : [[HOOK.EXTENDED_TOUCHED, HOOK.EXTENDED_TOUCHED + 4]];
+    return [...PROCESSOR_STATE, ...touched, [ram, ram + size]].map(([start, end]) => this.#bytes.subarray(start, end));
   }
 
   /** Gives one of `STOP`. */

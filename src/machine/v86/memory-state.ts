@@ -36,7 +36,8 @@ export class MemoryKeeper {
     this.#exports.full_clear_tlb();
   }
 
-  save(): MemoryState {
+  /** In a machine that `isRunning`, extended memory stays marked as touched, since that steers the looks for idle loops. */
+  save(isRunning: boolean): MemoryState {
     this.dropCaches();
     const copy = (start: number, end: number): Piece => ({ start, bytes: this.#bytes.slice(start, end) });
     const ram = this.#word(V86.RAM_POINTER);
@@ -46,7 +47,7 @@ export class MemoryKeeper {
         const isBlank = Buffer.compare(this.#bytes.subarray(start, start + CHUNK_BYTES), ZEROS) === 0;
         if (!isBlank) this.#resident.push(copy(start, start + CHUNK_BYTES));
       }
-      this.#words[HOOK.EXTENDED_TOUCHED >> 2] = 0;
+      if (!isRunning) this.#words[HOOK.EXTENDED_TOUCHED >> 2] = 0;
     }
     const ranges = [
       copy(0, V86.TLB_CODE),

@@ -18,6 +18,30 @@ const MAX_SAMPLES = 4096;
 const POLLING_READS = 8;
 /** This is longer than a tick, since a loop may halt between its polls. */
 const POLL_GAP_MS = 60;
+/** A system such as Windows keeps going back to real mode, but some sample in this time finds it in its own. */
+const PROTECTED_MS = 2000;
+/** Such a system may doze once it has been quiet for this long. */
+const DROWSY_MS = 200;
+
+/** Follows a device's count of the reads that found nothing. */
+interface PollCount {
+  isPolled: boolean;
+  count: number;
+  lastRead: number;
+}
+
+const UNPOLLED: PollCount = { isPolled: false, count: 0, lastRead: -Infinity };
+
+export interface IdleWatchState {
+  usesBios: boolean;
+  nextSample: number;
+  handlers: [exec: Call, handler: number][];
+  ports: [keyboard: PollCount, serial: PollCount];
+  lastProtected: number;
+  samples: { since: number; seen: Set<string>; repeats: number };
+  askedIn?: Call;
+  biosRead?: { call: Call; reader: Call };
+}
 
 /**
  * Notices a guest that is idle, and one that listens for input without calling INT 16h.
@@ -31,9 +55,10 @@ export class IdleWatch {
   readonly #guest: Guest;
   readonly #waiting: WaitDetector;
   /** The handler of INT 9 that each running program found. */
-  readonly #handlerAtExec = new WeakMap<Call, number>();
-  readonly #keyboardPort = new PollCount();
-  readonly #serialPort = new PollCount();
+  #handlerAtExec = new WeakMap<Call, number>();
+  #keyboardPort = UNPOLLED;
+  #serialPort = UNPOLLED;
+  #lastProtected = -Infinity;
   #samples = { since: -1, seen: new Set<string>(), repeats: 0 };
   /** The DOS call in which the BIOS was last asked for a key. */
   #askedIn: Call | undefined;
@@ -46,7 +71,17 @@ export class IdleWatch {
   }
 
   get isIdle(): boolean {
+    if (this.#guest.machine.processor.doze.isAsleep) return true;
     return this.#samples.since === this.#waiting.lastProgress && this.#samples.repeats >= IDLE_REPEATS;
+  }
+
+  get usesProtectedMode(): boolean {
+    return this.#guest.machine.clock.now - this.#lastProtected < PROTECTED_MS;
+  }
+
+  /** Whether it is quiet, and of the kind whose idle loop cannot be skipped exactly at a small cost. */
+  get isDrowsy(): boolean {
+    return this.usesProtectedMode && this.#waiting.quietMs >= DROWSY_MS;
   }
 
   /** Whether the program takes keys from the hardware itself. */
@@ -83,6 +118,23 @@ export class IdleWatch {
     return this.pollsSerial && call?.service === READ && !handles.isConsole(call.registers.bx);
   }
 
+  save(): IdleWatchState {
+    const { usesBios, nextSample } = this;
+    return {
+      ...{ usesBios, nextSample, lastProtected: this.#lastProtected, samples: this.#samples },
+      ...{ askedIn: this.#askedIn, biosRead: this.#biosRead },
+      handlers: this.#guest.calls.execs.map((exec) => [exec, this.#handlerAtExec.get(exec)!]),
+      ports: [this.#keyboardPort, this.#serialPort],
+    };
+  }
+
+  restore(state: IdleWatchState): void {
+    ({ usesBios: this.usesBios, nextSample: this.nextSample, lastProtected: this.#lastProtected } = state);
+    ({ samples: this.#samples, askedIn: this.#askedIn, biosRead: this.#biosRead } = state);
+    this.#handlerAtExec = new WeakMap(state.handlers);
+    [this.#keyboardPort, this.#serialPort] = state.ports;
+  }
+
   onCall(call: Call): void {
     if (!isExec(call)) return;
     this.#handlerAtExec.set(call, this.#guest.machine.memory.pointer(4 * KEYBOARD_IRQ));
@@ -110,8 +162,9 @@ export class IdleWatch {
     const waiting = this.#waiting;
     const { keyboard, serial } = machine.chipset;
     waiting.noteTraffic();
-    this.#keyboardPort.update(keyboard.state.emptyReads, machine.clock.now);
-    this.#serialPort.update(serial.state.emptyReads, machine.clock.now);
+    if (!machine.registers.isRealMode) this.#lastProtected = machine.clock.now;
+    this.#keyboardPort = recount(this.#keyboardPort, keyboard.state.emptyReads, machine.clock.now);
+    this.#serialPort = recount(this.#serialPort, serial.state.emptyReads, machine.clock.now);
     const mayWait = this.ownsKeyboard || this.blockedRead !== undefined;
     const { least, share } = mayWait ? SAMPLING.closely : SAMPLING.loosely;
     this.nextSample = machine.clock.now + Math.min(Math.max(least, share * waiting.quietMs), LONGEST_INTERVAL_MS);
@@ -130,15 +183,7 @@ export class IdleWatch {
   }
 }
 
-/** Follows a device's count of the reads that found nothing. */
-class PollCount {
-  isPolled = false;
-  #count = 0;
-  #lastRead = -Infinity;
-
-  update(count: number, now: number): void {
-    if (count !== this.#count) this.#lastRead = now;
-    this.#count = count;
-    this.isPolled = count >= POLLING_READS && now - this.#lastRead <= POLL_GAP_MS;
-  }
+function recount(before: PollCount, count: number, now: number): PollCount {
+  const lastRead = count === before.count ? before.lastRead : now;
+  return { count, lastRead, isPolled: count >= POLLING_READS && now - lastRead <= POLL_GAP_MS };
 }

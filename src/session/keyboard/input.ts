@@ -7,6 +7,7 @@ import type { Call } from "../call-stack.js";
 import type { End } from "../control.js";
 import type { Session } from "../session.js";
 import { splitTexts, type SingleAction } from "./keys.js";
+import { Script, type ScriptState } from "./script.js";
 import { UnansweredRead } from "./unanswered-read.js";
 import { PATIENCE_MS, type KeySource, type WaitState } from "./waiting.js";
 
@@ -18,6 +19,8 @@ const LONGEST_DELAY_MS = 10_000;
 const PACE_MS = 1000;
 /** What a code takes to come from the keyboard and pass through INT 9. */
 const CODE_MS = 0.25;
+/** The least time from one bookmark to the next that follows a key or a move of the mouse. */
+const BOOKMARK_GAP_MS = 500;
 /** A kernel looks for these once, or only briefly, as it starts. */
 const BOOT_KEYS: Key[] = ["F5", "F8"];
 /** FreeDOS and its shell drop any other key that is pressed while they offer those. */
@@ -28,6 +31,17 @@ export interface InputOptions {
   maxPollingMs?: number;
   /** Whether the run ends before each key, as if there were none left, until `allowOne`. */
   stopsBeforeKeys?: boolean;
+  /** Is called between runs, at places where nothing has yet depended on the items that are left. */
+  onBookmark?(): void;
+}
+
+export interface InputState {
+  script: ScriptState;
+  waitedMs: number;
+  since: number;
+  unread?: { index: number; slot: number };
+  unaskedAfterMs: number;
+  unasked?: "quiet" | "busy";
 }
 
 /**
@@ -37,11 +51,10 @@ export interface InputOptions {
 export class Input implements KeySource {
   /** How long the guest has waited for the keys that it was given. */
   waitedMs = 0;
+  readonly script: Script;
   readonly #session: Session;
-  readonly #actions: SingleAction[];
   readonly #maxPollingMs: number;
   readonly #unansweredRead: UnansweredRead;
-  #next = 0;
   #allowed: number;
   /** When the last key was pressed, or the step began. */
   #since: number;
@@ -51,22 +64,73 @@ export class Input implements KeySource {
   #unaskedAfterMs = 0;
   /** What the guest was like when it was given a key unasked. That sets the pace for the rest of its command. */
   #unasked: "quiet" | "busy" | undefined;
+  readonly #onBookmark: (() => void) | undefined;
+  #lastBookmark: number;
+  #isAtBookmark = false;
 
-  constructor(session: Session, actions: InputAction[] = [], options: InputOptions = {}) {
+  constructor(session: Session, actions: (InputAction | SingleAction)[] = [], options: InputOptions = {}) {
     this.#session = session;
-    this.#actions = splitTexts(actions);
+    this.script = new Script(session.machine, splitTexts(actions));
     this.#maxPollingMs = options.maxPollingMs ?? Infinity;
     this.#allowed = options.stopsBeforeKeys ? 0 : Infinity;
     this.#unansweredRead = new UnansweredRead(session);
-    this.#since = session.machine.clock.now;
+    this.#since = this.#lastBookmark = session.machine.clock.now;
+    this.#onBookmark = options.onBookmark;
   }
 
   get keysLeft(): number {
-    return this.#actions.length - this.#next;
+    return this.script.left;
   }
 
   get diskChangesLeft(): number {
-    return this.#actions.slice(this.#next).filter(isDiskChange).length;
+    return this.script.actions.slice(this.script.state.next).filter(isDiskChange).length;
+  }
+
+  get isPausing(): boolean {
+    return this.script.state.pause !== undefined;
+  }
+
+  /** When `proceed` must next be called. */
+  get dueMs(): number {
+    return this.#isAtBookmark || this.script.isNextDue ? 0 : (this.script.state.pause?.due ?? Infinity);
+  }
+
+  /** Between runs: does what is due of the items that do not depend on the guest's waiting. */
+  proceed(): void {
+    const { script } = this;
+    const { idle } = this.#session;
+    for (;;) {
+      if (this.#isAtBookmark) {
+        this.#isAtBookmark = false;
+        this.#onBookmark?.();
+      } else if (this.isPausing) {
+        if (!script.takeTurn()) return;
+        this.#noteProgress();
+        this.#advance();
+      } else if (script.isNextDue) {
+        // Such a system never shows that it waits, and the script has said that it is ready.
+        if (idle.usesProtectedMode && !idle.ownsKeyboard) this.#unasked ??= "quiet";
+        this.#giveNext(0);
+      } else return;
+    }
+  }
+
+  /** At a bookmark. */
+  save(): InputState {
+    return {
+      ...{ script: this.script.state, waitedMs: this.waitedMs, since: this.#since, unread: this.#unread },
+      ...{ unaskedAfterMs: this.#unaskedAfterMs, unasked: this.#unasked },
+    };
+  }
+
+  restore(state: InputState): void {
+    ({ script: this.script.state, waitedMs: this.waitedMs, since: this.#since, unread: this.#unread } = state);
+    ({ unaskedAfterMs: this.#unaskedAfterMs, unasked: this.#unasked } = state);
+    this.#lastBookmark = this.#session.machine.clock.now;
+  }
+
+  onScreenChange(): void {
+    if (this.script.look()) this.#session.machine.cutShort();
   }
 
   /** Whether the next key is F5 or F8, for a boot. */
@@ -81,7 +145,7 @@ export class Input implements KeySource {
   onEmptyKeyboard(state: WaitState, reader: Call): void {
     const { waiting, idle, calls, machine } = this.#session;
     if (state === "blocked") idle.followBiosRead(reader);
-    if (state === "busy" || machine.chipset.isKeyOnItsWay) return;
+    if (state === "busy" || this.dueMs < Infinity || machine.chipset.isKeyOnItsWay) return;
     // A look from inside a DOS call, even an EXEC, is for Ctrl-C, and would leave the key for the prompt.
     if (state === "polling" && this.hasBootKey && calls.open.length === 0) return this.#offer("polling", 0);
     if (state === "blocked") this.#answerRead(reader, waiting.blockedMs(reader));
@@ -92,7 +156,7 @@ export class Input implements KeySource {
 
   onSample(): void {
     const { waiting, idle, machine, kernel } = this.#session;
-    if (machine.chipset.isKeyOnItsWay) return;
+    if (this.dueMs < Infinity || machine.chipset.isKeyOnItsWay) return;
     this.#countUnaskedWait();
     const { blockedRead, blockedSerialRead, isIdle } = idle;
     if (blockedRead && isIdle) return this.#answerRead((waiting.reader = blockedRead), waiting.quietMs);
@@ -101,6 +165,8 @@ export class Input implements KeySource {
     if (this.#hasTakenKey) {
       const isListening = this.#unasked !== undefined || (idle.ownsKeyboard && !machine.keys.isFull);
       if (isListening && waiting.quietMs >= QUIET_MS[isIdle ? "idle" : "computing"])
+        return this.#giveNext(waiting.quietMs);
+      if (this.#isMouseInPlay && waiting.quietMs >= (isIdle ? PATIENCE_MS : QUIET_MS.computing))
         return this.#giveNext(waiting.quietMs);
       if (this.#unasked === "busy" && sinceMs >= PACE_MS) return this.#giveNext(sinceMs);
       if (isIdle && waiting.quietMs >= LONGEST_DELAY_MS) return this.#giveUnasked();
@@ -115,7 +181,8 @@ export class Input implements KeySource {
   continuesPastLimit(limitMs: number): boolean {
     const { keys, chipset, clock } = this.#session.machine;
     if (this.#countUnaskedWait()) return true;
-    if (this.keysLeft === 0) return false;
+    if (this.keysLeft === 0 || this.script.unmetWait) return false;
+    if (this.isPausing) return (this.waitedMs += QUIET_MS.idle) > 0;
     const hasTakenKey = this.#hasTakenKey;
     if (hasTakenKey || !(keys.isFull || chipset.keyboard.isBusy)) this.#giveUnasked();
     else if (clock.now - this.#since >= QUIET_MS.idle) return false;
@@ -125,6 +192,11 @@ export class Input implements KeySource {
 
   /** Says why a run that has reached its time limit ends. */
   endAtLimit(): End {
+    const { idle, waiting } = this.#session;
+    if (this.script.unmetWait && idle.blockedRead) {
+      waiting.reader = idle.blockedRead;
+      return "blocked";
+    }
     return this.#unansweredRead.end() ? "blocked" : "time";
   }
 
@@ -132,7 +204,7 @@ export class Input implements KeySource {
   requeueUnreadKeys(): void {
     const { keys, memory, chipset, clock } = this.#session.machine;
     this.#countUnaskedWait();
-    if (!keys.isEmpty && memory.word(BDA.keyHead) === this.#unread?.slot) this.#next = this.#unread.index;
+    if (!keys.isEmpty && memory.word(BDA.keyHead) === this.#unread?.slot) this.script.rewind(this.#unread.index);
     this.#unread = this.#unasked = undefined;
     this.#unaskedAfterMs = 0;
     this.#since = clock.now;
@@ -141,8 +213,15 @@ export class Input implements KeySource {
   }
 
   get #nextKey(): Key | undefined {
-    const action = this.#actions[this.#next];
+    const action = this.script.next;
     return action?.kind === "key" ? action.key : undefined;
+  }
+
+  /** A program that is worked with the mouse need never look at the keyboard. */
+  get #isMouseInPlay(): boolean {
+    const { next, state } = this.script;
+    const isNext = next?.kind === "mouse" || (next?.kind === "checkpoint" && state.last === "mouse");
+    return isNext && this.#session.machine.chipset.keyboard.mouse.isInUse;
   }
 
   /** A program with its own handler may pass keys on to the BIOS, and never read them from its buffer. */
@@ -185,34 +264,46 @@ export class Input implements KeySource {
     this.#giveNext(waitedMs, true);
   }
 
-  /** Does the actions up to and including the next key. */
-  #giveNext(waitedMs: number, isForBuffer = !this.#ignoresBuffer): void {
+  #noteProgress(): void {
     const { machine, waiting } = this.#session;
     waiting.noteProgress();
     machine.noteEffect();
     this.#since = machine.clock.now;
+  }
+
+  #advance(): void {
+    const { now } = this.#session.machine.clock;
+    const isFrequent = this.script.next?.kind === "key" || this.script.next?.kind === "mouse";
+    const isNew = this.script.advance();
+    if (!this.#onBookmark || !isNew || (isFrequent && now - this.#lastBookmark < BOOKMARK_GAP_MS)) return;
+    this.#isAtBookmark = true;
+    this.#lastBookmark = now;
+  }
+
+  /** Changes the disks that are next, and presses the key or begins the item that follows them. */
+  #giveNext(waitedMs: number, isForBuffer = !this.#ignoresBuffer): void {
+    const { script } = this;
+    const { machine } = this.#session;
+    this.#noteProgress();
     this.waitedMs += waitedMs;
-    if (machine.keys.isEmpty) this.#unread = undefined;
-    while (this.keysLeft > 0) {
-      const action = this.#actions[this.#next++]!;
-      switch (action.kind) {
-        case "key":
-          return this.#press(action.key, isForBuffer);
-        case "insert":
-        case "eject":
-          machine.drives.change(action);
-          break;
-        default:
-          action satisfies never;
-      }
+    let action = script.next;
+    for (; action && isDiskChange(action); action = script.next) {
+      machine.drives.change(action);
+      script.advance();
     }
+    if (action?.kind === "key") {
+      this.#press(action.key, isForBuffer);
+      this.#advance();
+    } else if (action) this.waitedMs += script.begin(action);
+    if (this.dueMs < Infinity) machine.cutShort();
   }
 
   #press(key: Key, isForBuffer: boolean): void {
     const { machine, kernel } = this.#session;
+    if (machine.keys.isEmpty) this.#unread = undefined;
     // What Ctrl+Break does is done when it is pressed.
     if (isForBuffer && key !== CTRL_BREAK)
-      this.#unread ??= { index: this.#next - 1, slot: machine.memory.word(BDA.keyTail) };
+      this.#unread ??= { index: this.script.state.next, slot: machine.memory.word(BDA.keyTail) };
     this.waitedMs += CODE_MS * pressKey(machine, key);
     // A key of the boot must not still be down when the first program starts.
     if (!kernel) machine.chipset.keyboard.release();

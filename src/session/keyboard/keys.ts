@@ -8,7 +8,7 @@ export type SingleAction = Exclude<InputAction, { kind: "text" | "key" }> | { ki
 /** A text may have millions of characters, so each character's action is made once. */
 const CHARACTERS = Array.from({ length: 256 }, (_, key): SingleAction => ({ kind: "key", key }));
 
-export function splitTexts(actions: InputAction[]): SingleAction[] {
+export function splitTexts(actions: (InputAction | SingleAction)[]): SingleAction[] {
   const split: SingleAction[] = [];
   for (const action of actions) {
     if (action.kind !== "text") split.push(action);

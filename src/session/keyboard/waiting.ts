@@ -12,6 +12,12 @@ export interface KeySource {
   onEmptyKeyboard(state: WaitState, reader: Call): void;
   /** Is called every few milliseconds, when the session's `idle` has sampled the guest. */
   onSample(): void;
+  /** Is called before the guest may scroll or clear text off the screen. */
+  onScreenChange?(): void;
+  /** A run ends as `time` when the clock reads this, if not before. */
+  readonly dueMs?: number;
+  /** Whether it is letting time pass, whatever the guest does. */
+  readonly isPausing?: boolean;
 }
 
 /** DOS looks at the keyboard a few times in any call, for Ctrl-C. More than this in a read means that it is waiting. */
@@ -26,6 +32,14 @@ const READS = new Set([0x01, 0x07, 0x08, 0x0a, 0x0c, 0x3f, ...FCB_READS]);
 const POLLS = new Set([0x06, 0x0b, 0x0c, 0x44]);
 /** What a loop that waits for a key may do meanwhile: print, and look at the date and the time. */
 const IDLE_SAFE_CALLS = new Set([0x02, 0x09, 0x2a, 0x2c, 0x40]);
+
+export interface WaitDetectorState {
+  reader?: Call;
+  lastProgress: number;
+  firstPoll: number;
+  lastPoll: number;
+  traffic: number;
+}
 
 /** Tells from its looks at an empty keyboard whether a guest is waiting for a key or is busy. */
 export class WaitDetector {
@@ -48,6 +62,17 @@ export class WaitDetector {
     this.#chipset = chipset;
     this.lastProgress = clock.now;
     this.#handles = handles;
+  }
+
+  /** Just after `noteProgress`, which has cleared the rest. */
+  save(): WaitDetectorState {
+    const { reader, lastProgress } = this;
+    return { reader, lastProgress, firstPoll: this.#firstPoll, lastPoll: this.#lastPoll, traffic: this.#traffic };
+  }
+
+  restore(state: WaitDetectorState): void {
+    ({ reader: this.reader, lastProgress: this.lastProgress, traffic: this.#traffic } = state);
+    ({ firstPoll: this.#firstPoll, lastPoll: this.#lastPoll } = state);
   }
 
   noteEmptyKeyboard(kind: "read" | "poll", reader: Call): WaitState {

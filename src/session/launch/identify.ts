@@ -7,7 +7,7 @@ import { isBootFailure, noBootSector } from "./booting.js";
 import { bootToPrompt } from "./shell/boot.js";
 import { CommandLine } from "./shell/command-line.js";
 import { sessionAtPrompt } from "./shell/facts.js";
-import { screenOf } from "../results/reply.js";
+import { screenOf } from "../results/view.js";
 import { TimeLimit } from "./time-limit.js";
 import { verdictOf, type Verdict } from "../verdict.js";
 

@@ -3,6 +3,7 @@ import type { Effects } from "../../contract/effects.js";
 import type { CheckedRequest } from "../../contract/request.js";
 import type { Machine } from "../../machine/machine.js";
 import type { Instrument } from "../events.js";
+import type { SingleAction } from "../keyboard/keys.js";
 import type { BootFailure } from "./booting.js";
 import type { Steps } from "./steps.js";
 
@@ -16,6 +17,9 @@ export interface LaunchContext {
   files: { list: DosFile[]; sha256: string };
   clock: string;
   instruments: readonly Instrument[];
+  bookmarks?: Bookmarks;
+  /** Whether the boot disk is read after the run, whatever the request collects. */
+  keepsDisk?: boolean;
   /** Whether the boot disk has a FAT volume. */
   hasVolume(): boolean;
   /**
@@ -29,6 +33,20 @@ export interface LaunchContext {
    * is kept like any facts, since the boot would fail in the same way for every case of a suite.
    */
   resume<Facts>(key: string, make: () => Facts, options?: ResumeOptions): Facts;
+}
+
+/** How many items of `input` have been done, and how many lines begun. Nothing beyond them has shaped the run so far. */
+export interface ScriptPlace {
+  items: number;
+  lines: number;
+}
+
+/** Places in scripts from which a run can go on. `actions` are the request's whole script. */
+export interface Bookmarks {
+  /** Takes the machine to the furthest place that is kept on this script's way, and gives what was saved there. */
+  restore(actions: SingleAction[]): unknown;
+  /** Keeps the machine and what `save` gives, if that is something, and the way here was long enough. */
+  offer(place: ScriptPlace, actions: SingleAction[], save: () => unknown): void;
 }
 
 /** Gives the paths of the files that it has replaced with something else, if any. */

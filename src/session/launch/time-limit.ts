@@ -1,6 +1,12 @@
-import { Input } from "../keyboard/input.js";
+import { Input, type InputState } from "../keyboard/input.js";
 import type { Control, End } from "../control.js";
 import type { Session } from "../session.js";
+
+export interface TimeLimitState {
+  deadline: number;
+  began?: number;
+  input: InputState;
+}
 
 /** Runs the guest on the request's time, and types its input. The time that it waits for those keys is not counted. */
 export class TimeLimit {
@@ -8,6 +14,7 @@ export class TimeLimit {
   readonly input: Input;
   readonly #session: Session;
   #deadline: number;
+  #began: number | undefined;
 
   constructor(session: Session, limitMs: number, input = new Input(session)) {
     this.limitMs = limitMs;
@@ -21,13 +28,33 @@ export class TimeLimit {
     this.#deadline += milliseconds;
   }
 
+  /** The time since the guest first ran for the request. */
+  get elapsedMs(): number {
+    const { now } = this.#session.machine.clock;
+    return Math.round(now - (this.#began ?? now));
+  }
+
+  save(): TimeLimitState {
+    return { deadline: this.#deadline, began: this.#began, input: this.input.save() };
+  }
+
+  restore(state: TimeLimitState): void {
+    ({ deadline: this.#deadline, began: this.#began } = state);
+    this.input.restore(state.input);
+  }
+
   run(control: Control): End {
     const { input } = this;
+    const { clock } = this.#session.machine;
+    const steering = { ...control, keySource: input };
+    this.#began ??= clock.now;
+    input.proceed();
     for (;;) {
-      const { waitedMs } = input;
-      const end = this.#session.run(this.#deadline + waitedMs, { ...control, keySource: input });
+      const end = this.#session.run(this.#deadline + input.waitedMs, steering);
       if (end !== "time") return end;
-      if (input.waitedMs === waitedMs && !input.continuesPastLimit(this.limitMs)) return input.endAtLimit();
+      input.proceed();
+      const isUp = clock.hasReached(this.#deadline + input.waitedMs);
+      if (isUp && !input.continuesPastLimit(this.limitMs)) return input.endAtLimit();
     }
   }
 }

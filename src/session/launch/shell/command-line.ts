@@ -19,6 +19,15 @@ const KEPT_SCREENS = 8;
 /** A shell that takes longer over one line of keys is not reading them. */
 const TYPING_LIMIT_MS = 5000;
 
+/** While a line runs. */
+export interface CommandLineState {
+  prompt: Printed;
+  outputStart: number;
+  screens: Map<number, SavedScreen>;
+  lastOrigin: number;
+  isInSerialLine: boolean;
+}
+
 /** Types lines at the shell's own prompt, and keeps the prompt and their echo out of the output and off the screen. */
 export class CommandLine {
   /** What the shell printed before it last read a line. */
@@ -31,6 +40,8 @@ export class CommandLine {
   /** The screen as it was at places in the output where a prompt may have begun. */
   #screens = new Map<number, SavedScreen>();
   #lastOrigin = 0;
+  /** Where the output of the running line begins. */
+  #outputStart = 0;
 
   constructor(session: Session, { site, prompt, idleLine }: Prompting, limit: TimeLimit) {
     this.#session = session;
@@ -75,11 +86,29 @@ export class CommandLine {
 
   /** Runs the line that was typed. */
   finish(stopBefore?: Control["stopBefore"]): End {
-    const { output, handles } = this.#session;
-    const start = output.length;
+    this.#outputStart = this.#session.output.length;
     this.#screens = new Map();
+    return this.#runToPrompt(stopBefore);
+  }
+
+  save(): CommandLineState {
+    return {
+      ...{ prompt: this.prompt, outputStart: this.#outputStart, screens: this.#screens },
+      ...{ lastOrigin: this.#lastOrigin, isInSerialLine: this.#serial.isInLine },
+    };
+  }
+
+  /** Runs the rest of a line. */
+  resume(state: CommandLineState): End {
+    ({ prompt: this.prompt, outputStart: this.#outputStart, screens: this.#screens } = state);
+    ({ lastOrigin: this.#lastOrigin, isInSerialLine: this.#serial.isInLine } = state);
+    return this.#runToPrompt();
+  }
+
+  #runToPrompt(stopBefore?: Control["stopBefore"]): End {
     const end = this.#limit.run(this.#untilPrompt(stopBefore));
-    return end === "prompt" && handles.isConsole(HANDLE.output) ? this.#removePrompt(start) : end;
+    const isShown = end === "prompt" && this.#session.handles.isConsole(HANDLE.output);
+    return isShown ? this.#removePrompt(this.#outputStart) : end;
   }
 
   #untilPrompt(stopBefore?: Control["stopBefore"]): Control {

@@ -7,8 +7,8 @@ const LINE_ENDS = [0x0d, 0x0a];
 
 /** After CTTY COM1, a shell runs the lines of `serialInput` before it is given the next command. */
 export class SerialConsole {
+  isInLine = false;
   readonly #session: Session;
-  #isInLine = false;
 
   constructor(session: Session) {
     this.#session = session;
@@ -20,8 +20,8 @@ export class SerialConsole {
     if (!handles.isSerial(HANDLE.input)) return false;
     // A shell may read a character at a time, and the driver may have taken the line's last one from the port.
     if (call.service !== READ_LINE) {
-      call.onReturn.push(() => (this.#isInLine = !LINE_ENDS.includes(machine.registers.ax & 0xff)));
+      call.onReturn.push(() => (this.isInLine = !LINE_ENDS.includes(machine.registers.ax & 0xff)));
     }
-    return this.#isInLine || machine.chipset.serial.unreadText > 0;
+    return this.isInLine || machine.chipset.serial.unreadText > 0;
   }
 }
