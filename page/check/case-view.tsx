@@ -79,7 +79,7 @@ function Evidence({
       )}
       {answers && <Answers answers={answers} reference={page.reference} />}
       {screens?.map((pair) => (
-        <Screens pair={pair} reference={page.reference} />
+        <Screens pair={pair} page={page} />
       ))}
       {diff && (
         <Card title="Differences">

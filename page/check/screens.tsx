@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { ScreenPair, ShownScreen } from "../../src/contract/case-details.js";
+import type { CheckPage } from "../../src/contract/page.js";
 import { Card, number } from "../parts.js";
 
 /** A cell's size in the picture's own units: that of a character of VGA. */
 const [WIDTH, HEIGHT] = [9, 16];
 const BASELINE = 12;
 
-export function Screens({ pair, reference }: { pair: ScreenPair; reference: string }): JSX.Element {
+export function Screens({ pair, page }: { pair: ScreenPair; page: CheckPage }): JSX.Element {
   const [isMarked, setMarked] = useState(true);
   const cells = pair.marks.reduce((sum, [, , length]) => sum + length, 0);
   const toggle = cells > 0 && (
@@ -17,13 +18,13 @@ export function Screens({ pair, reference }: { pair: ScreenPair; reference: stri
     </label>
   );
   const sides = [
-    [`${reference}, the reference`, pair.reference],
+    [`${page.reference}, the reference`, pair.reference],
     ["the candidate", pair.candidate],
   ] as const;
   return (
-    <Card title={`Screen: ${pair.name}`} aside={toggle}>
+    <Card title={pair.name} aside={toggle}>
       <div class="columns">
-        {sides.map(([name, screen]) => (
+        {sides.slice(0, page.hasCandidate ? 2 : 1).map(([name, screen]) => (
           <figure>
             <figcaption>{name}</figcaption>
             {screen ? (

@@ -58,6 +58,21 @@ test("details change no verdict, and mark the cells that differ in text and in g
   expect(hello).toEqual(expect.objectContaining({ source: "@ECHO hello" }));
 });
 
+test("each checkpoint is a pair of screens, and of too many, those that differ are kept", async () => {
+  await enterProject();
+  const early = Array.from({ length: DETAIL_LIMITS.screens }, (_, at) => ({ checkpoint: `early ${at}` }));
+  const input = [...early, "x", { checkpoint: "drawn" }, "x"];
+  const key = "mov ah, 0\nint 16h\n";
+  const source = DRAWS.replace("mov ax, 13h", `${key}$&`).replace("mov ah, 4Ch", `${key}$&`);
+  write({ "suite/draws.asm": source, "suite/draws.case.json": JSON.stringify({ input }) });
+  await record();
+  await breakCandidate();
+  const { screens = [] } = (await check({ details: true, filter: "draws" })).results[0]!.details!;
+  expect(screens).toHaveLength(DETAIL_LIMITS.screens);
+  expect(screens[0]).toMatchObject({ name: "Checkpoint: early 0", marks: [] });
+  expect(screens.at(-1)).toMatchObject({ name: "Checkpoint: drawn", marks: [[1, 2, 1]] });
+});
+
 test("a row that the masks make equal has no mark", () => {
   const [a, b] = [{ lines: ["12 free", "abc"] }, { lines: ["34 free", "axx"] }];
   const masked = [a, b].map(({ lines }) => ["free", lines[1]!]);

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import type { CaseResult } from "../../src/contract/check.js";
 import { acceptCase, formatCheckHtml, loadSuite } from "../../src/suite/index.js";
 import { packagePath } from "../../src/support/paths.js";
-import { breakCandidate, check, cli, edit, enterFolder, enterProject } from "../suite/support/project.js";
+import { breakCandidate, check, cli, configure, edit, enterFolder, enterProject } from "../suite/support/project.js";
 import { oracle, read, record, VERIFY, write } from "../suite/support/project.js";
 import { walkThrough } from "../suite/support/walk.js";
 import { open, textsOf } from "./support/browser.js";
@@ -118,6 +118,21 @@ test("with 5,000 cases, only the first rows are drawn, and any case can be found
   await page.getByRole("searchbox").fill("case-4998");
   await textsOf(page, ROWS).toEqual([containing("case-4998.asm")]);
   await textsOf(await open("report.html", { hash: "#case=many/case-4999.asm" }), "td.actual").toEqual(["verify=7"]);
+});
+
+test("a suite with no candidate has one side, and a build that fails has its output", SLOW, async () => {
+  await enterRedProject();
+  configure({ candidate: undefined });
+  expect((await cli(["check", "suite", "--html", "alone.html"])).exitCode).toBe(0);
+  await textsOf(await open("alone.html", { hash: "#case=verify.asm" }), "th, figcaption").toEqual(
+    Array(2).fill("freedos, the reference"),
+  );
+  configure({ build: ["echo no such label; exit 1"] });
+  expect((await cli(["check", "suite", "--html", "broken.html"])).exitCode).toBe(1);
+  const page = await open("broken.html");
+  await textsOf(page, ".notice").toEqual([containing("The build failed")]);
+  await page.locator(".rows a").click();
+  await textsOf(page, "pre").toEqual([containing("no such label")]);
 });
 
 test("the manual's commands and its library example write their pages", SLOW, async () => {
