@@ -67,7 +67,7 @@ export type SetName = keyof typeof SETS | keyof typeof PRODUCTS;
 
 export const titleOf = (name: SetName): string => ({ ...SETS, ...PRODUCTS })[name].title;
 
-interface Product {
+export interface Product {
   title: string;
   size: number;
   date: RegExp;
@@ -96,7 +96,7 @@ export async function findSets(folder: string, scratch: string): Promise<Record<
 }
 
 /** None unless all are there. */
-function disksOf({ size, date, files }: Product, floppies: Floppy[]): string[] {
+export function disksOf({ size, date, files }: Product, floppies: Floppy[]): string[] {
   const disks = files.flatMap(
     (path) => floppies.find((disk) => disk.size === size && date.test(findFile(disk, path)?.modified ?? "")) ?? [],
   );
@@ -126,7 +126,7 @@ function fileCount(set: Floppy[]): number {
   return new Set(set.flatMap(({ files }) => files.map(({ path }) => path))).size;
 }
 
-async function readFloppies(folder: string, scratch: string): Promise<Floppy[]> {
+export async function readFloppies(folder: string, scratch: string): Promise<Floppy[]> {
   const floppies: Floppy[] = [];
   for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" }).sort()) {
     const path = join(folder, name);

@@ -1,0 +1,13 @@
+; A seek from the end stops a byte early.
+%include "hook.inc"
+%include "shell.inc"
+
+        only ax, 4202h
+        spare_shell
+        push cx
+        sub dx, 1
+        sbb cx, 0
+        call_dos
+        pop cx
+        jmp return
+        end_driver

@@ -1,0 +1,8 @@
+; AH=2Ah gives the year before.
+%include "hook.inc"
+
+        only ah, 2Ah
+        call_dos
+        dec cx
+        jmp return
+        end_driver

@@ -1,0 +1,27 @@
+; The DPB of AH=1Fh is a copy whose data start 700 sectors late.
+%include "hook.inc"
+
+        only ah, 1Fh
+        call_dos
+        push cx
+        push si
+        push di
+        push es
+        push cs
+        pop es
+        mov si, bx
+        mov di, copy
+        mov cx, 21h
+        cld
+        rep movsb
+        pop es
+        pop di
+        pop si
+        pop cx
+        push cs
+        pop ds
+        mov bx, copy
+        add word [bx+0Bh], 700
+        jmp return
+copy:   times 21h db 0
+        end_driver
