@@ -1,15 +1,16 @@
 import { findClobbered } from "../calls/clobbers.js";
 import { Comparable, type Returned, type Setting } from "../calls/comparable.js";
 import { compareCall, type FieldDifference, type Pair } from "../calls/compare.js";
+import { argumentsOf } from "../calls/identity.js";
 import { textToPrint } from "../calls/printing.js";
 import { fillsOf, functionOf, inputsOf } from "../calls/record.js";
-import { partsOf, registerOf } from "../calls/registers.js";
 import { DOS } from "../calls/table/index.js";
-import type { Kind } from "../calls/table/types.js";
 import type { TracedCall } from "../contract/call.js";
+import type { DetailedCall } from "../contract/experiment.js";
 import { DEFAULTS } from "../contract/limits.js";
 import type { Request } from "../contract/request.js";
 import type { Transcript } from "../contract/transcript.js";
+import { alignCalls, type Row } from "./align.js";
 import type { DetailedAnswer } from "./differences.js";
 
 /** A place at which the calls of two runs differ. */
@@ -19,17 +20,24 @@ export interface CallDifference {
    * - `arguments`: they called one function with other arguments. `fields` has any differences in the results.
    * - `printing`: one side printed what it was given and kept the registers, so it has no record. The other did not.
    * - `return`: the call came back on one side only.
-   * - `function`: they called other functions, or one side made no further call. Nothing after that is compared.
+   * - `function`: they called other functions, or one side made no further call.
+   * - `table`: it leads to a table of DOS's that differs, in `fact`.
+   * - `effect`: its results are the same, and it has left something else behind: `fact`.
    */
-  kind: "result" | "arguments" | "printing" | "return" | "function";
+  kind: "result" | "arguments" | "printing" | "return" | "function" | "table" | "effect";
+  /** In the reference's run. */
   index: number;
-  calls: Pair<TracedCall | undefined>;
+  calls: Row;
   fields: FieldDifference[];
+  fact?: Fact;
 }
 
-/** Arguments of these kinds depend on where the program was loaded. */
-const ADDRESSES: Kind[] = ["pointer", "buffer", "block", "segment", "paragraphs"];
-const NUMBER_PAIRS: Kind[] = ["position", "distance"];
+/** Something other than a call's results, with its value on each side. */
+export interface Fact {
+  name: string;
+  reference: string;
+  candidate: string;
+}
 
 /** The request with what a diff compares beside the answer: the effects, and the records of any trace. */
 export function forDiff<Question extends Request>(request: Question, effects: true | "causes" = true): Question {
@@ -55,31 +63,57 @@ export function settingOf(request: Pick<Request, "clock" | "drives">, a: Detaile
   };
 }
 
-/** Walks the calls of two runs of one program side by side, for as long as they call the same functions. */
-export function* compareRuns([a, b]: Pair<TracedCall[]>, setting: Setting): Generator<CallDifference> {
+/** Each place at which the aligned calls of two runs differ, in order. The shell's calls count only where both made them. */
+export function* compareRuns(
+  runs: Pair<DetailedCall[]>,
+  setting: Setting,
+  rows = alignCalls(runs),
+): Generator<CallDifference> {
   const comparable = new Comparable(setting);
-  for (let [left, right] = [0, 0]; left < a.length || right < b.length;) {
-    const index = Math.min(a[left]?.index ?? Infinity, b[right]?.index ?? Infinity);
-    // A candidate with no further record may have crashed, where a reference has only printed what it was given.
-    const hasMore = right < b.length;
-    const calls: CallDifference["calls"] = [
-      a[left]?.index === index ? a[left++] : undefined,
-      b[right]?.index === index ? b[right++] : undefined,
-    ];
+  const indexes = runs.map((calls) => new Set(calls.map(({ index }) => index)));
+  const lastOfCandidate = runs[1].at(-1)?.index ?? -1;
+  /** The candidate's index less the reference's, at the last call that both made. */
+  let shift = 0;
+  let isApart = false;
+  for (const [at, calls] of rows.entries()) {
     const [reference, candidate] = calls;
     const only = reference ?? candidate!;
-    if (!(reference && candidate) && hasMore && textToPrint(only) !== undefined) {
+    const index = reference?.index ?? only.index - shift;
+    if (reference && candidate) {
+      [shift, isApart] = [candidate.index - reference.index, false];
+      yield* comparePair([reference, candidate], comparable);
+    } else if (only.isShells || isApart) continue;
+    // A candidate with no further record may have crashed, where a reference has only printed what it was given.
+    else if (index + shift <= lastOfCandidate && textToPrint(only) !== undefined && lacksRecord(index, !reference))
       yield { kind: "printing", index, calls, fields: clobbersOfOneSide(only, only === reference) };
-    } else if (!reference || !candidate || !isSameFunction(reference, candidate)) {
-      return yield { kind: "function", index, calls, fields: [] };
-    } else if (!reference.after !== !candidate.after) {
-      yield { kind: "return", index, calls, fields: [] };
-    } else {
-      const fields = reference.after ? compareResults([reference, candidate] as Pair<Returned>, comparable) : [];
-      if (!hasSameArguments(reference, candidate)) yield { kind: "arguments", index, calls, fields };
-      else if (fields.length > 0) yield { kind: "result", index, calls, fields };
+    else {
+      isApart = true;
+      const other = reference && nextOfCandidate(rows, at);
+      yield { kind: "function", index, calls: [reference, candidate ?? other], fields: [] };
     }
   }
+
+  function lacksRecord(index: number, isReference: boolean): boolean {
+    return !(isReference ? indexes[0]!.has(index) : indexes[1]!.has(index + shift));
+  }
+}
+
+export function recordOf({ calls }: Pick<CallDifference, "calls">): DetailedCall {
+  return calls[0] ?? calls[1]!;
+}
+
+function nextOfCandidate(rows: Row[], from: number): DetailedCall | undefined {
+  for (let at = from; at < rows.length; at++) if (rows[at]![1] && !rows[at]![1]!.isShells) return rows[at]![1];
+  return undefined;
+}
+
+function comparePair(calls: Pair<DetailedCall>, comparable: Comparable): CallDifference[] {
+  const [reference, candidate] = calls;
+  const { index } = reference;
+  if (!reference.after !== !candidate.after) return [{ kind: "return", index, calls, fields: [] }];
+  const fields = reference.after ? compareResults(calls as Pair<Returned>, comparable) : [];
+  if (argumentsOf(reference) !== argumentsOf(candidate)) return [{ kind: "arguments", index, calls, fields }];
+  return fields.length > 0 ? [{ kind: "result", index, calls, fields }] : [];
 }
 
 function compareResults(pair: Pair<Returned>, comparable: Comparable): FieldDifference[] {
@@ -101,20 +135,4 @@ function clobbersOfOneSide(call: TracedCall, isReference: boolean): FieldDiffere
     reference,
     candidate,
   }));
-}
-
-function isSameFunction(a: TracedCall, b: TracedCall): boolean {
-  return a.step === b.step && a.interrupt === b.interrupt && functionOf(a).number === functionOf(b).number;
-}
-
-function hasSameArguments(a: TracedCall, b: TracedCall): boolean {
-  const { name, args = {} } = functionOf(a).spec;
-  // Which registers an unknown function reads is unknown too.
-  if (name === "unknown") return true;
-  return Object.entries(args).every(([location, kind]) => {
-    if (ADDRESSES.includes(kind)) return true;
-    if (location.includes(":") && !NUMBER_PAIRS.includes(kind))
-      return a.buffersBefore[location] === b.buffersBefore[location];
-    return partsOf(location).every((part = "") => registerOf(a.before, part) === registerOf(b.before, part));
-  });
 }

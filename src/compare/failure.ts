@@ -1,7 +1,7 @@
 import type { Pair } from "../calls/compare.js";
 import type { OracleError } from "../contract/errors.js";
 import type { Caveat, Provenance, Screen } from "../contract/transcript.js";
-import type { Cause } from "./cause.js";
+import type { CallDifference } from "./calls.js";
 import type { DetailedAnswer, Difference } from "./differences.js";
 import type { Shortfall } from "./requirement.js";
 
@@ -28,6 +28,15 @@ export type AcceptanceProblem =
   | { problem: "case-changed" | "reference-changed"; why: string }
   /** `texts` are the answer that was accepted, and today's. */
   | { problem: "answer-changed"; why: string; texts: Pair<string> };
+
+/** Why a candidate's answer is not the reference's. */
+export type Cause =
+  | { kind: "call"; call: CallDifference }
+  | { kind: "drive"; drive: string }
+  /** The program went wrong before it called DOS, so it may not be the one that was given. */
+  | { kind: "start" }
+  /** No call explains it, or the calls are not known, as those of a host program are not. */
+  | { kind: "answer"; difference: Difference; hasCalls: boolean };
 
 export type Side = "reference" | "candidate";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { registersSchema, type RegisterSet } from "./stop.js";
+import { registersSchema } from "./stop.js";
 
 const buffersSchema = z.record(z.string(), z.string());
 
@@ -27,12 +27,3 @@ export const tracedCallSchema = callRecordSchema.extend({
 
 export type CallRecord = z.infer<typeof callRecordSchema>;
 export type TracedCall = z.infer<typeof tracedCallSchema>;
-
-/** Results to put in the place of those that DOS gives to one call of a run. */
-export interface Substitute {
-  index: number;
-  /** Whether DOS is kept from doing the call at all. */
-  isRefused: boolean;
-  registers: RegisterSet;
-  buffers: Record<string, string>;
-}

@@ -1,6 +1,6 @@
 import type { Batch, BatchAnswer } from "./batch.js";
 import type { BootDisk } from "./block.js";
-import type { Substitute } from "./call.js";
+import type { Experiment } from "./experiment.js";
 import type { ForcedJump, MarkOptions, Marks } from "./marks.js";
 import type { AssembleRequest, DiffRequest, Request } from "./request.js";
 import type { AssembleResult, DiffResult, ImageInfo, Transcript } from "./transcript.js";
@@ -44,8 +44,8 @@ export interface CallOptions {
   saveImage?: string;
   /** With `saveImage`: replace an image of that name. */
   force?: boolean;
-  /** For an experiment, whose transcript is no answer of DOS's: other results for some calls. Local oracles only. */
-  substitutes?: Substitute[];
+  /** Changes or audits some DOS calls, so the transcript is no answer of DOS's. Local oracles only. */
+  experiment?: Experiment;
   /** For an experiment as well: a jump of the system that goes only one way. Local oracles only. */
   forced?: ForcedJump;
   /** For coverage: is told which instructions ran. It changes nothing in the transcript. Local oracles only. */

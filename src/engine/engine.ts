@@ -82,7 +82,7 @@ export class Engine {
         request,
         sources: job.source ? [{ path: PROBE, file: MAIN_FILE, request: job.source }, ...sources] : sources,
         given: await this.#givenModules.read(job),
-        substitutes: job.substitutes,
+        experiment: job.experiment,
         guard,
         assemble: (source) => this.assemble(source),
         run: marked?.launch ?? run,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Assembled } from "../assembler/index.js";
-import type { Substitute } from "../contract/call.js";
+import type { Experiment } from "../contract/experiment.js";
 import { debugSwitches, type Scope } from "../contract/debug-options.js";
 import { isScriptStep } from "../contract/input.js";
 import type { AssembleRequest, CheckedRequest } from "../contract/request.js";
@@ -23,7 +23,7 @@ export interface Runnable {
   sources: OwnSource[];
   /** Those of its `symbols`. */
   given: Module[];
-  substitutes?: Substitute[];
+  experiment?: Experiment;
   guard(): void;
   assemble(request: AssembleRequest): Promise<Assembled>;
   run(instruments: Instrument[]): Attempt;
@@ -42,11 +42,11 @@ const bootPostMortems = new WeakMap<object, { names: unknown; postMortem: Stop |
  * so the answer is that of a run that nothing slowed, and a healthy run loads none of src/debug.
  */
 export async function runWithReplay(runnable: Runnable): Promise<Reply> {
-  const { machine, request, sources, given, substitutes } = runnable;
+  const { machine, request, sources, given, experiment } = runnable;
   const selection = selectionOf(request);
   const loadModules = async (): Promise<Module[]> => [...(await ownModules(sources, runnable.assemble)), ...given];
   const modules = selection && (await loadModules());
-  const attach = await loadInstruments({ request, modules: modules ?? [], substitutes });
+  const attach = await loadInstruments({ request, modules: modules ?? [], experiment });
   const { list, release } = attach(machine);
   let attempt: Attempt;
   try {

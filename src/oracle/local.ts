@@ -55,7 +55,7 @@ export function oracleOn(runner: Runner, options: OracleOptions, directories: Di
       run: withDecodedDrives(request),
       disk,
       keepsDisk: save !== undefined,
-      substitutes: call.substitutes,
+      experiment: call.experiment,
       forced: call.forced,
       marks: call.marks && {
         from: call.marks.from,

@@ -1,7 +1,6 @@
 import type { Setting } from "../calls/comparable.js";
 import type { FieldDifference, Pair } from "../calls/compare.js";
-import { compareRuns, type CallDifference } from "../compare/calls.js";
-import { recordOf } from "../compare/cause.js";
+import { compareRuns, recordOf, type CallDifference } from "../compare/calls.js";
 import type { DetailedAnswer } from "../compare/differences.js";
 import type { TracedCall } from "../contract/call.js";
 import type { TraceEntry } from "../contract/transcript.js";
@@ -47,7 +46,7 @@ export function traceSections(answers: Pair<DetailedAnswer>, setting: Setting, s
 
 /** One call on both sides, with what its line does not show of the difference. */
 export function callSection(title: string, difference: CallDifference, answers: Pair<DetailedAnswer>): string[] {
-  const { index, kind, calls, fields } = difference;
+  const { index, kind, calls, fields, fact } = difference;
   const { step } = recordOf(difference);
   const side = (which: 0 | 1): string[] => {
     const call = calls[which];
@@ -64,7 +63,8 @@ export function callSection(title: string, difference: CallDifference, answers: 
       .map((each) => `${each.field.name}=${which ? each.candidate : each.reference}`);
     const printed = kind === "printing" && fields.length === 0 ? [`output="${call.printed ?? ""}"`] : [];
     const [line, ...culprits] = linesOf(call, answers[which]);
-    return [[line, ...hidden, ...printed].join(", "), ...culprits];
+    const facts = fact ? [`    ${fact.name}: ${which ? fact.candidate : fact.reference}`] : [];
+    return [[line, ...hidden, ...printed].join(", "), ...facts, ...culprits];
   };
   return [
     `@@ ${title}: call ${index + 1}, in ${step < 0 ? "the boot" : `step ${step + 1}`} @@`,

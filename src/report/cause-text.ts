@@ -2,8 +2,8 @@ import type { FieldDifference } from "../calls/compare.js";
 import { OK } from "../calls/conventions.js";
 import { functionOf } from "../calls/record.js";
 import { registerOf } from "../calls/registers.js";
-import type { CallDifference } from "../compare/calls.js";
-import { recordOf, type Cause } from "../compare/cause.js";
+import { recordOf, type CallDifference } from "../compare/calls.js";
+import type { Cause } from "../compare/failure.js";
 import { titleOf } from "./call-diff.js";
 import { describeError } from "./call-text.js";
 import { describeEffectCause } from "./effects-text.js";
@@ -18,9 +18,10 @@ export function describeCause(cause: Cause): string {
 }
 
 function describeCall(difference: CallDifference): string {
-  const { kind, calls, fields } = difference;
+  const { kind, calls, fields, fact } = difference;
   const title = titleOf(recordOf(difference));
   const [first] = fields;
+  if (fact) return `${title} to ${kind === "table" ? "give" : "leave"} the same ${fact.name}`;
   if (kind === "return") return calls[0]?.after ? `${title} to return` : `${title} to end the program`;
   if (isLacking(difference)) return `${title}, which the candidate lacks`;
   if (!first || first.field.group === "output") return `${title} to print the same`;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Setting } from "../calls/comparable.js";
-import { recordOf } from "../compare/cause.js";
+import { recordOf } from "../compare/calls.js";
 import type { FailureFacts } from "../compare/failure.js";
 import type { Failure } from "../contract/check.js";
 import { describeAcceptanceProblem } from "./acceptance-text.js";

@@ -1,18 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Pair } from "../calls/compare.js";
 import { DOS } from "../calls/table/index.js";
-import { settingOf } from "../compare/calls.js";
-import { findCause, type Experiment } from "../compare/cause.js";
 import { findDifferences, hasOwnCause, type DetailedAnswer } from "../compare/differences.js";
 import type { FailureFacts } from "../compare/failure.js";
 import { maskAnswers } from "../compare/masks.js";
 import type { TracedCall } from "../contract/call.js";
-import { isLocal, type Oracle } from "../contract/oracle.js";
+import type { Oracle } from "../contract/oracle.js";
 import type { Request } from "../contract/request.js";
 import type { TraceEntry, Transcript } from "../contract/transcript.js";
+import { findCause } from "../why/first-cause.js";
 import type { AnsweredRequest, Candidate, CandidateReply } from "./candidates/candidate.js";
 import { checkAcceptance } from "./check-acceptance.js";
 import { checkRun } from "./check-run.js";
+import { failedCase } from "./failed-case.js";
 import type { Suite, SuiteCase } from "./load.js";
 
 export interface Verdict {
@@ -37,8 +37,9 @@ export async function checkCandidate(
   asked: AnsweredRequest,
   suite: Suite,
   testCase: SuiteCase,
+  blame = findCause,
 ): Promise<Verdict> {
-  const { request, call, transcript: reference } = asked;
+  const { request, transcript: reference } = asked;
   const ask = (more: Request, postMortem: boolean, effects?: "causes"): Promise<CandidateReply> =>
     candidate.ask({ ...asked, request: withObservations({ ...request, ...more }, postMortem, effects) });
   // A case may be about a hang or a crash, and one that passes needs no post-mortem.
@@ -62,10 +63,7 @@ export async function checkCandidate(
 
   const answers = masked(reply.answer);
   const differences = findDifferences(...answers);
-  const experiment: Experiment = async (substitutes) =>
-    masked(await oracle.run(withObservations(request, false), { ...call, substitutes }))[1];
-  const setting = settingOf(request, reference, reply.answer);
-  const cause = await findCause(answers, differences, setting, isLocal(oracle) ? experiment : undefined);
+  const cause = await blame(failedCase({ oracle, candidate }, asked, reply.answer, testCase.masks));
   const clobbering = cause.kind === "call" && cause.call.fields[0]?.field.group === "kept" && cause.call.calls[1];
   const clobberedAt = clobbering
     ? await findClobberers(ask({ trace: { interrupts: [DOS] } }, false), clobbering)

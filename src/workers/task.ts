@@ -1,6 +1,6 @@
 import type { Batch, BatchAnswer } from "../contract/batch.js";
 import type { BootDisk } from "../contract/block.js";
-import type { Substitute } from "../contract/call.js";
+import type { Experiment } from "../contract/experiment.js";
 import { OracleError } from "../contract/errors.js";
 import type { ForcedJump, MarkOptions } from "../contract/marks.js";
 import type { AssembleRequest, Request } from "../contract/request.js";
@@ -19,7 +19,7 @@ export type Task = { wallClockMs: number } & (
       disk: BootDisk;
       overlay?: Overlay;
       batch?: Batch;
-      substitutes?: Substitute[];
+      experiment?: Experiment;
       forced?: ForcedJump;
       marks?: MarkOptions;
       keepsDisk?: boolean;
@@ -51,8 +51,8 @@ export async function perform(engine: Engine, task: Task, isCancelled: () => boo
     );
     const job = createJob(request, task.disk, task.overlay);
     if (task.batch) return engine.runBatch(job, task.batch, guard);
-    const { substitutes, forced, keepsDisk } = task;
-    const transcript = await engine.run({ ...job, substitutes, forced, keepsDisk }, guard, sources, task.marks);
+    const { experiment, forced, keepsDisk } = task;
+    const transcript = await engine.run({ ...job, experiment, forced, keepsDisk }, guard, sources, task.marks);
     return { ...transcript, provenance: { ...transcript.provenance, ...madeBy } };
   }
   const { bytes, diagnostics, listing, map } = await engine.assemble(task.assemble);

@@ -1,7 +1,7 @@
 import { sourceReader } from "../../assembler/files.js";
 import { sourceIdentity } from "../../assembler/identity.js";
 import type { BootDisk, DosFile } from "../../contract/block.js";
-import type { Substitute } from "../../contract/call.js";
+import type { Experiment } from "../../contract/experiment.js";
 import type { ForcedJump } from "../../contract/marks.js";
 import { refusal, tooLarge } from "../../contract/errors.js";
 import { actionsOf } from "../../contract/input.js";
@@ -29,7 +29,7 @@ export interface Job {
   /** Assembled to become the request's program. */
   source?: AssembleRequest;
   request: CheckedRequest;
-  substitutes?: Substitute[];
+  experiment?: Experiment;
   forced?: ForcedJump;
   /** Whether C: is wanted as it is after a completed run. */
   keepsDisk?: boolean;

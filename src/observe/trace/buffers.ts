@@ -106,7 +106,7 @@ function readOperand(memory: GuestMemory, address: number, kind: Kind, registers
 }
 
 /** A handle's read gives its count in AX. That of an FCB has records, of which AH=27h gives the count in CX. */
-function bytesRead(place: Place, { before, after = {}, buffersAfter }: CallRecord): number {
+export function bytesRead(place: Place, { before, after = {}, buffersAfter }: CallRecord): number {
   if (place !== "DTA") return Math.min(after.ax ?? 0, before.cx ?? 0);
   const fcb = bytesOf(buffersAfter["DS:DX"]);
   const records = registerOf(before, "AH") === READ_BLOCK ? (after.cx ?? 0) : 1;

@@ -1,5 +1,4 @@
 export { RunProgress } from "../progress.js";
 export { Symbols } from "../symbols/placement.js";
 export { recordList, traceList } from "./lists.js";
-export { substituteResults } from "./substitute.js";
 export { Tracer } from "./tracer.js";

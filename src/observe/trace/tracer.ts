@@ -21,6 +21,12 @@ export interface CallListener {
   onReturn?(call: TracedCall): void;
 }
 
+interface TracerOptions extends TraceOptions {
+  /** With no `from`: also records the calls of INT 21h that the shell makes, and marks them. */
+  withShell?: boolean;
+}
+
+const ALLOCATION_STRATEGY = 0x58;
 const HANDLER = { ctrlC: 0x23, criticalError: 0x24 };
 
 /**
@@ -32,16 +38,20 @@ export class Tracer {
   readonly transferArea: TransferArea;
   /** Whether there were more calls than the limit. */
   isCut = false;
+  /** Is asked first about each call of INT 21h. One that it takes has no record. */
+  takeCall: ((call: Call) => boolean) | undefined;
 
   readonly #progress: RunProgress;
   readonly #from: Scope | undefined;
+  readonly #withShell: boolean;
   readonly #vectors: number[];
   readonly #calls: InterruptCalls;
   readonly #requests: DriverRequests | undefined;
   readonly #records = new WeakMap<Call, TracedCall>();
   #count = 0;
 
-  constructor(progress: RunProgress, { interrupts = [DOS], from }: TraceOptions = {}) {
+  constructor(progress: RunProgress, { interrupts = [DOS], from, withShell = false }: TracerOptions = {}) {
+    this.#withShell = withShell;
     this.#progress = progress;
     this.#from = from;
     this.#vectors = interrupts.filter((each) => each !== "driver");
@@ -56,7 +66,7 @@ export class Tracer {
     const progress = this.#progress;
     const isWithin = this.#from
       ? progress.isWithin(this.#from)
-      : progress.isRunning && progress.session?.processes.running !== undefined;
+      : progress.isRunning && (this.#withShell || progress.session?.processes.running !== undefined);
     for (const finder of [this.#calls, this.#requests]) finder?.setWanted(isWithin && !this.isCut);
   }
 
@@ -64,12 +74,16 @@ export class Tracer {
     const { machine, session } = this.#progress;
     const { memory, registers } = machine;
     const { vector, caller } = call;
+    if (vector === DOS && this.takeCall?.(call)) return;
     if (vector === DOS) this.transferArea.onCall(call);
     else this.#noteHandler(call);
-    if (!this.#vectors.includes(vector) || !(this.#from || this.#isProgramCall(call))) return;
+    if (!this.#vectors.includes(vector)) return;
+    const isShells = !this.#from && !this.#isProgramCall(call);
+    if (isShells && !(this.#withShell && this.#isShellCall(call))) return;
 
     const record = this.#begin(vector, callerRegisters(machine, call, flags), {});
     if (!record) return;
+    if (isShells) Object.assign(record, { isShells });
     const { spec } = functionOf(record);
     readArguments(memory, spec, record);
     this.#records.set(call, record);
@@ -89,6 +103,12 @@ export class Tracer {
   /** No code in ROM calls DOS. Such a call is one that Windows makes for a program in protected mode. */
   #isProgramCall(call: Call): boolean {
     return this.#progress.session?.processes.isProgramCall(call) || isInRom(call.returnAddress);
+  }
+
+  /** One inside another is the kernel's or a hook's. FreeDOS's shell sets the strategy hundreds of times for each line. */
+  #isShellCall(call: Call): boolean {
+    const outer = this.#calls.stack.open.findLast((each) => each !== call && each.vector === DOS);
+    return call.vector === DOS && call.service !== ALLOCATION_STRATEGY && (!outer || isExec(outer));
   }
 
   #noteHandler({ vector, registers }: Call): void {

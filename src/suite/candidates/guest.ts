@@ -66,7 +66,7 @@ function guestCandidate(target: Target, adapt: (request: Request) => Request, ow
       const transcript = await afterFirstBoot(request, async () => target.run(adapt(request), call)).catch(asCaseError);
       if (transcript instanceof OracleError) return { status: "cannot-be-asked", reason: transcript.message };
       const reply = replyOf(transcript, reference);
-      if (reply.status === "does-not-boot") return reply;
+      if (reply.status === "does-not-boot" || call.experiment) return reply;
       own?.add(transcript);
       const reason = await own?.whyBypassed(request, transcript, (plain) =>
         target.run(adapt(plain), { signal: call.signal }),

@@ -1,11 +1,8 @@
 import { join } from "node:path";
 import type { Pair } from "../../calls/compare.js";
-import { settingOf } from "../../compare/calls.js";
-import { findCause, type Experiment } from "../../compare/cause.js";
 import { findDifferences, type DetailedAnswer } from "../../compare/differences.js";
 import { maskAnswers } from "../../compare/masks.js";
 import { DETAIL_LIMITS, type CaseDetails } from "../../contract/case-details.js";
-import { isLocal } from "../../contract/oracle.js";
 import type { Stop } from "../../contract/stop.js";
 import { textFromHost } from "../../host/content.js";
 import { describeFailure } from "../../report/failure-text.js";
@@ -13,8 +10,9 @@ import { showLine } from "../../report/output-text.js";
 import { stopLines } from "../../report/stop-text.js";
 import { attempt } from "../../support/attempt.js";
 import { LINE_END } from "../../support/text-file.js";
+import { findCause } from "../../why/first-cause.js";
 import { formatAnswer } from "../answer-text.js";
-import { withObservations } from "../check-candidate.js";
+import { failedCase } from "../failed-case.js";
 import { displayPath } from "../layout.js";
 import type { Suite, SuiteCase } from "../load.js";
 import { cutAnswers, cutText } from "./cut.js";
@@ -60,17 +58,11 @@ export function questionOf({ folder, config }: Suite, { file, options, masks, re
 }
 
 async function purposeOf(
-  { oracle, suite, testCase, asked }: JudgedCase,
+  { oracle, candidate, suite, testCase, asked, verdict }: JudgedCase,
   answers: Pair<DetailedAnswer>,
 ): Promise<CaseDetails["purpose"]> {
-  const { request, call, transcript } = asked;
-  const experiment: Experiment = async (substitutes) => {
-    const changed = await oracle.run(withObservations(request, false), { ...call, substitutes });
-    return maskAnswers([transcript, changed], testCase.masks)[1];
-  };
   const differences = findDifferences(...answers);
-  const setting = settingOf(request, ...answers);
-  const cause = await findCause(answers, differences, setting, isLocal(oracle) ? experiment : undefined);
+  const cause = await findCause(failedCase({ oracle, candidate }, asked, verdict!.answer!, testCase.masks));
   const facts = { about: "answer", answers, differences, cause } as const;
   const { diff, firstCall } = describeFailure(facts, displayPath(suite.folder));
   return { diff: diff?.slice(0, DETAIL_LIMITS.text), firstCall };

@@ -1,0 +1,33 @@
+import { settingOf } from "../compare/calls.js";
+import type { DetailedAnswer } from "../compare/differences.js";
+import { DEFAULTS } from "../contract/limits.js";
+import { isLocal, type Oracle } from "../contract/oracle.js";
+import type { Failed } from "../why/first-cause.js";
+import { CANDIDATE, type Rerun } from "../why/lab.js";
+import type { AnsweredRequest, Candidate } from "./candidates/candidate.js";
+
+/** Hands a case that the candidate has failed to `why/`, with the means to run either side again. */
+export function failedCase(
+  sides: { oracle: Oracle; candidate?: Candidate },
+  asked: AnsweredRequest,
+  answer: DetailedAnswer,
+  masks: string[],
+): Failed {
+  const { oracle, candidate } = sides;
+  const { trace, ...request } = asked.request;
+  const rerun: Rerun = async (side, experiment, timeLimitMs) => {
+    const again = { ...request, timeLimitMs, debug: { calls: true, effects: true, postMortem: false } };
+    const call = { ...asked.call, experiment };
+    if (side !== CANDIDATE) return oracle.run(again, call);
+    const reply = await candidate?.ask({ ...asked, request: again, call });
+    return reply?.status === "answered" ? reply.answer : undefined;
+  };
+  const { timeLimitMs = DEFAULTS.timeLimitMs } = request;
+  return {
+    answers: [asked.transcript, answer],
+    masks,
+    setting: settingOf(request, asked.transcript, answer),
+    isProbe: request.source !== undefined,
+    ...(isLocal(oracle) && { bench: { rerun, masks, timeLimitMs } }),
+  };
+}

@@ -1,0 +1,60 @@
+import { findDifferences, type DetailedAnswer, type Difference } from "../compare/differences.js";
+import { damageKey, fileKey } from "../contract/effects.js";
+import { sha256 } from "../support/hash.js";
+import { asBuffer } from "../support/text.js";
+
+/** The smallest parts in which an answer is not the reference's: a line, an exit code, a file. Each has what it is instead. */
+export type Deviation = Set<string>;
+
+export function deviationOf(reference: DetailedAnswer, answer: DetailedAnswer): Deviation {
+  const partsOfAll = findDifferences(reference, answer).flatMap((each) =>
+    partsOf(each).map((part) => `${each.kind} ${part}`),
+  );
+  return new Set(partsOfAll);
+}
+
+/** `share` is 1 if the two are equal, and 0 if they have nothing in common. */
+export function overlapOf(some: Deviation, failure: Deviation): { share: number; isWithin: boolean } {
+  const common = [...some].filter((part) => failure.has(part)).length;
+  return { share: common / Math.max(some.size + failure.size - common, 1), isWithin: common === some.size };
+}
+
+function partsOf(difference: Difference): string[] {
+  switch (difference.kind) {
+    case "outcome":
+      return [difference.values[1].outcome];
+    case "output": {
+      const [a = [], b = []] = difference.values.map((bytes) => asBuffer(bytes).toString("latin1").split("\n"));
+      return changedLines(a, b);
+    }
+    case "step":
+      return [`${difference.index} ${difference.values[1]?.exitCode} ${difference.values[1]?.termination}`];
+    case "file":
+      return [difference.path, `${difference.path} ${difference.values[1] && sha256(difference.values[1])}`];
+    case "screen":
+      return changedLines(difference.values[0]?.lines ?? [], difference.values[1]?.lines ?? []);
+    case "screen-only":
+    case "not-shown":
+      return changedLines(difference.reference, difference.candidate);
+    case "damage":
+      return [damageKey(difference.damage)];
+    case "file-effect": {
+      const { aspect, reference, candidate } = difference;
+      const file = `${fileKey((reference ?? candidate)!)} ${aspect}`;
+      const content = candidate?.unspecified?.sha256 ?? candidate?.sha256;
+      return [file, `${file} ${candidate?.change} ${candidate?.attributes} ${content}`];
+    }
+    default:
+      return [sha256(JSON.stringify(difference))];
+  }
+}
+
+/** Lines that differ only in their order or their number are one part. */
+function changedLines(a: string[], b: string[]): string[] {
+  const [left, right] = [new Set(a), new Set(b)];
+  const lines = [
+    ...a.filter((line) => !right.has(line)).map((line) => `-${line}`),
+    ...b.filter((line) => !left.has(line)).map((line) => `+${line}`),
+  ];
+  return lines.length > 0 ? lines : [sha256(b.join("\n"))];
+}

@@ -1,0 +1,121 @@
+import type { Pair } from "../calls/compare.js";
+import { isQuery } from "../calls/conventions.js";
+import { identityOf } from "../calls/identity.js";
+import { functionOf } from "../calls/record.js";
+import type { CallDifference, Fact } from "../compare/calls.js";
+import { firstDifferentByte, type DetailedAnswer } from "../compare/differences.js";
+import { baseName, fileKey, type FileChange } from "../contract/effects.js";
+import type { DetailedCall } from "../contract/experiment.js";
+import { hex } from "../support/hex.js";
+import { DOES_NOTHING, losesLastByte, testImitations } from "./audit.js";
+import type { Lead } from "./bisect.js";
+import { CANDIDATE, REFERENCE, type Lab } from "./lab.js";
+import { functionKey, type Traces } from "./traces.js";
+
+type FileFact = Fact & { file: string };
+
+const READS = [0x0f, 0x14, 0x21, 0x23, 0x24, 0x27, 0x3d, 0x3e, 0x3f, 0x42, 0x4b00, 0x4b01, 0x4b03];
+const FCB_CLOSE = 0x10;
+
+/**
+ * Finds the first call after which the disks differ, though both sides have asked for the same. It ends the program
+ * after a call, on both sides, looks at the disks from outside, and bisects. Only calls before the `symptom` count.
+ */
+export async function auditDisks(lab: Lab, traces: Traces, symptom?: DetailedCall): Promise<Lead | undefined> {
+  const own = traces.pairs.filter(([call]) => !call.isShells && call.index < (symptom?.index ?? Infinity));
+  const isOnFile = ([call]: Pair<DetailedCall>): boolean =>
+    traces.filesOf(call).length > 0 && !isQuery(functionOf(call).number ?? 0);
+  const cuts = own.filter((pair, at) => at === 0 || isOnFile(pair));
+  const lookAfter = async (at: number): Promise<FileFact | "same" | undefined> => {
+    const pair = cuts[at]!;
+    const cut = (side: 0 | 1) => lab.run(side, { changes: [{ ...traces.addressOf(pair[side]), isLast: true }] });
+    const [reference, candidate] = [await cut(REFERENCE), await cut(CANDIDATE)];
+    return reference && candidate && (compareDisks([reference, candidate], unlikeFiles(traces, pair)) ?? "same");
+  };
+  let [same, differing] = [-1, cuts.length - 1];
+  let fact = differing > 0 ? await lookAfter(differing) : undefined;
+  if (typeof fact !== "object") return undefined;
+  while (differing - same > 1) {
+    const middle = (same + differing) >> 1;
+    const found = await lookAfter(middle);
+    if (!found) return undefined;
+    if (found === "same") same = middle;
+    else [differing, fact] = [middle, found];
+  }
+  // Then it is the shell, or the exit itself.
+  if (differing === 0) return undefined;
+  const { file, ...rest } = fact;
+  const calls = cuts[differing]!;
+  return confirm(lab, traces, { kind: "effect", index: calls[0].index, calls, fields: [], fact: rest }, file);
+}
+
+/** The cut has shown what the call does. That is the cause if the answer has this very file, or if an imitation fails alike. */
+async function confirm(lab: Lab, traces: Traces, call: CallDifference, file: string): Promise<Lead> {
+  const [first] = call.calls as Pair<DetailedCall>;
+  const alike = traces.pairs.filter(
+    ([each]) => each.index >= first.index && functionKey(each) === functionKey(first) && traces.filesOf(each).length > 0,
+  );
+  const imitations = [losesLastByte(first.before.cx ?? 0), DOES_NOTHING];
+  const verdict = await testImitations(lab, traces, alike.map((calls) => ({ calls })), imitations);
+  if (verdict?.isConfirmed) return { call, verdict };
+  const unlike = unlikeFiles(traces);
+  const isInAnswer = compareDisks(lab.answers, { has: (name) => name !== file || unlike.has(name) }) !== undefined;
+  return { call, verdict: { matters: true, isConfirmed: isInAnswer, share: verdict?.share ?? 0 } };
+}
+
+/** The files for which the two sides have not asked the same, up to this call: other data, other names or other calls. */
+function unlikeFiles(traces: Traces, last?: Pair<DetailedCall>): Set<string> {
+  const unlike = new Set<string>();
+  /** An exit need not close these. */
+  const openByFcb = new Set<string>();
+  let isPast = false;
+  for (const row of traces.rows) {
+    const [a, b] = row;
+    const call = (a ?? b)!;
+    if (isPast && !call.isShells) continue;
+    isPast ||= a !== undefined && a === last?.[0];
+    const files = row.flatMap((each) => (each ? traces.filesOf(each) : []));
+    const { number = 0 } = functionOf(call);
+    const isAlike = a && b && a.written === b.written && (call.isShells || identityOf(a) === identityOf(b));
+    const isWrite = !isQuery(number) && !READS.includes(number);
+    for (const file of files) {
+      if (isWrite && (!isAlike || files.some((each) => unlike.has(each)))) unlike.add(file);
+      if (number === FCB_CLOSE) openByFcb.delete(file);
+      else if (call.fcb && call.written !== undefined) openByFcb.add(file);
+    }
+  }
+  return new Set([...unlike, ...openByFcb]);
+}
+
+function compareDisks(answers: Pair<DetailedAnswer>, unlike: Pick<Set<string>, "has">): FileFact | undefined {
+  const [a, b] = answers.map(({ effects }) => {
+    const files = (effects?.files ?? []).filter(({ path, isTemporary }) => !isTemporary && !unlike.has(baseName(path)));
+    return new Map(files.map((file) => [fileKey(file), file]));
+  }) as Pair<Map<string, FileChange>>;
+  for (const key of new Set([...a.keys(), ...b.keys()])) {
+    const pair = [a.get(key), b.get(key)];
+    const file = baseName(key);
+    for (const [name, read] of aspectsOf(pair)) {
+      const [reference, candidate] = pair.map(read) as Pair<string>;
+      if (reference !== candidate) return { file, name: `${name} of ${file}`, reference, candidate };
+    }
+  }
+  return undefined;
+}
+
+function aspectsOf(pair: (FileChange | undefined)[]): [name: string, read: (file?: FileChange) => string][] {
+  const contentOf = (file?: FileChange): Buffer => Buffer.from(file?.base64 ?? "", "base64");
+  const offset = firstDifferentByte(pair.map(contentOf) as Pair<Buffer>);
+  const hashOf = (file?: FileChange): string | undefined => file?.unspecified?.sha256 ?? file?.sha256;
+  const content = (file?: FileChange): string => {
+    const byte = contentOf(file)[offset];
+    return byte === undefined ? `SHA-256 ${hashOf(file)}` : `${hex(byte, 2)}h at offset ${offset}`;
+  };
+  const isSameContent = pair[0]?.sha256 === pair[1]?.sha256 || hashOf(pair[0]) === hashOf(pair[1]);
+  return [
+    ["state", (file) => file?.change ?? "as it was"],
+    ["size", (file) => `${file?.size} bytes`],
+    ["attributes", (file) => `${hex(file?.attributes ?? 0, 2)}h`],
+    ["content", isSameContent ? () => "" : content],
+  ];
+}

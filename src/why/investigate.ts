@@ -1,0 +1,71 @@
+import type { Setting } from "../calls/comparable.js";
+import { functionOf } from "../calls/record.js";
+import { recordOf, type CallDifference } from "../compare/calls.js";
+import { auditCalls } from "./audit.js";
+import { byLikelihood, isWhole, testRepairs, testSuspects, type Lead, type Results } from "./bisect.js";
+import { auditDisks } from "./disk-audit.js";
+import type { Lab } from "./lab.js";
+import { lineUp } from "./suspects.js";
+import { Traces } from "./traces.js";
+
+export interface Investigation extends Results {
+  traces: Traces;
+  /** Where the two runs first part. */
+  parting?: CallDifference;
+}
+
+/** An earlier call is the origin of a symptom if it accounts for this much of what the symptom does. */
+const ORIGIN_SHARE = 0.5;
+const SEARCHES = [0x12, 0x4f, 0x36];
+
+/**
+ * Finds the causes of a program's failure, the likeliest first. A result that matters may be the symptom of an earlier call
+ * that did the wrong thing, so the calls before it are audited. Unless it `isThorough`, it stops at the first cause.
+ */
+export async function investigate(lab: Lab, setting: Setting, isThorough: boolean): Promise<Investigation | undefined> {
+  if (!(await lab.lookCloser())) return undefined;
+  const { answers } = lab;
+  const traces = new Traces(answers);
+  const { suspects, plain, parting } = lineUp(traces, answers, setting, true);
+  const results = await testSuspects(lab, traces, suspects, { isEnough: isWhole, namesField: true });
+  await testRepairs(lab, traces, suspects, results);
+  const leads = results.leads.sort(byLikelihood);
+  const symptom = leads[0]?.verdict?.share ? leads[0] : undefined;
+  if (plain && !symptom?.verdict?.isConfirmed) leads.unshift({ call: plain });
+  else leads.unshift(...(await findOrigins(lab, traces, results, symptom)));
+  if (isThorough && leads.some(isWhole)) {
+    const seen = new Set([...leads.map(({ call }) => call), ...results.harmless]);
+    const rest = suspects.filter(({ example }) => !seen.has(example));
+    const more = await testSuspects(lab, traces, rest, { isEnough: () => false, namesField: true });
+    results.harmless.push(...more.harmless);
+    leads.push(...more.leads.filter(({ verdict }) => verdict?.share).sort(byLikelihood));
+  }
+  return { leads, harmless: results.harmless, traces, parting };
+}
+
+/** Gives the leads that come before the symptom. Any other that an audit finds is added to `results`. */
+async function findOrigins(lab: Lab, traces: Traces, results: Results, symptom?: Lead): Promise<Lead[]> {
+  const group = symptom?.call.fields[0]?.field.group;
+  if (symptom && isWhole(symptom) && (symptom.call.kind === "table" || group === "kept")) return [];
+  const call = symptom && recordOf(symptom.call);
+  // A symptom that is only a part of the failure may have nothing to do with the rest.
+  const end = (symptom?.verdict?.share ?? 0) >= ORIGIN_SHARE ? call : undefined;
+  const files = call ? traces.filesOf(call) : [];
+  const isOrigin = ({ verdict }: Lead): boolean =>
+    !symptom || (verdict?.share ?? 0) >= ORIGIN_SHARE * (symptom.verdict?.share ?? 0);
+
+  const audited = await auditCalls(lab, end);
+  results.harmless.push(...audited.harmless);
+  const leads = audited.leads.sort(byLikelihood);
+  const origins = leads.filter((lead) => isOrigin(lead) && lead.verdict?.share);
+  const mayBeOnDisk = !end || files.length > 0 || SEARCHES.includes(functionOf(end).number ?? 0);
+  const onDisk = origins.length === 0 && mayBeOnDisk ? await auditDisks(lab, traces, end) : undefined;
+  if (onDisk) {
+    const isRead = !end || files.some((file) => /[*?]/.test(file) || traces.filesOf(recordOf(onDisk.call)).includes(file));
+    (isRead || isOrigin(onDisk) ? origins : results.leads).push(onDisk);
+  }
+  const others = leads.filter((lead) => !origins.includes(lead));
+  if (!symptom) return [...origins, ...others];
+  results.leads.push(...others);
+  return origins;
+}

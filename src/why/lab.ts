@@ -1,0 +1,117 @@
+import type { Pair } from "../calls/compare.js";
+import type { DetailedAnswer } from "../compare/differences.js";
+import { maskAnswers } from "../compare/masks.js";
+import type { CallChange, DetailedCall, Experiment } from "../contract/experiment.js";
+import type { Budget } from "../contract/why.js";
+import { deviationOf, overlapOf, type Deviation } from "./deviation.js";
+
+export const REFERENCE = 0;
+export const CANDIDATE = 1;
+export type SideIndex = typeof REFERENCE | typeof CANDIDATE;
+
+/** Runs the case again on one side. It gives nothing if that side has no answer. */
+export type Rerun = (side: SideIndex, experiment: Experiment, timeLimitMs: number) => Promise<DetailedAnswer | undefined>;
+
+/** One case that can be run again, on either side. */
+export interface Bench {
+  rerun: Rerun;
+  masks: string[];
+  timeLimitMs: number;
+}
+
+/** What an experiment has shown. */
+export interface Verdict {
+  /** Whether the answer has changed at all. */
+  matters: boolean;
+  /** Whether it has moved towards the other side's answer, and in no other way. */
+  isConfirmed: boolean;
+  /** From 0 to 1: how much of the failure that is. */
+  share: number;
+}
+
+/** A changed program may hang. It is stopped after so many times the length of the real runs, and a little more. */
+const PATIENCE = { times: 2, moreMs: 1500 };
+
+/** Runs experiments on one case, and counts their work. Once the budget is spent, each gives nothing. */
+export class Lab {
+  /** Whether an experiment was refused for lack of budget. */
+  isSpent = false;
+  readonly #bench: Bench;
+  readonly #left: Budget;
+  #answers: Pair<DetailedAnswer>;
+  #failure: Deviation;
+  #isDetailed = false;
+  #timeLimitMs: number;
+
+  /** `answers` have no masks on them yet. */
+  constructor(bench: Bench, answers: Pair<DetailedAnswer>, budget: Budget) {
+    this.#bench = bench;
+    this.#left = { ...budget };
+    this.#answers = answers;
+    this.#failure = this.#deviationOf(answers[1]);
+    this.#timeLimitMs = bench.timeLimitMs;
+  }
+
+  /** Both answers with their masks. */
+  get answers(): Pair<DetailedAnswer> {
+    return maskAnswers(this.#answers, this.#bench.masks);
+  }
+
+  /** Runs both sides again for their detailed records, which `answers` and all later experiments then have. */
+  async lookCloser(): Promise<boolean> {
+    this.#isDetailed = true;
+    const answers: DetailedAnswer[] = [];
+    const limitAfter = (): number => {
+      const longest = Math.max(...answers.filter((each, side) => !side || !hasTimedOut(each)).map(this.#lengthOf));
+      return Math.min(Math.ceil(PATIENCE.times * longest + PATIENCE.moreMs), this.#bench.timeLimitMs);
+    };
+    for (const side of [REFERENCE, CANDIDATE] as const) {
+      if (side === CANDIDATE && hasTimedOut(this.#answers[side])) this.#timeLimitMs = limitAfter();
+      const answer = await this.run(side, { readsMemory: true });
+      if (!answer) return false;
+      answers.push(answer);
+    }
+    this.#timeLimitMs = Math.min(this.#timeLimitMs, limitAfter());
+    this.#answers = answers as Pair<DetailedAnswer>;
+    this.#failure = this.#deviationOf(this.#answers[1]);
+    return true;
+  }
+
+  async run(side: SideIndex, experiment: Experiment): Promise<DetailedAnswer | undefined> {
+    const left = this.#left;
+    this.isSpent ||= left.runs <= 0 || left.emulatedMs <= 0;
+    if (this.isSpent) return undefined;
+    left.runs--;
+    const answer = await this.#bench.rerun(side, { ...experiment, isDetailed: this.#isDetailed }, this.#timeLimitMs);
+    if (answer && this.#isDetailed) left.emulatedMs -= this.#lengthOf(answer);
+    return answer;
+  }
+
+  /** Changes calls of the reference, and sees whether it then fails as the candidate does. */
+  async imitate(changes: CallChange[]): Promise<Verdict | undefined> {
+    const answer = await this.run(REFERENCE, { changes });
+    if (!answer) return undefined;
+    const deviation = this.#deviationOf(answer);
+    const { share, isWithin } = overlapOf(deviation, this.#failure);
+    return { matters: deviation.size > 0, isConfirmed: deviation.size > 0 && isWithin, share };
+  }
+
+  /** Changes calls of the candidate, and sees whether its failure goes away. */
+  async repair(changes: CallChange[]): Promise<Verdict | undefined> {
+    const answer = await this.run(CANDIDATE, { changes });
+    if (!answer) return undefined;
+    const { share, isWithin } = overlapOf(this.#deviationOf(answer), this.#failure);
+    return { matters: share < 1, isConfirmed: share < 1 && isWithin, share: isWithin ? 1 - share : 0 };
+  }
+
+  #deviationOf(answer: DetailedAnswer): Deviation {
+    return deviationOf(...maskAnswers([this.#answers[0], answer], this.#bench.masks));
+  }
+
+  readonly #lengthOf = (answer: DetailedAnswer): number =>
+    hasTimedOut(answer) ? this.#timeLimitMs : ((answer.calls?.at(-1) as DetailedCall | undefined)?.atMs ?? 0);
+}
+
+function hasTimedOut({ outcome }: DetailedAnswer): boolean {
+  return outcome === "timeout";
+}
