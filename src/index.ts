@@ -24,5 +24,6 @@ export type {
 } from "./contract/transcript.js";
 export * from "./suite/index.js";
 export * from "./fuzz/index.js";
+export * from "./explain/index.js";
 export * from "./agent/index.js";
 export * from "./upgrade/index.js";

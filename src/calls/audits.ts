@@ -51,9 +51,15 @@ export const AUDITS: Record<number, Audit[]> = {
   0x4301: [OF_PATH],
   0x4401: setting("device information", 0x4400, ["DL"]),
   0x45: [OF_NEW_HANDLE],
-  0x46: [positionOf(({ cx }) => cx), { name: "device information", ask: ({ cx = 0 }) => ({ ax: 0x4400, bx: cx }), shows: ["DL"] }],
+  0x46: [
+    positionOf(({ cx }) => cx),
+    { name: "device information", ask: ({ cx = 0 }) => ({ ax: 0x4400, bx: cx }), shows: ["DL"] },
+  ],
   0x50: setting("current PSP", 0x5100, (answer, { bx }) => answer.bx === bx),
-  0x56: [attributesAt("attributes of the old name", "ds", "dx"), attributesAt("attributes of the new name", "es", "di")],
+  0x56: [
+    attributesAt("attributes of the old name", "ds", "dx"),
+    attributesAt("attributes of the new name", "es", "di"),
+  ],
   0x5701: setting("file date and time", 0x5700, ["DX", "CX"]),
   0x5801: setting("allocation strategy", 0x5800, ["AX"]),
   0x5b: [OF_PATH],

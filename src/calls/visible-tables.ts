@@ -15,7 +15,7 @@ export const VISIBLE_TABLES = {
     ["first FCB", PSP.fcbs[0], 12, "text"], ["second FCB", PSP.fcbs[1], 12, "text"],
     ["command tail", PSP.tail, 128, "counted"],
   ],
-  MCB: [["mark", 0, 1], ["owner", MCB.owner, 2, "address"], ["name", MCB.name, 8, "text"]],
+  MCB: [["owner", MCB.owner, 2, "address"], ["name", MCB.name, 8, "text"]],
   "list of lists": [
     ["first MCB", -2, 2, "address"], ["first DPB", 0, 4, "address"], ["first SFT", 4, 4, "address"],
     ["CLOCK$ device", 8, 4, "address"], ["CON device", 0x0c, 4, "address"], ["largest sector", 0x10, 2],

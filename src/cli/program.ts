@@ -19,6 +19,7 @@ import { register as record } from "./commands/record.js";
 import { register as run } from "./commands/run.js";
 import { register as serve } from "./commands/serve.js";
 import { register as upgrade } from "./commands/upgrade.js";
+import { register as why } from "./commands/why.js";
 import { printError } from "./errors.js";
 import { errorCode } from "./exit-codes.js";
 
@@ -40,6 +41,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   accept,
   fuzz,
   explore,
+  why,
   gate,
   loop,
   init,

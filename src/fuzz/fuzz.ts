@@ -76,7 +76,7 @@ async function searchSuite(oracle: Oracle, suite: Suite, options: FuzzOptions): 
 }
 
 /** The candidate's `loadSegment` is left out, since the reference's own code may lie there. */
-async function openControl(oracle: Oracle, { folder, config }: Suite): Promise<Candidate | undefined> {
+export async function openControl(oracle: Oracle, { folder, config }: Suite): Promise<Candidate | undefined> {
   const { reference, candidate } = config;
   const launch = typeof candidate === "object" && "launch" in candidate ? candidate.launch : undefined;
   if (launch === undefined || launch === "shell") return undefined;

@@ -7,6 +7,7 @@ import { questionTools } from "./question-tools.js";
 import { imagesResult } from "./results.js";
 import type { McpOptions, Tool } from "./tool.js";
 import { upgradeSuiteTool } from "./upgrade-tool.js";
+import { whyTool } from "./why-tool.js";
 
 export function createTools(options: McpOptions): Tool[] {
   return [
@@ -24,6 +25,7 @@ export function createTools(options: McpOptions): Tool[] {
           checkSuiteTool(options.oracle),
           coverageTool(options.oracle),
           exploreTool(options.oracle),
+          whyTool(options.oracle),
           acceptCaseTool(options.oracle),
           upgradeSuiteTool,
         ]

@@ -5,8 +5,8 @@ import { registerOf } from "../calls/registers.js";
 import { recordOf, type CallDifference } from "../compare/calls.js";
 import type { Cause } from "../compare/failure.js";
 import { titleOf } from "./call-diff.js";
-import { describeError } from "./call-text.js";
 import { describeEffectCause } from "./effects-text.js";
+import { outcomeText } from "./why-text.js";
 
 const INVALID_FUNCTION = 1;
 
@@ -51,10 +51,8 @@ function isLacking({ calls: [reference, candidate], fields }: CallDifference): b
 }
 
 function describeOutcome({ reference, candidate }: FieldDifference): string {
-  const show = (outcome: string): string =>
-    outcome.length > 2 ? describeError(Number.parseInt(outcome, 16)) : `AL=${outcome}`;
-  if (reference === OK) return `succeed, not to give ${show(candidate)}`;
-  return `give ${show(reference)}, not ${candidate === OK ? "to succeed" : show(candidate)}`;
+  if (reference === OK) return `succeed, not to give ${outcomeText(candidate)}`;
+  return `give ${outcomeText(reference)}, not ${candidate === OK ? "to succeed" : outcomeText(candidate)}`;
 }
 
 function describeUnexplained({ difference, hasCalls }: Cause & { kind: "answer" }): string {

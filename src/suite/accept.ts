@@ -120,7 +120,8 @@ function whyNeedless({ folder }: Suite, { acceptance }: SuiteCase): string {
   return `The candidate agrees with the recording.${existsSync(path) ? ` Delete ${displayPath(path)}.` : ""}`;
 }
 
-function findCase({ folder, cases }: Suite, given: string): SuiteCase {
+/** `given` is the case's path in the suite or on the host, and needs no extension. */
+export function findCase({ folder, cases }: Suite, given: string): SuiteCase {
   for (const base of [folder, "."]) {
     const wanted = relativePath(folder, resolve(base, given.replaceAll("\\", "/"))).toLowerCase();
     const found = cases.find(({ file, name }) => wanted === file.toLowerCase() || wanted === name.toLowerCase());

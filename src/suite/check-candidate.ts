@@ -37,7 +37,6 @@ export async function checkCandidate(
   asked: AnsweredRequest,
   suite: Suite,
   testCase: SuiteCase,
-  blame = findCause,
 ): Promise<Verdict> {
   const { request, transcript: reference } = asked;
   const ask = (more: Request, postMortem: boolean, effects?: "causes"): Promise<CandidateReply> =>
@@ -63,7 +62,7 @@ export async function checkCandidate(
 
   const answers = masked(reply.answer);
   const differences = findDifferences(...answers);
-  const cause = await blame(failedCase({ oracle, candidate }, asked, reply.answer, testCase.masks));
+  const cause = await findCause(failedCase({ oracle, candidate }, asked, reply.answer, testCase.masks));
   const clobbering = cause.kind === "call" && cause.call.fields[0]?.field.group === "kept" && cause.call.calls[1];
   const clobberedAt = clobbering
     ? await findClobberers(ask({ trace: { interrupts: [DOS] } }, false), clobbering)

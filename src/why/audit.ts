@@ -23,7 +23,9 @@ export const DOES_NOTHING: Imitation = (call) => ({ ...resultsOf(call), isSkippe
 export function losesLastByte(least: number): Imitation {
   return (call) => {
     const { cx = 0 } = call.before;
-    return functionOf(call).number === WRITE && cx >= least && cx > 0 ? { ...resultsOf(call), args: { cx: cx - 1 } } : undefined;
+    return functionOf(call).number === WRITE && cx >= least && cx > 0
+      ? { ...resultsOf(call), args: { cx: cx - 1 } }
+      : undefined;
   };
 }
 
@@ -43,11 +45,26 @@ export async function auditCalls(lab: Lab, symptom?: DetailedCall): Promise<Resu
     // Once a file's state differs, it does after every call on that file.
     const isOwn = !results.leads.some((lead) => lead.call.fact?.name === call.fact?.name);
     if (call.index >= (symptom?.index ?? Infinity) || !isOwn || results.leads.some(isWhole)) continue;
-    const verdict = await testImitations(lab, traces, kind, imitationsOf(call));
+    const imitations = imitationsOf(call);
+    let verdict = await testImitations(lab, traces, kind, imitations);
+    // A later call may have done as little, and left the right state by chance.
+    const all = fromHereOn(traces, call);
+    if (verdict?.matters && verdict.share < 1 && all.length > kind.length)
+      verdict = better(verdict, await testImitations(lab, traces, all, imitations));
     if (verdict && !verdict.matters) results.harmless.push(call);
-    else results.leads.push({ call, verdict });
+    else results.leads.push({ call, verdict, traces });
   }
   return results;
+}
+
+/** A call, and each later one of its function that both sides made. */
+export function fromHereOn(traces: Traces, { calls: [first] }: CallDifference): Pick<CallDifference, "calls">[] {
+  const isLater = (call: DetailedCall): boolean =>
+    call.index >= first!.index && functionKey(call) === functionKey(first!);
+  const isOnFile = (call: DetailedCall): boolean => traces.filesOf(call).length > 0;
+  return traces.pairs
+    .filter(([call]) => isLater(call) && isOnFile(call) === isOnFile(first!))
+    .map((calls) => ({ calls }));
 }
 
 /** Has the reference do each imitation in place of these calls, until one gives the whole failure. */
@@ -76,7 +93,9 @@ function differencesOf(traces: Traces, calls: Pair<DetailedCall>, symptom?: Deta
   const names = Object.keys(a).filter((name) => name in b && a[name] !== b[name]);
   if (names.length === 0) return [];
   const { number = 0, spec } = functionOf(calls[0]);
-  const [left, right] = calls.map((call) => JSON.stringify([outcomeOf(spec, call.before, call.after!), resultsOf(call).registers?.dx, call.before.cx]));
+  const [left, right] = calls.map((call) =>
+    JSON.stringify([outcomeOf(spec, call.before, call.after!), resultsOf(call).registers?.dx, call.before.cx]),
+  );
   const isWitness = (name: string): boolean => {
     const { ax = 0 } = AUDITS[number]?.find((audit) => audit.name === name)?.ask({}, {}) ?? {};
     // A device has no position.
@@ -95,12 +114,15 @@ function imitationsOf({ calls, fact }: CallDifference): Imitation[] {
   // A call that is left out gives no handle.
   const nothing = spec.results?.AX === "handle" ? [] : [DOES_NOTHING];
   if (Number.isNaN(audited(calls[1]!))) return nothing;
-  if (fact!.name === ATTRIBUTES && TAKE_ATTRIBUTES.includes(number)) return [(call) => ({ args: { cx: audited(call) || 0 } })];
+  if (fact!.name === ATTRIBUTES && TAKE_ATTRIBUTES.includes(number))
+    return [(call) => ({ args: { cx: audited(call) || 0 } })];
   if (fact!.name !== POSITION) return nothing;
   const moves: Imitation = (call) => {
     const [position, { before, after = {} }] = [audited(call), call];
     const bx = (spec.results?.AX === "handle" ? after.ax : before.bx) ?? 0;
-    return Number.isNaN(position) ? undefined : { followUp: { ax: SEEK_FROM_START, bx, cx: position >>> 16, dx: position & 0xffff } };
+    return Number.isNaN(position)
+      ? undefined
+      : { followUp: { ax: SEEK_FROM_START, bx, cx: position >>> 16, dx: position & 0xffff } };
   };
   return number === WRITE ? [losesLastByte(calls[1]!.before.cx ?? 0), moves, ...nothing] : [moves];
 }

@@ -9,6 +9,8 @@ import { transplant, withWorkSwapped } from "./transplant.js";
 export interface Lead {
   call: CallDifference;
   verdict?: Verdict;
+  /** Those that have the call, if an audit found it in runs of its own. */
+  traces?: Traces;
 }
 
 export interface Results {

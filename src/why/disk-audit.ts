@@ -7,10 +7,10 @@ import { firstDifferentByte, type DetailedAnswer } from "../compare/differences.
 import { baseName, fileKey, type FileChange } from "../contract/effects.js";
 import type { DetailedCall } from "../contract/experiment.js";
 import { hex } from "../support/hex.js";
-import { DOES_NOTHING, losesLastByte, testImitations } from "./audit.js";
+import { DOES_NOTHING, fromHereOn, losesLastByte, testImitations } from "./audit.js";
 import type { Lead } from "./bisect.js";
 import { CANDIDATE, REFERENCE, type Lab } from "./lab.js";
-import { functionKey, type Traces } from "./traces.js";
+import type { Traces } from "./traces.js";
 
 type FileFact = Fact & { file: string };
 
@@ -52,11 +52,8 @@ export async function auditDisks(lab: Lab, traces: Traces, symptom?: DetailedCal
 /** The cut has shown what the call does. That is the cause if the answer has this very file, or if an imitation fails alike. */
 async function confirm(lab: Lab, traces: Traces, call: CallDifference, file: string): Promise<Lead> {
   const [first] = call.calls as Pair<DetailedCall>;
-  const alike = traces.pairs.filter(
-    ([each]) => each.index >= first.index && functionKey(each) === functionKey(first) && traces.filesOf(each).length > 0,
-  );
   const imitations = [losesLastByte(first.before.cx ?? 0), DOES_NOTHING];
-  const verdict = await testImitations(lab, traces, alike.map((calls) => ({ calls })), imitations);
+  const verdict = await testImitations(lab, traces, fromHereOn(traces, call), imitations);
   if (verdict?.isConfirmed) return { call, verdict };
   const unlike = unlikeFiles(traces);
   const isInAnswer = compareDisks(lab.answers, { has: (name) => name !== file || unlike.has(name) }) !== undefined;

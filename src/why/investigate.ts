@@ -10,6 +10,8 @@ import { Traces } from "./traces.js";
 
 export interface Investigation extends Results {
   traces: Traces;
+  /** The lead that needed no experiment, if there is one. */
+  plain?: CallDifference;
   /** Where the two runs first part. */
   parting?: CallDifference;
 }
@@ -40,7 +42,10 @@ export async function investigate(lab: Lab, setting: Setting, isThorough: boolea
     results.harmless.push(...more.harmless);
     leads.push(...more.leads.filter(({ verdict }) => verdict?.share).sort(byLikelihood));
   }
-  return { leads, harmless: results.harmless, traces, parting };
+  // Beside a cause that is confirmed, a lead that accounts for none of the failure is of no interest.
+  const hasCause = leads.some(({ verdict }) => verdict?.isConfirmed);
+  const kept = leads.filter(({ verdict }, at) => !hasCause || at === 0 || verdict?.share);
+  return { leads: kept, harmless: results.harmless, traces, plain, parting };
 }
 
 /** Gives the leads that come before the symptom. Any other that an audit finds is added to `results`. */
@@ -61,7 +66,8 @@ async function findOrigins(lab: Lab, traces: Traces, results: Results, symptom?:
   const mayBeOnDisk = !end || files.length > 0 || SEARCHES.includes(functionOf(end).number ?? 0);
   const onDisk = origins.length === 0 && mayBeOnDisk ? await auditDisks(lab, traces, end) : undefined;
   if (onDisk) {
-    const isRead = !end || files.some((file) => /[*?]/.test(file) || traces.filesOf(recordOf(onDisk.call)).includes(file));
+    const isRead =
+      !end || files.some((file) => /[*?]/.test(file) || traces.filesOf(recordOf(onDisk.call)).includes(file));
     (isRead || isOrigin(onDisk) ? origins : results.leads).push(onDisk);
   }
   const others = leads.filter((lead) => !origins.includes(lead));

@@ -10,7 +10,11 @@ export const CANDIDATE = 1;
 export type SideIndex = typeof REFERENCE | typeof CANDIDATE;
 
 /** Runs the case again on one side. It gives nothing if that side has no answer. */
-export type Rerun = (side: SideIndex, experiment: Experiment, timeLimitMs: number) => Promise<DetailedAnswer | undefined>;
+export type Rerun = (
+  side: SideIndex,
+  experiment: Experiment,
+  timeLimitMs: number,
+) => Promise<DetailedAnswer | undefined>;
 
 /** One case that can be run again, on either side. */
 export interface Bench {

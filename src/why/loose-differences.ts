@@ -62,7 +62,9 @@ function showField(name: string, value: string): string {
 /** A search that has found another file, or a register of which a half differs, says it all. */
 function covers({ field: known }: FieldDifference, field: Field): boolean {
   if (field.group === "memory") return known.name === field.name || known.name === "name" || known.group === "result";
-  return known.name === field.name || (known.group === "result" && known.name[0] === field.name[0] && field.name[1] === "X");
+  return (
+    known.name === field.name || (known.group === "result" && known.name[0] === field.name[0] && field.name[1] === "X")
+  );
 }
 
 function readersOf([call]: Pair<DetailedCall>): Reader[] {
@@ -86,7 +88,10 @@ function readersOf([call]: Pair<DetailedCall>): Reader[] {
       .map((member): Reader => {
         const { name, offset, bytes } = member;
         const read = ({ buffersAfter }: DetailedCall): string =>
-          Buffer.from(bytesOf(buffersAfter[place]).subarray(offset, offset + bytes)).reverse().toString("hex").toUpperCase();
+          Buffer.from(bytesOf(buffersAfter[place]).subarray(offset, offset + bytes))
+            .reverse()
+            .toString("hex")
+            .toUpperCase();
         return [{ group: "memory", name, place, member }, read];
       }),
   );

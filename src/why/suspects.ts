@@ -61,7 +61,9 @@ export function lineUp(traces: Traces, answers: Pair<DetailedAnswer>, setting: S
   return {
     suspects: suspects.sort((a, b) => ranks.get(a)![0] - ranks.get(b)![0] || ranks.get(a)![1] - ranks.get(b)![1]),
     plain: plain && withOutputFirst(plain),
-    parting: compared.find((each) => ["function", "arguments", "return"].includes(each.kind) && !recordOf(each).isShells),
+    parting: compared.find(
+      (each) => ["function", "arguments", "return"].includes(each.kind) && !recordOf(each).isShells,
+    ),
     lastInStep: traces.calls[0].findLast(
       (call) => call.index < end && call.outputBefore <= output && textToPrint(call) === undefined,
     )?.index,
@@ -95,7 +97,9 @@ function isPlain(difference: CallDifference, output: number): boolean {
   if (kind === "arguments") return false;
   const misprints = kind === "printing" ? fields.length === 0 : fields.some(({ field }) => field.group === "output");
   const length = textToPrint(call)?.length ?? 0;
-  return misprints && calls.some((each) => each && each.outputBefore + Math.max(each.printed?.length ?? 0, length) > output);
+  return (
+    misprints && calls.some((each) => each && each.outputBefore + Math.max(each.printed?.length ?? 0, length) > output)
+  );
 }
 
 /** The first field is the one that is blamed. Only a call's failure says more than what it printed. */

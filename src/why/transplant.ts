@@ -60,7 +60,9 @@ export function resultsOf(call: DetailedCall): Change {
   const { spec } = functionOf(call);
   const failed = hasFailed(spec, call.after ?? {});
   const operands = Object.entries((failed ? spec.errorResults : { ...spec.results, ...spec.otherResults }) ?? {});
-  const values = operands.filter(([location, kind]) => location !== "DTA" && (kind === "position" || !location.includes(":")));
+  const values = operands.filter(
+    ([location, kind]) => location !== "DTA" && (kind === "position" || !location.includes(":")),
+  );
   const names = ["AX", "CF", ...values.flatMap(([location]) => partsOf(location) as string[])];
   return { registers: registersOf(call, names), patches: failed ? [] : allPatches(call) };
 }
@@ -90,13 +92,19 @@ function changeOf(
       return { patches: [{ place: field.inputAt, offset: 0, bytes: `${given.buffersAfter[field.inputAt] ?? ""}` }] };
     case "result": {
       const registers = registersOf(given, partsOf(field.location) as string[]);
-      if (field.kind === "segment" || field.kind === "pointer") return relocated(registers, field.location, given, taking);
+      if (field.kind === "segment" || field.kind === "pointer")
+        return relocated(registers, field.location, given, taking);
       if (given.interrupt !== DOS || !TRANSFERS.includes(number)) return { registers };
       return { registers, args: { cx: Math.min(registers.ax ?? 0, given.before.cx ?? 0) }, patches: allPatches(given) };
     }
     case "memory":
       // Two searches that have found different files differ in all else too.
-      return { patches: field.place === "DTA" && field.name === "name" ? allPatches(given) : [patchOf(given, field.place, field.member)] };
+      return {
+        patches:
+          field.place === "DTA" && field.name === "name"
+            ? allPatches(given)
+            : [patchOf(given, field.place, field.member)],
+      };
     case "data":
       return given.data === undefined ? undefined : { patches: allPatches(given) };
     default:
@@ -105,11 +113,17 @@ function changeOf(
 }
 
 /** An address in the program moves with it. One in the system means nothing to another system. */
-function relocated(registers: RegisterSet, location: string, given: DetailedCall, taking?: DetailedCall): Change | undefined {
+function relocated(
+  registers: RegisterSet,
+  location: string,
+  given: DetailedCall,
+  taking?: DetailedCall,
+): Change | undefined {
   const key = wordOf(partsOf(location)[0]);
   const segment = registers[key] ?? 0;
   if (segment === 0) return { registers };
-  if (given.psp === undefined || taking?.psp === undefined || segment < given.psp || segment >= TOP_SEGMENT) return undefined;
+  if (given.psp === undefined || taking?.psp === undefined || segment < given.psp || segment >= TOP_SEGMENT)
+    return undefined;
   return { registers: { ...registers, [key]: segment - given.psp + taking.psp } };
 }
 
@@ -120,7 +134,11 @@ function allPatches(call: DetailedCall): NonNullable<Change["patches"]> {
   });
 }
 
-function patchOf({ buffersAfter }: DetailedCall, place: string, { offset, bytes, kind }: Member): NonNullable<Change["patches"]>[number] {
+function patchOf(
+  { buffersAfter }: DetailedCall,
+  place: string,
+  { offset, bytes, kind }: Member,
+): NonNullable<Change["patches"]>[number] {
   const value = bytesOf(buffersAfter[place]).subarray(offset, offset + bytes);
   // The caller's buffer may be shorter than the longest text.
   const length = (kind === "asciiz" && value.indexOf(0) + 1) || bytes;

@@ -26,7 +26,12 @@ export async function plantSuite(
   const files = {
     "BUG.SYS": Buffer.from(base64, "base64"),
     "CONFIG.SYS": "SWITCHES=/F /N\r\nFILES=20\r\nDEVICE=BUG.SYS\r\n",
-    "oracle.json": JSON.stringify({ format: 1, reference, candidate, fixtures: fixtures && [relative(folder, fixtures)] }),
+    "oracle.json": JSON.stringify({
+      format: 1,
+      reference,
+      candidate,
+      fixtures: fixtures && [relative(folder, fixtures)],
+    }),
     "work.bat": ["@ECHO OFF", ...lines, ""].join("\r\n"),
     "work.case.json": JSON.stringify(options),
   };

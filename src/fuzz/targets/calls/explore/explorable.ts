@@ -9,7 +9,7 @@ import { simplerCases } from "../triage/simplify.js";
 import { mutateWildly } from "./mutate.js";
 import { outcomeName } from "./outcomes.js";
 import { Runner } from "./runner.js";
-import { caseOfCalls } from "./seeds.js";
+import { casesOfCalls } from "./seeds.js";
 import { canBeWild, subfunctionOf, wildSteps } from "./wild.js";
 import { writeProbe } from "./write.js";
 
@@ -32,9 +32,7 @@ export function exploreCalls(reference: Reference, areas: CallArea[], functions?
     write: (testCase) => writeProbe(runner, testCase),
     // A program's calls may be of any area.
     seedsOf: ({ drives }, { calls = [] }) =>
-      areas.length < CALL_AREAS.length
-        ? []
-        : [caseOfCalls(calls, drives && { drives })].filter(({ steps }) => steps.length > 0),
+      areas.length < CALL_AREAS.length ? [] : casesOfCalls(calls, drives && { drives }),
     observe: async (cases) =>
       (await runner.runMarked(cases)).map((ran, at) => {
         const marks = ran?.log.marks;

@@ -1,0 +1,130 @@
+import type { Pair } from "../calls/compare.js";
+import { recordOf, type CallDifference } from "../compare/calls.js";
+import type { DetailedAnswer, Difference } from "../compare/differences.js";
+import type { CallRecord } from "../contract/call.js";
+import { baseName } from "../contract/effects.js";
+import type { DetailedCall } from "../contract/experiment.js";
+import type { WhyCause, WhyReport } from "../contract/why.js";
+import { replayToFirstDifference, replayToProbe, type Replayed } from "../fuzz/targets/calls/replay/replay.js";
+import { sliceOf, slicesByFile } from "../fuzz/targets/calls/replay/slice.js";
+import { Sides } from "../fuzz/targets/calls/run/sides.js";
+import type { Pair as Systems } from "../fuzz/targets/pair.js";
+import { describeDamage } from "../report/effects-text.js";
+import { describeLead, functionName, lineOf, nameOf, showCall } from "../report/why-text.js";
+import type { Investigation } from "../why/investigate.js";
+import { writeDirectProbe } from "./direct-probes.js";
+
+/** `probe` is that of the first cause. */
+export type Explained = Pick<WhyReport, "causes" | "harmless" | "diff" | "parting" | "warnings"> & { probe?: Replayed };
+
+interface Evidence {
+  /** There is none for a host program, whose calls cannot be seen. */
+  found?: Investigation;
+  differences: Difference[];
+  answers: Pair<DetailedAnswer>;
+}
+
+type Found = [cause: WhyCause, probe?: Replayed];
+
+const MAX_CAUSES = 5;
+/** With no confirmed cause, the calls on so many files are replayed from each side. */
+const MAX_FILES = 6;
+
+/** Words the leads of an investigation, and finds their probes. If none is confirmed, a replay looks for more. */
+export async function explain(systems: Systems, { found, differences, answers }: Evidence): Promise<Explained> {
+  let opened: Promise<Sides> | undefined;
+  const sides = (): Promise<Sides> => (opened ??= Sides.open(systems));
+  const leads = found?.leads.slice(0, MAX_CAUSES) ?? [];
+  const causes: Found[] = [];
+  for (const [index, { call, verdict, traces = found!.traces }] of leads.entries()) {
+    const isWorthProbe = index === 0 || verdict?.isConfirmed;
+    const probe = isWorthProbe ? await probeOf(systems, sides, call, traces.calls) : undefined;
+    const cause = {
+      title: describeLead(call),
+      function: functionName(recordOf(call)),
+      confirmed: verdict?.isConfirmed ?? false,
+    };
+    causes.push([{ ...cause, call: showCall(call) }, probe]);
+  }
+  // A lead that accounts for nothing of the failure is less likely than what is found now.
+  const weak = leads.findIndex(
+    ({ call, verdict }) => !verdict?.share && call.kind !== "effect" && call !== found?.plain,
+  );
+  const isConfirmed = leads.some(({ verdict }) => verdict?.isConfirmed);
+  const more = damageCauses(differences);
+  if (!isConfirmed && (weak === 0 || leads.length === 0) && more.length === 0)
+    more.push(...(await replayFiles(sides, answers, differences)));
+  const isNew = ([cause]: Found): boolean => !causes.some(([other]) => other.function === cause.function);
+  causes.splice(weak < 0 ? causes.length : weak, 0, ...more.filter(isNew));
+
+  const harmless = (found?.harmless ?? []).map((call) => ({
+    title: describeLead(call),
+    function: functionName(recordOf(call)),
+  }));
+  return {
+    causes: causes.map(([cause, probe]) => ({ ...cause, ...(probe && partsOf(probe)) })),
+    harmless,
+    ...(!isConfirmed && found?.parting && { parting: showCall(found.parting) }),
+    warnings: [],
+    probe: causes[0]?.[1],
+  };
+}
+
+/** Either side's calls will do. The reference's come first, since they are those of a program that works. */
+async function probeOf(
+  systems: Systems,
+  sides: () => Promise<Sides>,
+  difference: CallDifference,
+  traces: Pair<DetailedCall[]>,
+): Promise<Replayed | undefined> {
+  const { kind, calls, fields } = difference;
+  const field =
+    fields[0]?.field ?? (kind === "effect" ? undefined : { group: kind === "return" ? "end" : "output", name: "" });
+  for (const [side, call] of kind === "table" ? [] : calls.entries()) {
+    const probe = call && (await replayToProbe(await sides(), sliceOf(traces[side]!, call), field));
+    if (probe) return probe;
+  }
+  return writeDirectProbe(systems, difference);
+}
+
+/** The audit of a check has seen in which call each damage was done. */
+function damageCauses(differences: Difference[]): Found[] {
+  return differences.flatMap((each): Found[] => {
+    const call = each.kind === "damage" && (each.damage.cause?.call ?? each.damage.cause?.after);
+    return call ? [[unconfirmed(call, describeDamage(each.damage))]] : [];
+  });
+}
+
+/** This needs no alignment, so it serves where two shells do one job in two ways. Files that differ come first. */
+async function replayFiles(
+  sides: () => Promise<Sides>,
+  answers: Pair<DetailedAnswer>,
+  differences: Difference[],
+): Promise<Found[]> {
+  const differing = differences.flatMap((each) => {
+    if (each.kind === "file") return baseName(each.path);
+    return each.kind === "file-effect" ? baseName((each.reference ?? each.candidate)!.path) : [];
+  });
+  for (const { calls = [] } of answers.toReversed()) {
+    const slices = slicesByFile(calls);
+    const names = differing.length > 0 ? differing : [...slices.keys()].reverse();
+    for (const name of names.filter((each) => slices.has(each)).slice(0, MAX_FILES)) {
+      const first = await replayToFirstDifference(await sides(), slices.get(name)!());
+      if (first) return [[unconfirmed(first.call, `a replay differs, in ${first.probe.title}`), first.probe]];
+    }
+  }
+  return [];
+}
+
+function unconfirmed(call: CallRecord, what: string): WhyCause {
+  return {
+    title: `${nameOf(call)}: ${what}`,
+    function: functionName(call),
+    confirmed: false,
+    call: ` ${lineOf(call)}`,
+  };
+}
+
+function partsOf({ source, options, reference, candidate, detail }: Replayed): Partial<WhyCause> {
+  return { source, ...(options && { options }), reference, candidate, ...(detail && { detail }) };
+}

@@ -1,0 +1,103 @@
+import type { Finding } from "../../../../contract/fuzz.js";
+import type { DetailedCall } from "../../../../contract/experiment.js";
+import { shrink } from "../../../core/shrink.js";
+import { caseOf, keyOf } from "../../../core/target.js";
+import { isBlock, isCall, makeCall, withoutOrphans, type CaseStep } from "../case.js";
+import { audit } from "../generate/audit.js";
+import { writeFinding } from "../probe/finding.js";
+import type { Difference } from "../run/compare.js";
+import type { CaseRun, Sides } from "../run/sides.js";
+import { simplerCases } from "../triage/simplify.js";
+import { symptomOf } from "../triage/symptom.js";
+import { reproduce, type CallWitness } from "../triage/witness.js";
+import { replaySteps } from "./steps.js";
+
+export type Replayed = Omit<Finding, "alsoIn">;
+
+const STATE_GROUPS = ["outcome", "result", "memory", "data"];
+const FCB = { writes: [0x15, 0x22, 0x28], close: 0x10 };
+
+/**
+ * Replays a slice on both sides, and shrinks it to a probe. With `field`, its last call must differ in that. Without, the
+ * audit after that call must differ, in a way in which the audit before it does not.
+ */
+export async function replayToProbe(
+  sides: Sides,
+  slice: DetailedCall[],
+  field?: Difference["field"],
+): Promise<Replayed | undefined> {
+  const { steps, stepOf } = replaySteps(slice);
+  const last = stepOf.get(slice.at(-1)!);
+  if (!last || steps.at(-1) !== last) return undefined;
+  const witness = (field && (await findResult(sides, steps, field))) || (await findEffect(sides, steps));
+  return witness && shrinkToProbe(sides, witness, last.fn);
+}
+
+/** Audits after each step of a slice. Gives the first call that differs itself or leaves something else, with its probe. */
+export async function replayToFirstDifference(
+  sides: Sides,
+  slice: DetailedCall[],
+): Promise<{ call: DetailedCall; probe: Replayed } | undefined> {
+  const { steps, stepOf } = replaySteps(slice);
+  const whole = await sides.run({ steps: withAudit(steps) });
+  if (!whole?.differences.some(isOfState)) return undefined;
+  for (const [call, step] of stepOf) {
+    const upTo = steps.slice(0, steps.indexOf(step) + 1);
+    const own = whole.differences.find((each) => each.index === upTo.length - 1 && isOfState(each));
+    const witness = own ? { run: whole, difference: own } : upTo.length > 0 && (await findEffect(sides, upTo));
+    const probe = witness && (await shrinkToProbe(sides, witness, step.fn));
+    if (probe) return { call, probe };
+  }
+  return undefined;
+}
+
+async function findResult(
+  sides: Sides,
+  steps: CaseStep[],
+  field: Difference["field"],
+): Promise<CallWitness | undefined> {
+  const run = await sides.run({ steps }, { toConsole: field.group === "output" || field.group === "end" });
+  const { fn } = steps.findLast(isCall)!;
+  const alike = run?.differences.filter((each) => each.fn === fn && each.field.group === field.group) ?? [];
+  const difference = alike.findLast((each) => each.field.name === field.name) ?? alike.at(-1);
+  return run && difference && { run, difference };
+}
+
+async function findEffect(sides: Sides, steps: CaseStep[]): Promise<CallWitness | undefined> {
+  const [before, run] = await sides.runAll([steps.slice(0, -1), steps].map((each) => ({ steps: withAudit(each) })));
+  const known = new Set(before?.differences.map((each) => keyOf(symptomOf(each))));
+  const shown = run?.differences.filter((each) => each.index >= steps.length - 1 && isOfState(each)) ?? [];
+  // An earlier call of the same function, as in the prelude, may have gone wrong in the same way.
+  const { fn } = steps.findLast(isCall)!;
+  const isRepeated = steps.slice(0, -1).some((step) => isCall(step) && step.fn === fn);
+  const difference =
+    shown.find((each) => !known.has(keyOf(symptomOf(each)))) ??
+    (isRepeated ? run?.differences.find(isOfState) : undefined);
+  return run && difference && { run, difference };
+}
+
+/** A file's entry is right only once its FCB is closed. */
+function withAudit(steps: CaseStep[]): CaseStep[] {
+  const written = steps
+    .filter(isCall)
+    .flatMap(({ fn, args }) => (FCB.writes.includes(fn) && isBlock(args.DX) ? args.DX : []));
+  const all = [...steps, ...[...new Set(written)].map((DX) => makeCall(FCB.close, { DX }))];
+  return withoutOrphans([...all, ...audit(all)]);
+}
+
+/** The call to blame, `fn`, must stay in the case. */
+async function shrinkToProbe(sides: Sides, first: CallWitness, fn: number): Promise<Replayed | undefined> {
+  let best = first;
+  const hasCall = ({ steps }: CaseRun["case"]): boolean => steps.some((step) => isCall(step) && step.fn === fn);
+  await shrink(caseOf(first), { withoutOrphans, simplerCases }, async (testCase) => {
+    const witness = hasCall(testCase) ? await reproduce(sides, testCase, best) : undefined;
+    if (!witness || !hasCall(caseOf(witness))) return undefined;
+    return caseOf((best = witness));
+  });
+  const finding = await writeFinding(sides, best);
+  return typeof finding === "object" ? finding : undefined;
+}
+
+function isOfState({ field }: Difference): boolean {
+  return STATE_GROUPS.includes(field.group);
+}
