@@ -10,7 +10,12 @@ export type StepEnd = Answer["steps"][number] & Partial<Step>;
 
 /** An answer, with those other parts of a transcript that help to explain a difference. */
 export type DetailedAnswer = Omit<Answer, "steps"> &
-  Partial<Pick<Transcript, "trace" | "calls" | "effects" | "drivesUsed" | "detail" | "screenshot" | "provenance">> & {
+  Partial<
+    Pick<
+      Transcript,
+      "elapsedMs" | "trace" | "calls" | "effects" | "drivesUsed" | "detail" | "screenshot" | "provenance"
+    >
+  > & {
     steps: StepEnd[];
   };
 

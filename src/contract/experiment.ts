@@ -36,8 +36,6 @@ export interface CallChange {
 }
 
 export interface DetailedCall extends TracedCall {
-  /** The emulated time since the first call. */
-  atMs?: number;
   /** Whether no program made it. */
   isShells?: boolean;
   /** The segment of the program that made it. */

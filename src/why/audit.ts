@@ -7,7 +7,7 @@ import type { CallDifference } from "../compare/calls.js";
 import type { CallChange, DetailedCall } from "../contract/experiment.js";
 import { groupBy } from "../support/group-by.js";
 import { better, isWhole, type Results } from "./bisect.js";
-import { CANDIDATE, REFERENCE, type Lab, type Verdict } from "./lab.js";
+import { CANDIDATE, type Lab, type Verdict } from "./lab.js";
 import { Traces, functionKey } from "./traces.js";
 import { resultsOf, type Change } from "./transplant.js";
 
@@ -35,8 +35,7 @@ export function losesLastByte(least: number): Imitation {
  */
 export async function auditCalls(lab: Lab, symptom?: DetailedCall): Promise<Results> {
   const results: Results = { leads: [], harmless: [] };
-  const reference = await lab.run(REFERENCE, { audits: true });
-  const candidate = await lab.run(CANDIDATE, { audits: true });
+  const [reference, candidate] = await lab.runBoth(() => ({ audits: true }));
   if (!reference || !candidate) return results;
   const traces = new Traces([reference, candidate]);
   const differences = traces.pairs.flatMap((calls) => differencesOf(traces, calls, symptom));

@@ -9,7 +9,7 @@ import type { DetailedCall } from "../contract/experiment.js";
 import { hex } from "../support/hex.js";
 import { DOES_NOTHING, fromHereOn, losesLastByte, testImitations } from "./audit.js";
 import type { Lead } from "./bisect.js";
-import { CANDIDATE, REFERENCE, type Lab } from "./lab.js";
+import type { Lab } from "./lab.js";
 import type { Traces } from "./traces.js";
 
 type FileFact = Fact & { file: string };
@@ -28,8 +28,9 @@ export async function auditDisks(lab: Lab, traces: Traces, symptom?: DetailedCal
   const cuts = own.filter((pair, at) => at === 0 || isOnFile(pair));
   const lookAfter = async (at: number): Promise<FileFact | "same" | undefined> => {
     const pair = cuts[at]!;
-    const cut = (side: 0 | 1) => lab.run(side, { changes: [{ ...traces.addressOf(pair[side]), isLast: true }] });
-    const [reference, candidate] = [await cut(REFERENCE), await cut(CANDIDATE)];
+    const [reference, candidate] = await lab.runBoth((side) => ({
+      changes: [{ ...traces.addressOf(pair[side]), isLast: true }],
+    }));
     return reference && candidate && (compareDisks([reference, candidate], unlikeFiles(traces, pair)) ?? "same");
   };
   let [same, differing] = [-1, cuts.length - 1];

@@ -1,7 +1,7 @@
 import type { Pair } from "../calls/compare.js";
 import type { DetailedAnswer } from "../compare/differences.js";
 import { maskAnswers } from "../compare/masks.js";
-import type { CallChange, DetailedCall, Experiment } from "../contract/experiment.js";
+import type { CallChange, Experiment } from "../contract/experiment.js";
 import type { Budget } from "../contract/why.js";
 import { deviationOf, overlapOf, type Deviation } from "./deviation.js";
 
@@ -45,7 +45,7 @@ export class Lab {
   #answers: Pair<DetailedAnswer>;
   #failure: Deviation;
   #isDetailed = false;
-  #timeLimitMs: number;
+  readonly #timeLimitMs: number;
 
   /** `answers` have no masks on them yet. */
   constructor(bench: Bench, answers: Pair<DetailedAnswer>, budget: Budget) {
@@ -53,7 +53,9 @@ export class Lab {
     this.#left = { ...budget };
     this.#answers = answers;
     this.#failure = this.#deviationOf(answers[1]);
-    this.#timeLimitMs = bench.timeLimitMs;
+    const ended = answers.filter(({ outcome }, side) => side === REFERENCE || outcome !== "timeout");
+    const longest = Math.max(...ended.map(({ elapsedMs = 0 }) => elapsedMs));
+    this.#timeLimitMs = Math.min(PATIENCE.times * longest + PATIENCE.moreMs, bench.timeLimitMs);
   }
 
   /** Both answers with their masks. */
@@ -64,36 +66,31 @@ export class Lab {
   /** Runs both sides again for their detailed records, which `answers` and all later experiments then have. */
   async lookCloser(): Promise<boolean> {
     this.#isDetailed = true;
-    const answers: DetailedAnswer[] = [];
-    const limitAfter = (): number => {
-      const longest = Math.max(...answers.filter((each, side) => !side || !hasTimedOut(each)).map(this.#lengthOf));
-      return Math.min(Math.ceil(PATIENCE.times * longest + PATIENCE.moreMs), this.#bench.timeLimitMs);
-    };
-    for (const side of [REFERENCE, CANDIDATE] as const) {
-      if (side === CANDIDATE && hasTimedOut(this.#answers[side])) this.#timeLimitMs = limitAfter();
-      const answer = await this.run(side, { readsMemory: true });
-      if (!answer) return false;
-      answers.push(answer);
-    }
-    this.#timeLimitMs = Math.min(this.#timeLimitMs, limitAfter());
-    this.#answers = answers as Pair<DetailedAnswer>;
+    const [reference, candidate] = await this.runBoth(() => ({ readsMemory: true }));
+    if (!reference || !candidate) return false;
+    this.#answers = [reference, candidate];
     this.#failure = this.#deviationOf(this.#answers[1]);
     return true;
   }
 
-  async run(side: SideIndex, experiment: Experiment): Promise<DetailedAnswer | undefined> {
+  /** The two sides run at once, if there are workers for that. */
+  async runBoth(experimentOf: (side: SideIndex) => Experiment): Promise<Pair<DetailedAnswer | undefined>> {
+    return Promise.all([this.#run(REFERENCE, experimentOf(REFERENCE)), this.#run(CANDIDATE, experimentOf(CANDIDATE))]);
+  }
+
+  async #run(side: SideIndex, experiment: Experiment): Promise<DetailedAnswer | undefined> {
     const left = this.#left;
     this.isSpent ||= left.runs <= 0 || left.emulatedMs <= 0;
     if (this.isSpent) return undefined;
     left.runs--;
     const answer = await this.#bench.rerun(side, { ...experiment, isDetailed: this.#isDetailed }, this.#timeLimitMs);
-    if (answer && this.#isDetailed) left.emulatedMs -= this.#lengthOf(answer);
+    left.emulatedMs -= answer?.elapsedMs ?? 0;
     return answer;
   }
 
   /** Changes calls of the reference, and sees whether it then fails as the candidate does. */
   async imitate(changes: CallChange[]): Promise<Verdict | undefined> {
-    const answer = await this.run(REFERENCE, { changes });
+    const answer = await this.#run(REFERENCE, { changes });
     if (!answer) return undefined;
     const deviation = this.#deviationOf(answer);
     const { share, isWithin } = overlapOf(deviation, this.#failure);
@@ -102,7 +99,7 @@ export class Lab {
 
   /** Changes calls of the candidate, and sees whether its failure goes away. */
   async repair(changes: CallChange[]): Promise<Verdict | undefined> {
-    const answer = await this.run(CANDIDATE, { changes });
+    const answer = await this.#run(CANDIDATE, { changes });
     if (!answer) return undefined;
     const { share, isWithin } = overlapOf(this.#deviationOf(answer), this.#failure);
     return { matters: share < 1, isConfirmed: share < 1 && isWithin, share: isWithin ? 1 - share : 0 };
@@ -111,11 +108,4 @@ export class Lab {
   #deviationOf(answer: DetailedAnswer): Deviation {
     return deviationOf(...maskAnswers([this.#answers[0], answer], this.#bench.masks));
   }
-
-  readonly #lengthOf = (answer: DetailedAnswer): number =>
-    hasTimedOut(answer) ? this.#timeLimitMs : ((answer.calls?.at(-1) as DetailedCall | undefined)?.atMs ?? 0);
-}
-
-function hasTimedOut({ outcome }: DetailedAnswer): boolean {
-  return outcome === "timeout";
 }

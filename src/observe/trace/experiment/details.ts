@@ -20,13 +20,11 @@ export function recordDetails(tracer: Tracer, progress: RunProgress, readsMemory
   const transferArea = ({ before }: DetailedCall): number | undefined => tracer.transferArea.of(before.cs ?? 0);
   let psp: number | undefined;
   let exec: DetailedCall | undefined;
-  let start: number | undefined;
   let room = MAX_DATA_BYTES;
 
   function onEnter(call: DetailedCall): void {
     const { ax, cx = 0, dx = 0, ds = 0 } = call.before;
     call.psp = psp;
-    call.atMs = machine.clock.now - (start ??= machine.clock.now);
     if (call.interrupt !== DOS) return;
     if (ax === EXEC) exec = call;
     const { number, spec } = functionOf(call);
