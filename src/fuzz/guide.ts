@@ -7,7 +7,7 @@ import type { Pair } from "./targets/pair.js";
 
 const WHOLE_BOOT = { from: "boot", withFiles: true } as const;
 
-/** Gives what counts a run's marks, and says whether either side has reached new code. A host program has no marks. */
+/** Gives what counts a run's marks, and says whether either side has reached new code. */
 export async function openGuide({ oracle, reference: image, candidate, call }: Pair): Promise<(run: Run) => boolean> {
   const request = { ...SURVEY, image };
   const survey = await marked(WHOLE_BOOT, call, (each) => oracle.run(request, each));

@@ -36,8 +36,8 @@ export async function search(
   const stopping = new AbortController();
   const signal = AbortSignal.any([stopping.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
-  // Marks never leave the process that has the machine.
-  const pair = { ...given, isGuided: given.oracle.runBatch !== undefined, call: { ...given.call, signal } };
+  // Marks never leave the process that has the machine, and a program of this host has none.
+  const pair = { ...given, isGuided: given.candidate.askBatch !== undefined, call: { ...given.call, signal } };
   const { seed = randomInt(RANDOM_SEEDS) } = options;
   // A seed and a number of cases repeat exactly, so such a run neither reads the corpus nor replaces it.
   const corpus =

@@ -20,7 +20,7 @@ afterAll(close);
 
 /** Measured on the release, as this test measures. */
 const RELEASED_LIST_BYTES = { stdio: 18_055, HTTP: 17_692 };
-const ADDED_TOOLS = ["coverage", "accept_case", "upgrade_suite"];
+const ADDED_TOOLS = ["coverage", "explore", "accept_case", "upgrade_suite"];
 const ADDED_TOOL_BYTES = 600;
 
 const TARGETS = { stdio: overStdio("--workers", "1", "--overlay", overlay), HTTP: overHttp(url) };
@@ -44,7 +44,7 @@ describe.each([
       "compare",
       "list_images",
       "find_differences",
-      ...(transport === "stdio" ? ["check_suite", "coverage", "accept_case", "upgrade_suite"] : []),
+      ...(transport === "stdio" ? ["check_suite", "coverage", "explore", "accept_case", "upgrade_suite"] : []),
     ]);
     for (const { name, annotations, description, inputSchema } of tools) {
       expect(annotations).toEqual({

@@ -1,0 +1,74 @@
+import { afterAll, expect, test } from "vitest";
+import type { WrittenCase } from "../../../src/fuzz/core/explorable.js";
+import { CodeMap } from "../../../src/fuzz/explore/code-map.js";
+import { plainName, withOutcomes } from "../../../src/fuzz/explore/outcome-comment.js";
+import { confirmWritten } from "../../../src/fuzz/explore/probes.js";
+import { makeVariations } from "../../../src/fuzz/explore/variations.js";
+import { EMPTY, makeCall, type CaseStep } from "../../../src/fuzz/targets/calls/case.js";
+import { exploreCalls } from "../../../src/fuzz/targets/calls/explore/explorable.js";
+import { isOwnPath } from "../../../src/fuzz/targets/calls/explore/values.js";
+import { createOracle } from "../../../src/oracle/create.js";
+
+const oracle = await createOracle({ workers: 0 });
+afterAll(() => oracle.close());
+const reference = { oracle, image: "freedos", call: {}, variations: await makeVariations(oracle) };
+const code = await CodeMap.open(reference);
+
+const confirm = (lines: string, more: Partial<WrittenCase> = {}) =>
+  confirmWritten(
+    reference,
+    code,
+    { name: "it", extension: "asm", source: `%include "probe.inc"\n${lines}`, ...more },
+    [],
+  );
+
+async function outputOf(...steps: CaseStep[]): Promise<string | undefined> {
+  const written = await exploreCalls(reference, ["handles"]).write({ steps });
+  return (await confirmWritten(reference, code, written!, []))?.output;
+}
+
+test("a case that depends on nothing is fit", async () => {
+  expect(await confirm('say "done"', { expected: ["do", "ne"] })).toMatchObject({ output: "done\n" });
+});
+
+test.each([
+  ["its load address", 'show "at", cs'],
+  ["the date", 'dos 2Ah\nshow "year", cx'],
+  ["the minute", 'dos 2Ch\nshow "minute", cl'],
+  ["the files in the root", 'mov si, 0\ndos 4Eh, dx="*.COM", cx=0\nnext: inc si\ndos 4Fh\njnc next\nshow "files", si'],
+  ["the free space", 'dos 36h, dl=0\nshow "free", bx'],
+])("a case that prints %s is dropped", async (_, lines) => {
+  expect(await confirm(lines)).toBeUndefined();
+});
+
+test("a case is dropped if it fails, does not assemble, leaves damage or prints something else than was observed", async () => {
+  const wrecksVector = "xor ax, ax\nmov es, ax\nmov word [es:20h*4], 0";
+  for (const lines of ["finish 1", "no such thing", wrecksVector]) expect(await confirm(lines), lines).toBeUndefined();
+  expect(await confirm('say "done"', { expected: ["ne", "do"] })).toBeUndefined();
+});
+
+test("a batch file holds the name of any outcome without acting on it", async () => {
+  const batch: WrittenCase = { name: "it", extension: "bat", source: "@ECHO done" };
+  const written = withOutcomes(batch, [plainName(`%1 > NEW | MORE ${"x".repeat(200)}`)]);
+  expect((await confirmWritten(reference, code, written, []))?.output).toBe("done\n");
+});
+
+const BX = { variable: "handle" };
+const create = makeCall(0x3c, { DX: { text: "FILE1" }, CX: 0 }, { saves: BX.variable });
+const write = makeCall(0x40, { BX, CX: 3, DX: { buffer: "pattern", from: 0 } });
+
+test("a probe reads back what its last call has left, but no time from the clock", async () => {
+  const output = await outputOf(create, write);
+  expect(output).toMatch(/^write: CF=0 AX=0003\n[^]*size=0003[^]*data: "abc"\n$/);
+  expect(output).toContain("get file time: CF=0\n");
+});
+
+test("a probe does not print what is in the gap of a file", async () => {
+  const seek = (DX: number) => makeCall(0x4200, { BX, CX: 0, DX });
+  const output = await outputOf(create, seek(5), write, seek(0), makeCall(0x3f, { BX, CX: 8, DX: EMPTY }));
+  expect([output?.includes("read: CF=0 AX=0008"), output?.includes("data")]).toEqual([true, false]);
+});
+
+test("a mutated path has no wildcard that could match a file of the image's own", () => {
+  expect(["FILE*.*", "A:\\DIR?", "NONE", "*ILE1", "FILE1\\..\\*", "?\\FILE*"].filter(isOwnPath)).toHaveLength(3);
+});
