@@ -5,6 +5,7 @@ import { OracleError, refusal } from "../contract/errors.js";
 import { DEFAULT_FUZZ_SECONDS, RANDOM_SEEDS } from "../contract/fuzz.js";
 import type { Finding, FuzzArea, FuzzReport, FuzzSettings, RunControl } from "../contract/fuzz.js";
 import { Lane, runCampaign } from "./core/campaign.js";
+import { WARM_UP_CASES } from "./core/corpus.js";
 import type { Run } from "./core/target.js";
 import { Triage } from "./core/triage.js";
 import { openGuide } from "./guide.js";
@@ -36,12 +37,13 @@ export async function search(
   const stopping = new AbortController();
   const signal = AbortSignal.any([stopping.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
+  const { seed = randomInt(RANDOM_SEEDS), cases = Infinity } = options;
   // Marks never leave the process that has the machine, and a program of this host has none.
-  const pair = { ...given, isGuided: given.candidate.askBatch !== undefined, call: { ...given.call, signal } };
-  const { seed = randomInt(RANDOM_SEEDS) } = options;
+  const hasMarks = given.candidate.askBatch !== undefined;
   // A seed and a number of cases repeat exactly, so such a run neither reads the corpus nor replaces it.
-  const corpus =
-    pair.isGuided && (options.seed === undefined || options.cases === undefined) ? options.corpus : undefined;
+  const corpus = hasMarks && (options.seed === undefined || cases === Infinity) ? options.corpus : undefined;
+  const isGuided = hasMarks && (corpus !== undefined || cases > WARM_UP_CASES);
+  const pair = { ...given, isGuided, call: { ...given.call, signal } };
   const empty = { seed, cases: 0, calls: 0, findings: [], known: [], warnings: [] };
   try {
     const start = await unlessStopped(signal, async () => {

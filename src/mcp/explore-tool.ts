@@ -14,8 +14,6 @@ export function exploreTool(oracle: Oracle): Tool {
   const shape = {
     ...exploreSettingsShape,
     seconds: z.number().positive().max(MAX_SERVED_EXPLORE_SECONDS).optional().describe(`Default ${DEFAULT_SECONDS}.`),
-    maxChars: viewShape.maxChars,
-    offset: viewShape.offset,
     json: viewShape.json,
   };
   return {

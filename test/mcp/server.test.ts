@@ -22,6 +22,8 @@ afterAll(close);
 const RELEASED_LIST_BYTES = { stdio: 18_055, HTTP: 17_692 };
 const ADDED_TOOLS = ["coverage", "explore", "accept_case", "upgrade_suite"];
 const ADDED_TOOL_BYTES = 600;
+/** It has the settings of `find_differences` too. */
+const EXPLORE_TOOL_BYTES = 1300;
 
 const TARGETS = { stdio: overStdio("--workers", "1", "--overlay", overlay), HTTP: overHttp(url) };
 
@@ -65,7 +67,8 @@ describe.each([
     const sizeOf = (listed: unknown) => Buffer.byteLength(JSON.stringify(listed));
     const added = tools.filter(({ name }) => ADDED_TOOLS.includes(name));
     expect(sizeOf(tools.filter((tool) => !added.includes(tool)))).toBeLessThanOrEqual(RELEASED_LIST_BYTES[transport]);
-    for (const tool of added) expect(sizeOf(tool)).toBeLessThanOrEqual(ADDED_TOOL_BYTES);
+    for (const tool of added)
+      expect(sizeOf(tool)).toBeLessThanOrEqual(tool.name === "explore" ? EXPLORE_TOOL_BYTES : ADDED_TOOL_BYTES);
     for (const [name, { description }] of KEY_LIST.filter(([name]) => name !== "image")) {
       const listed = tools.map(({ inputSchema }) => inputSchema.properties?.[name]);
       expect(listed, name).toContainEqual(expect.objectContaining({ description }));

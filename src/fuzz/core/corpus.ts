@@ -13,7 +13,7 @@ export interface Bred<C extends Case> {
 export type Recipe = [seed: number, number: number] | [seed: number, number: number, parent: number, other: number];
 
 /** The generator alone finds most at first. */
-const WARM_UP_CASES = 32;
+export const WARM_UP_CASES = 32;
 /** What has just been reached has had the fewest tries, so the latest cases are picked more often. */
 const RECENT = { percent: 50, cases: 40 };
 

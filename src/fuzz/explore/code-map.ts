@@ -16,18 +16,22 @@ const OF_BOOT = ["configSys", "addConfigSys", "bootFiles", "drives"];
 
 /** Numbers the reference's instructions and the ways of its branches, by their files and offsets. */
 export class CodeMap {
+  readonly ofPlainBoot: ReadonlySet<number>;
   readonly #boots = new Map<string, Promise<number[]>>();
 
   private constructor(
     private readonly reference: Reference,
     readonly reached: Reached,
-  ) {}
+    boot: Marks,
+  ) {
+    this.ofPlainBoot = new Set(this.featuresOf(boot));
+  }
 
   static async open(reference: Reference): Promise<CodeMap> {
     const { oracle, image, call } = reference;
     const ask = (each: typeof call) => oracle.run({ ...SURVEY, image }, each);
     const { marks } = await marked({ from: "boot", withFiles: true }, call, ask);
-    return new CodeMap(reference, new Reached(marks));
+    return new CodeMap(reference, new Reached(marks), marks);
   }
 
   featuresOf(marks: Marks): number[] {
@@ -46,24 +50,13 @@ export class CodeMap {
     const keys = Object.fromEntries(Object.entries(request).filter(([key]) => OF_BOOT.includes(key)));
     if (Object.keys(keys).length === 0) return [];
     const hash = sha256OfJson(keys);
-    const beyondPlain = async (): Promise<number[]> => {
-      const plain = new Set(await this.featuresOfPlainBoot());
-      return (await this.#boot(keys)).filter((feature) => !plain.has(feature));
-    };
-    return this.#once(hash, beyondPlain);
-  }
-
-  featuresOfPlainBoot(): Promise<number[]> {
-    return this.#once("", () => this.#boot({}));
+    if (!this.#boots.has(hash)) this.#boots.set(hash, this.#boot(keys));
+    return this.#boots.get(hash)!;
   }
 
   async #boot(keys: Request): Promise<number[]> {
-    return this.featuresOf((await askMarked(this.reference, { ...SURVEY, ...keys }, "boot")).marks);
-  }
-
-  #once(key: string, make: () => Promise<number[]>): Promise<number[]> {
-    if (!this.#boots.has(key)) this.#boots.set(key, make());
-    return this.#boots.get(key)!;
+    const { marks } = await askMarked(this.reference, { ...SURVEY, ...keys }, "boot");
+    return this.featuresOf(marks).filter((feature) => !this.ofPlainBoot.has(feature));
   }
 }
 

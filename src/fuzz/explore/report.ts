@@ -4,14 +4,14 @@ import { counted } from "../../support/text.js";
 
 /** More cases than this are counted, and not listed. */
 const MAX_LISTED = 40;
-const MAX_OUTPUT_LINES = 4;
+const MAX_OUTPUT_LINES = 6;
 
 export interface ExploreView {
   /** Lists every case, however many there are. */
   verbose?: boolean;
 }
 
-/** Gives the summary, and then each new case with the end of what it prints, unless there are many. */
+/** Gives the summary, and then each new case with the start of what it prints, unless there are many. */
 export function formatExplore(report: ExploreReport, { verbose }: ExploreView = {}): string {
   const { suite, reference, seed, cases, stoppedBy, added, gained, dropped, warnings } = report;
   const tried = `${counted(cases, "case")} on ${reference}, with seed ${seed}`;
@@ -31,6 +31,6 @@ export function formatExplore(report: ExploreReport, { verbose }: ExploreView = 
 
 function describeCase({ file, output }: ExploredCase): string {
   const lines = output.trimEnd().split("\n");
-  const shown = lines.length > MAX_OUTPUT_LINES ? ["...", ...lines.slice(-MAX_OUTPUT_LINES)] : lines;
+  const shown = lines.length > MAX_OUTPUT_LINES ? [...lines.slice(0, MAX_OUTPUT_LINES), "..."] : lines;
   return [file, ...shown.map((line) => `  | ${showLine(line)}`)].join("\n");
 }

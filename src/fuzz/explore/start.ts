@@ -26,7 +26,7 @@ export async function measureSuite<Seed>(
   options: AskOptions,
   seedsOf: (...asked: Parameters<NonNullable<Explorable<Case>["seedsOf"]>>) => Seed,
 ): Promise<Start<Seed>> {
-  const known = new Set<Feature>([...readOutcomes(suite), ...(await code.featuresOfPlainBoot())]);
+  const known = new Set<Feature>([...readOutcomes(suite), ...code.ofPlainBoot]);
   const marking: Oracle = {
     ...oracle,
     async run(request, call = {}): Promise<Transcript> {

@@ -50,7 +50,7 @@ test("a case is dropped if it fails, does not assemble, leaves damage or prints 
 test("a batch file holds the name of any outcome without acting on it", async () => {
   const batch: WrittenCase = { name: "it", extension: "bat", source: "@ECHO done" };
   const written = withOutcomes(batch, [plainName(`%1 > NEW | MORE ${"x".repeat(200)}`)]);
-  expect((await confirmWritten(reference, code, written, []))?.output).toBe("done\n");
+  expect((await confirmWritten(reference, code, written, []))?.output.trim()).toBe("done");
 });
 
 const BX = { variable: "handle" };

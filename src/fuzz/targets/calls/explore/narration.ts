@@ -18,13 +18,9 @@ const PLAIN_REGISTER = /^([A-D][XHL]|[SD]I|ZF|DX:AX)$/;
 
 /** What the lines below call, by label. */
 export const ROUTINES: Record<string, string[]> = {
-  show_error: [
-    "show_error: ; prints the extended error, and keeps only DS",
-    ...["push ds", "dos 59h, bx=0", "pop ds"],
-    `show "  extended error", ${Object.entries(EXTENDED_ERROR)
-      .map(([name, register]) => `${name}=${register.toLowerCase()}`)
-      .join(", ")}`,
-    "ret",
+  read_error: [
+    "read_error: ; gives the extended error in DX, BX and CH, and keeps AX, DS and the flags",
+    ...["pushf", "push ax", "push ds", "dos 59h, bx=0", "mov dx, ax", "pop ds", "pop ax", "popf", "ret"],
   ],
   show_sum: [
     "show_sum: ; prints a checksum of CX bytes of the buffer, and changes AX, CX and SI",
@@ -75,7 +71,7 @@ export function narrate(
   const bytes = inGroup("data").length === 0 ? 0 : call.fn === READ ? registerOf(logged.after, "AX") : call.transfer;
   const handlers = inGroup("handler");
   const after = [
-    ...(items.size > 0 ? [`show ${label}, ${[...items].join(", ")}`] : []),
+    ...(inGroup("extended").length > 0 ? failureLines(label, items, inGroup("extended")) : showItems(label, items)),
     ...(kept.length > 0 ? [`show "  kept", ${kept.join(", ").toLowerCase()}`] : []),
     // Both may change AX, which the memory may be found by.
     ...(others.length > 0 && inGroup("memory").length > 0 ? ["push ax", ...show(others), "pop ax"] : show(others)),
@@ -86,10 +82,25 @@ export function narrate(
     ...[...new Set(handlers.map(handlerVariable))].flatMap((name) =>
       name === "errors" || name === "breaks" ? [`mov byte [cs:${name}], 0`] : [],
     ),
-    ...(inGroup("extended").length === Object.keys(EXTENDED_ERROR).length ? ["call show_error"] : []),
   ];
   const mustBlank = isBufferUsed && bytes > 0 && call.fn !== READ;
   return { before: mustBlank ? [`mov cx, ${bytes}`, "call blank"] : [], junk: kept, after };
+}
+
+function showItems(label: string, items: Iterable<string>): string[] {
+  const list = [...items].join(", ");
+  return list === "" ? [] : [`show ${label}, ${list}`];
+}
+
+/** The extended error is read before anything is printed, since a kernel may clear it at its next call. */
+function failureLines(label: string, items: Set<string>, extended: Difference[]): string[] {
+  const parts = extended.map(({ field: { name } }) =>
+    name === "code" ? "extended=dx" : `${name}=${EXTENDED_ERROR[name]!.toLowerCase()}`,
+  );
+  // AH=48h and AH=4Ah say in BX what there is room for.
+  const hasRoom = items.has("bx");
+  const lines = ["call read_error", ...showItems(label, [...[...items].filter((item) => item !== "bx"), ...parts])];
+  return hasRoom ? ["push bx", ...lines, "pop bx", ...showItems(label, ["bx"])] : lines;
 }
 
 /** The start of the line in which a probe prints the outcome that was logged, if the call has one. */

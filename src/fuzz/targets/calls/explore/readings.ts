@@ -65,11 +65,13 @@ function readersOf(call: PlannedCall, logged: LoggedCall, comparable: Comparable
   const spec = specOf(fn);
   const isFailure = hasFailed(spec, logged.after);
   const { criticalErrors = 0, breaks = 0 } = logged.handlers ?? {};
+  // A probe needs the registers to read the extended error.
+  const hasError = isFailure && setsExtendedError(spec);
   const filled = isFailure && fn !== PARSE_NAME ? [] : fills;
   const data: Reader = [{ group: "data", name: "data", offset: 0 }, ({ buffersAfter }) => buffersAfter[DATA_SUMS]];
   return [
     ...(OF_LAYOUT.includes(fn) ? [] : resultReaders(fn, spec, isFailure, comparable)),
-    ...(isSubject && isDosFunction(fn) ? keptReaders(call, logged) : []),
+    ...(isSubject && isDosFunction(fn) && !hasError ? keptReaders(call, logged) : []),
     ...memoryReaders(
       filled.filter(({ members }) => members !== "data"),
       [logged, logged],
@@ -77,7 +79,7 @@ function readersOf(call: PlannedCall, logged: LoggedCall, comparable: Comparable
     ),
     ...(filled.some(({ members }) => members === "data") ? [data] : []),
     ...HANDLER_READERS.filter(([{ name }]) => (name === "breaks" ? breaks : criticalErrors) > 0),
-    ...(isFailure && setsExtendedError(spec) ? EXTENDED_READERS : []),
+    ...(hasError ? EXTENDED_READERS : []),
   ];
 }
 
