@@ -4,11 +4,13 @@ import type { Explorable } from "../../../core/explorable.js";
 import { Random } from "../../../core/random.js";
 import type { Reference } from "../../reference.js";
 import { functionNumber, isCall, specOf, withoutOrphans, type Case, type CaseStep, type FuzzCall } from "../case.js";
+import { isDosFunction } from "../functions.js";
 import { generateCase } from "../generate/generate.js";
 import { simplerCases } from "../triage/simplify.js";
 import { mutateWildly } from "./mutate.js";
 import { outcomeName } from "./outcomes.js";
 import { Runner } from "./runner.js";
+import { generateScene } from "./scenes.js";
 import { casesOfCalls } from "./seeds.js";
 import { canBeWild, subfunctionOf, wildSteps } from "./wild.js";
 import { writeProbe } from "./write.js";
@@ -16,6 +18,9 @@ import { writeProbe } from "./write.js";
 const BATCH_CASES = 8;
 /** Shorter than a case of `fuzz`, since each that reaches something is cut down. */
 const STEPS = { plain: 24, beforeFunction: 8 };
+const SCENE_PERCENT = 35;
+/** So many cases of an area have nearly all its functions. */
+const SAMPLE_CASES = 10;
 /** How many cases are generated in search of one with a function that only an area's own moves call. */
 const MAX_DRAWS = 200;
 
@@ -23,12 +28,19 @@ const MAX_DRAWS = 200;
 export function exploreCalls(reference: Reference, areas: CallArea[], functions?: number[]): Explorable<Case> {
   const runner = new Runner(reference);
   const isAsked = (step: CaseStep): boolean => functions?.some((fn) => callsFunction(step, fn)) ?? true;
+  const only = areas.length < CALL_AREAS.length && !functions ? functionsOf(areas) : undefined;
   const whole: Explorable<Case> = {
     batchSize: BATCH_CASES,
     withoutOrphans,
     simplerCases,
-    generate: (seed, number) => generateCase(seed, number, areas, STEPS.plain),
-    mutate: mutateWildly,
+    generate(seed, number) {
+      const random = new Random(seed, number, "scene");
+      return (
+        (random.percent(SCENE_PERCENT) && generateScene(random, areas)) ||
+        generateCase(seed, number, areas, STEPS.plain)
+      );
+    },
+    mutate: (parent, other, random) => mutateWildly(parent, other, random, only),
     write: (testCase) => writeProbe(runner, testCase),
     // A program's calls may be of any area.
     seedsOf: ({ drives }, { calls = [] }) =>
@@ -82,6 +94,14 @@ export function exploreCalls(reference: Reference, areas: CallArea[], functions?
     },
     mutate: (parent, other, random) => ending(mutateWildly(parent, other, random), random) ?? parent,
   };
+}
+
+/** Gives the functions that these areas call, each as often as they do. */
+function functionsOf(areas: CallArea[]): number[] | undefined {
+  const sample = Array.from({ length: SAMPLE_CASES * areas.length }, (_, number) => generateCase(0, number, areas));
+  const calls = sample.flatMap(({ steps }) => steps.filter(isCall));
+  const functions = calls.map(({ fn }) => fn).filter((fn) => isDosFunction(fn) && canBeWild(fn));
+  return functions.length > 0 ? functions : undefined;
 }
 
 /** `fn` is AH, or AX. */

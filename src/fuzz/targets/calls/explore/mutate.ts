@@ -15,7 +15,7 @@ import { kindOf } from "../triage/simplify.js";
 import { anyCharacter, anyNumber, editedLine, numberFor, otherPath } from "./values.js";
 import { anyFunction, canBeWild, handlesIn, pathsIn, wildSteps } from "./wild.js";
 
-type Mutation = (steps: CaseStep[], random: Random, other: CaseStep[]) => CaseStep[];
+type Mutation = (steps: CaseStep[], random: Random, other: CaseStep[], only?: number[]) => CaseStep[];
 
 const MAX_STEPS = 70;
 const MAX_SPLICED = 12;
@@ -32,8 +32,12 @@ const ALIKE = groupBy(Object.keys(DOS_FUNCTIONS).map(Number).filter(canBeWild), 
 
 const WILD: [weight: number, mutation: Mutation][] = [
   [8, changing(changeArgument)],
-  [2, changing(changeFunction)],
-  [8, (steps, random) => insert(steps, random, (before) => wildSteps(random, anyFunction(random), before))],
+  [2, (steps, random, other, only) => (only ? steps : changing(changeFunction)(steps, random, other))],
+  [
+    8,
+    (steps, random, _, only) =>
+      insert(steps, random, (before) => wildSteps(random, only ? random.pick(only) : anyFunction(random), before)),
+  ],
   [2, (steps, random) => insert(steps, random, (before) => again(before, random))],
   [5, (steps, random, other) => insert(steps, random, () => piece(steps, random, other))],
   [2, changeBlock],
@@ -42,11 +46,15 @@ const WILD: [weight: number, mutation: Mutation][] = [
   [1, (steps, random) => steps.toSpliced(random.below(steps.length), 1)],
 ];
 
-/** Goes beyond what the generator knows. Only the reference runs the result, which may well be no fair question. */
-export function mutateWildly(parent: Case, other: Case, random: Random): Case {
+/**
+ * Goes beyond what the generator knows. Only the reference runs the result, which may well be no fair question. The calls
+ * that it adds are of any function, or `only` of these.
+ */
+export function mutateWildly(parent: Case, other: Case, random: Random, only?: number[]): Case {
   const parts = other.setup === undefined || isDeepStrictEqual(other.setup, parent.setup) ? other.steps : parent.steps;
   let { steps } = parent;
-  for (let left = random.pick([1, 1, 2, 3, 5]); left > 0; left--) steps = random.weighted(WILD)(steps, random, parts);
+  for (let left = random.pick([1, 1, 2, 3, 5]); left > 0; left--)
+    steps = random.weighted(WILD)(steps, random, parts, only);
   const planned = plan(steps);
   return { ...parent, steps: withoutOrphans(steps.filter((_, at) => isSound(planned[at]!)).slice(0, MAX_STEPS)) };
 }

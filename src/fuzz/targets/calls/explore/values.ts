@@ -17,6 +17,10 @@ const DEVICES = ["NUL", "CON", "AUX", "PRN", "COM1", "COM2", "LPT1", "LPT2", "CL
 const OWN_WILDCARD = /^[^*?]*(^|[\\/:])(FILE|DIR|NONE)[^\\/:]*$/i;
 /** F1 to F6, the arrows, Home, End, Ins and Del, and Ctrl with Left and Right, as the BIOS has them. */
 const SCAN_CODES = [0x3b, 0x3c, 0x3d, 0x3e, 0x3f, 0x40, 0x47, 0x48, 0x4b, 0x4d, 0x4f, 0x50, 0x52, 0x53, 0x73, 0x74];
+/** Ctrl-C, Enter, Ctrl-P and Ctrl-S would end the line, print it or hold it up. */
+const CONTROL_KEYS = Array.from({ length: 0x1f }, (_, at) => at + 1).filter(
+  (key) => ![3, 0x0d, 0x10, 0x13].includes(key),
+);
 /** The BIOS's buffer holds 15. */
 const MAX_KEYS = 12;
 
@@ -98,8 +102,8 @@ export function editedLine(random: Random): string {
   const key = (): string =>
     random.weighted([
       [5, random.pick([..."abc  1"])],
-      [4, String.fromCharCode(random.pick(SCAN_CODES) << 8)],
-      [3, String.fromCharCode(random.between(1, 0x1f))],
+      [8, String.fromCharCode(random.pick(SCAN_CODES) << 8)],
+      [3, String.fromCharCode(random.pick(CONTROL_KEYS))],
       [2, random.pick([..."\b\t\n\x1b\x7f\x81"])],
     ]);
   return `${Array.from({ length: random.between(1, MAX_KEYS) }, key).join("")}\r`;
