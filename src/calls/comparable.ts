@@ -27,7 +27,8 @@ export interface Side {
   today?: number;
 }
 
-export type Returned = CallRecord & { after: RegisterSet };
+/** `changed` lists those of `SURROUNDINGS` that the call has changed, where they are watched. */
+export type Returned = CallRecord & { after: RegisterSet; changed?: string[] };
 
 // prettier-ignore
 const FN = {

@@ -64,7 +64,9 @@ function findDifferences(
   const failed = hasFailed(spec, pair[0].after);
   const results = compare(resultReaders(fn, spec, failed, comparable));
   const isMemoryMoot = (failed && fn !== PARSE_NAME) || results.some(({ field }) => field.name !== "SI");
-  const memory = isMemoryMoot ? [] : compare(memoryReaders(fills, pair, comparable));
+  const memory = compare(
+    memoryReaders(isMemoryMoot ? fills.filter(({ isAlways }) => isAlways) : fills, pair, comparable),
+  );
   // Two searches that have found different files differ in all else too.
   const name = fn !== undefined && isQuery(fn) && memory.find(isNameInDta);
   return [
@@ -73,8 +75,16 @@ function findDifferences(
     ...compare([OUTPUT_READER, ...HANDLER_READERS]),
     ...compare(failed && setsExtendedError(spec) ? EXTENDED_READERS : []),
     ...compareClobbers(spec, pair),
+    ...compareSurroundings(pair),
     ...compare([INTERRUPT_FLAG, ...inputReaders(pair[0], spec)]),
   ];
+}
+
+/** No program relies on a stray write, so one that the reference alone makes does not count. */
+function compareSurroundings([{ changed: allowed = [] }, { changed = [] }]: Pair<Returned>): FieldDifference[] {
+  return changed
+    .filter((name) => !allowed.includes(name))
+    .map((name) => ({ field: { group: "kept", name }, reference: "kept", candidate: "changed" }));
 }
 
 function isNameInDta({ field }: FieldDifference): boolean {

@@ -20,6 +20,9 @@ export type Reader = [field: Field, read: (call: Returned, side: Side) => string
 
 const GET_DEVICE_INFO = 0x4400;
 
+/** What a call must leave alone: the program's memory but for the buffers that it is given, and the PC's own state. */
+export const SURROUNDINGS = ["memory", "bios_data", "irq_masks"];
+
 export const OUTPUT_READER: Reader = [{ group: "output", name: "output" }, quotePrinted];
 
 /** The handlers of the program that DOS has called, and what it told them. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { BatchEffects } from "../contract/batch.js";
 import {
   baseName,
   damageKey,
@@ -56,7 +57,7 @@ export function comparePrompts(a: WithEffects, b: WithEffects): PromptDifference
 }
 
 /** The damage of `b` that `a` does not have too. */
-export function newDamage(a: Effects, b: Effects): Damage[] {
+export function newDamage(a: BatchEffects, b: BatchEffects): Damage[] {
   const known = new Set(a.damage.map(damageKey));
   const open = openFilesOf(a, b);
   const isSettled = (damage: Damage): boolean =>
@@ -138,6 +139,6 @@ function compareScreens(a: Effects["screen"], b: Effects["screen"]): EffectDiffe
   });
 }
 
-function openFilesOf(a: Effects, b: Effects): Set<string> {
+function openFilesOf(a: BatchEffects, b: BatchEffects): Set<string> {
   return new Set([...a.openFiles, ...b.openFiles]);
 }

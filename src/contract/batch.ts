@@ -1,3 +1,4 @@
+import type { Effects } from "./effects.js";
 import { refusal, tooLarge } from "./errors.js";
 import type { Marks } from "./marks.js";
 import type { Request } from "./request.js";
@@ -12,14 +13,18 @@ export interface Batch {
   result: { start: number; endPointer: number };
   /** Gives each answer the `marks` of what ran from that moment on. */
   withMarks?: boolean;
+  /** Has DOS end each program that a shell has started, and gives each answer its `effects`. */
+  withDamage?: boolean;
 }
 
+export type BatchEffects = Pick<Effects, "damage" | "openFiles">;
+
 /** Undefined unless the program ended by itself, with exit code 0. Only a request of its own can say what went wrong. */
-export type BatchAnswer = { output: Uint8Array; result: Uint8Array; marks?: Marks } | undefined;
+export type BatchAnswer = { output: Uint8Array; result: Uint8Array; marks?: Marks; effects?: BatchEffects } | undefined;
 
 const LIMITS = { programs: 1000, programBytes: 0xff00, offset: 0xfffe };
 
-export function checkBatch({ program }: Request, { programs, result, withMarks }: Batch): Batch {
+export function checkBatch({ program }: Request, { programs, result, withMarks, withDamage }: Batch): Batch {
   const isOffset = (offset: number): boolean => Number.isInteger(offset) && offset >= 0 && offset <= LIMITS.offset;
   if (!program || !isOffset(result.start) || !isOffset(result.endPointer)) {
     throw refusal(`A batch needs a request with "program", and offsets in "result" from 0 to ${LIMITS.offset}.`);
@@ -27,5 +32,5 @@ export function checkBatch({ program }: Request, { programs, result, withMarks }
   if (programs.length > LIMITS.programs || programs.some(({ length }) => length > LIMITS.programBytes)) {
     throw tooLarge(`A batch may have ${LIMITS.programs} programs of ${LIMITS.programBytes} bytes each. Send less.`);
   }
-  return { programs, result, withMarks };
+  return { programs, result, withMarks, withDamage };
 }

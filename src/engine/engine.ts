@@ -112,12 +112,14 @@ export class Engine {
   /** The job's program starts each of the batch's: see `Batch`. */
   async runBatch(job: Job, batch: Batch, guard: () => void): Promise<BatchAnswer[]> {
     const { launchBatch } = await import("../session/launch/batch.js");
+    const recording = batch.withDamage ? await import("../observe/effects/recorder.js") : undefined;
+    const createRecorder = recording && (() => new recording.EffectsRecorder(job.request));
     const image = this.#disks.open(job.disk, guard);
     try {
       const pc = await buildPc(job, image, guard);
       const machine = (this.#machine ??= new Machine(this.#options));
       machine.processor.guard = guard;
-      return this.#withContext(machine, job, pc, (context) => launchBatch(context, batch));
+      return this.#withContext(machine, job, pc, (context) => launchBatch(context, batch, createRecorder));
     } finally {
       image.close();
     }

@@ -107,4 +107,6 @@ export const EVERY_REGISTER: Register[] = ["AX", "BX", "CX", "DX", "SI", "DI", "
 export interface Fill {
   place: Place;
   members: Member[] | "data";
+  /** Whether it means something after a failure too. */
+  isAlways?: boolean;
 }

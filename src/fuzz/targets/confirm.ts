@@ -1,8 +1,9 @@
-import { agree, type DetailedAnswer } from "../../compare/differences.js";
+import { agree } from "../../compare/differences.js";
 import { newDamage } from "../../compare/effects.js";
 import { leavesNothing, maskAnswers } from "../../compare/masks.js";
 import { findShortfall, SUCCESS } from "../../compare/requirement.js";
 import type { Answer } from "../../contract/answer.js";
+import type { BatchEffects } from "../../contract/batch.js";
 import { makesAnswerWrong } from "../../contract/caveats.js";
 import type { Damage } from "../../contract/effects.js";
 import { OracleError } from "../../contract/errors.js";
@@ -16,6 +17,9 @@ import { decodeCp437 } from "../../support/text.js";
 import { unlessStopped, type Pair } from "./pair.js";
 
 export type Confirmed = Omit<Finding, "alsoIn" | "title" | "name" | "cause">;
+interface WithEffects {
+  effects?: BatchEffects;
+}
 export type Probe = Pick<Finding, "source" | "options">;
 
 /** MOV DX, 100h; MOV AX, 3100h; INT 21h: it keeps 4 KB, so that the next program is loaded higher. */
@@ -48,7 +52,7 @@ export async function confirm(pair: Pair, probe: Probe): Promise<Confirmed | "ma
 }
 
 /** Gives nothing unless both sides were asked for their effects. */
-export function firstNewDamage(reference: DetailedAnswer, candidate: DetailedAnswer): Damage | undefined {
+export function firstNewDamage(reference: WithEffects, candidate: WithEffects): Damage | undefined {
   if (!reference.effects || !candidate.effects) return undefined;
   // A case reads its files' times back, so one that is lost is a finding already.
   return newDamage(reference.effects, candidate.effects).find(({ kind }) => kind !== "file-time");

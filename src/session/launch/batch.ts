@@ -1,5 +1,5 @@
 import { PSP } from "../../calls/structures/psp.js";
-import type { Batch, BatchAnswer } from "../../contract/batch.js";
+import type { Batch, BatchAnswer, BatchEffects } from "../../contract/batch.js";
 import type { DosFile } from "../../contract/block.js";
 import type { Machine } from "../../machine/machine.js";
 import { linear } from "../../machine/registers.js";
@@ -8,14 +8,15 @@ import { asBuffer } from "../../support/text.js";
 import { type Call } from "../call-stack.js";
 import type { Instrument } from "../events.js";
 import { runLauncher } from "./index.js";
-import type { LaunchContext } from "./launcher.js";
+import type { LaunchContext, Run } from "./launcher.js";
 import { programOf, runProgram, terminateAddressOf, type ProgramEntry } from "./shell-less.js";
 
 /** So much code before a call's return address tells the program's own call from the shell's. */
 const COMPARED_BYTES = 16;
 
 /** Starts the request's program in the way that it asks for, once, and runs each of the batch's in its place. */
-export function launchBatch(context: LaunchContext, { programs, result, withMarks = false }: Batch): BatchAnswer[] {
+export function launchBatch(context: LaunchContext, batch: Batch, createRecorder?: () => Instrument): BatchAnswer[] {
+  const { programs, result, withMarks = false } = batch;
   const { machine, request, files, clock } = context;
   const program = programOf(context);
   const start = [request.launch, request.loadSegment, request.lines, sha256(program.bytes)];
@@ -25,12 +26,14 @@ export function launchBatch(context: LaunchContext, { programs, result, withMark
     if (!entry) return undefined;
     machine.memory.write(linear(entry.psp, PSP.bytes), bytes);
     const { marks } = machine.processor;
+    const recorder = createRecorder?.();
+    const isEndedByDos = recorder !== undefined && (request.launch ?? "shell") === "shell";
     let run: ReturnType<typeof runProgram>;
     let log: Uint8Array | undefined;
     let hasGaps: boolean;
     try {
       Object.assign(marks, { isOn: withMarks, forbidsCompiler });
-      run = runProgram(context, entry);
+      run = runProgram(recorder ? { ...context, instruments: [recorder] } : context, entry, { isEndedByDos });
       ({ hasGaps } = marks);
     } finally {
       if (withMarks) log = marks.take();
@@ -44,12 +47,20 @@ export function launchBatch(context: LaunchContext, { programs, result, withMark
     const given = {
       output: Uint8Array.from(output),
       result: machine.memory.read(linear(entry.psp, result.start), length),
+      ...(recorder && { effects: effectsOf(run, recorder) }),
       ...(log && { marks: { log } }),
     };
     // Compiled code marks nothing, and without it the clock would differ. So the marks are those of a second run.
     return hasGaps ? { ...given, marks: answer(bytes, true)?.marks ?? given.marks } : given;
   };
   return programs.map((bytes) => answer(bytes));
+}
+
+function effectsOf(run: Run, recorder: Instrument): BatchEffects | undefined {
+  recorder.report();
+  run.flush?.();
+  const { effects } = recorder.reportFlushed?.({ outcome: "completed", given: [] }) ?? {};
+  return effects && { damage: effects.damage, openFiles: effects.openFiles };
 }
 
 /** Gives nothing if the run never gets there. */

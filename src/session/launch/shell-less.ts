@@ -63,8 +63,8 @@ export function terminateAddressOf({ memory }: Machine, psp: number): number | u
   return (isPsp && memory.pointer(linear(psp, PSP.terminateAddress))) || undefined;
 }
 
-/** Runs the program until it asks to end. DOS does not get that call. */
-export function runProgram(context: LaunchContext, entry: ProgramEntry): Run {
+/** Runs the program until it asks to end. DOS gets that call only with `isEndedByDos`, which needs a parent. */
+export function runProgram(context: LaunchContext, entry: ProgramEntry, { isEndedByDos = false } = {}): Run {
   const { machine, request, instruments } = context;
   const { kernel, psp, terminateAddress } = entry;
   machine.display.clear();
@@ -73,17 +73,18 @@ export function runProgram(context: LaunchContext, entry: ProgramEntry): Run {
   sendSerialInput(machine, request);
   if (terminateAddress !== undefined) machine.processor.addBreakpoint(terminateAddress);
 
+  const goesOn = isEndedByDos && terminateAddress !== undefined;
   const standardFiles = STANDARD_HANDLES.map((handle) => fileOfHandle(machine.memory, psp, handle));
   const session = new Session(machine, { kernel, instruments });
   const limit = new TimeLimit(session, request.timeLimitMs, new Input(session, request.input));
   const steps = runSteps(session, limit, request.lines, () => {
     session.processes.startRoot(programOf(context).path, [memoryOf(machine, psp)]);
-    return limit.run(untilExit(session, entry));
+    return limit.run(untilExit(session, entry, goesOn));
   });
   const flush = (): void => {
     const dos = new DosCalls(session, FLUSH_LIMIT_MS);
     // DOS would have closed them, had it ended the program.
-    for (const bx of ownHandles(machine, psp, standardFiles)) dos.call({ ax: CALL.close, bx });
+    for (const bx of goesOn ? [] : ownHandles(machine, psp, standardFiles)) dos.call({ ax: CALL.close, bx });
     dos.call({ ax: CALL.flush });
   };
   return { ...steps, machine, output: session.output.bytes(), bootOutput: entry.bootOutput, flush };
@@ -98,7 +99,7 @@ function ownHandles({ memory }: Machine, psp: number, standardFiles: (number | u
   });
 }
 
-function untilExit(session: Session, { psp, terminateAddress }: ProgramEntry): Control {
+function untilExit(session: Session, { psp, terminateAddress }: ProgramEntry, isEndedByDos: boolean): Control {
   const { processes, handles, calls } = session;
   const isRoot = (): boolean => !calls.open.some(isExec) && (handles.currentPsp ?? psp) === psp;
   const stopBefore = (call: Call): End | undefined => {
@@ -114,7 +115,7 @@ function untilExit(session: Session, { psp, terminateAddress }: ProgramEntry): C
     enterFrame(session.machine);
     return "exited";
   };
-  return { stopBefore, ...(terminateAddress !== undefined && { stopAt }) };
+  return { ...(!isEndedByDos && { stopBefore }), ...(terminateAddress !== undefined && { stopAt }) };
 }
 
 /** Makes the place look like the entry of a handler, which is where the oracle can call DOS. */

@@ -26,7 +26,7 @@ export interface FuzzCall {
   target?: Pointer;
   /** A word that is on the stack during the call. */
   pushes?: number;
-  /** Structures to compare after the call, unless it fails. */
+  /** Structures to compare after the call. One that starts from a register is left out if the call fails. */
   reads?: Read[];
   /** Stores a far pointer at the start of a block after the call, for later steps to follow. */
   keeps?: { pointer: Pointer; in: LabelledData };
@@ -38,11 +38,16 @@ export interface FuzzCall {
   dta?: Value;
   /** It is left out in a root directory, where its wildcard would match a system's own files. */
   avoidsRoot?: boolean;
-  /** Made with carry set; with the direction flag set; with ES other than DS; with Retry for a first critical error. */
+  /** Made with carry set; with the direction flag set; with ES other than DS. */
   withCarry?: boolean;
   withDirection?: boolean;
   withOtherEs?: boolean;
-  withRetry?: boolean;
+  /** To its first critical error. Any other gets Fail. */
+  reply?: "retry" | "ignore";
+  /** Words to store in the program's memory just before the call. */
+  stores?: [at: LabelledData | RoutineLabel | number, offset: number, word: number][];
+  /** Other numbers might wreck the machine, or ask for what no program may rely on. */
+  isFixed?: boolean;
 }
 
 /** A far address: where the call's registers point, or an address in the program, and then each hop in turn. */
@@ -123,7 +128,7 @@ export interface Segment {
 }
 
 export const ARENA = "arena";
-export const ARENA_PARAGRAPHS = { own: 0x1000, end: 0x3000 };
+export const ARENA_PARAGRAPHS = { own: 0x2000, end: 0x4000 };
 export const DEFAULT_DTA = 0x80;
 export const EMPTY: BufferArgument = { buffer: "empty" };
 export const CTRL_C = "\x03";
@@ -132,7 +137,7 @@ export const PATTERN = "abcdefghijklmnopqrstuvw";
 export const MAX_TRANSFER = 0x9000;
 /** What the registers that are no arguments hold. */
 export const JUNK = { BX: 0xb1b2, CX: 0xc1c2, DX: 0xd1d2, SI: 0x5152, DI: 0x6162, BP: 0x7172 };
-export const REPLY = { retry: 1, fail: 3 };
+export const REPLY = { ignore: 0, retry: 1, fail: 3 };
 
 export function argumentsOf(fn: number): [Location, Kind][] {
   const { args, otherArgs } = specOf(fn);
@@ -165,6 +170,17 @@ export function isBuffer(value: Value | undefined): value is BufferArgument {
 
 export function isRoutineLabel(value: Value | undefined): value is RoutineLabel {
   return typeof value === "object" && "symbol" in value;
+}
+
+export function lengthOf(data: Datum[]): number {
+  const bytesOf = (datum: Datum): number =>
+    typeof datum === "number" ? 1 : typeof datum === "string" ? datum.length : "zeros" in datum ? datum.zeros : 2;
+  return data.reduce<number>((sum, datum) => sum + bytesOf(datum), 0);
+}
+
+/** Memory that shows whether it has been written. */
+export function filler(bytes: number): Datum {
+  return String.fromCharCode(FILLER).repeat(bytes);
 }
 
 export function entriesOf({ args }: FuzzCall): [Register, Value][] {

@@ -19,8 +19,8 @@ import { isUnspecified } from "./triage/unspecified.js";
 import { reproduce } from "./triage/witness.js";
 
 export const BATCH_CASES = 8;
-/** One case in so many is a request of its own, since a batch does not have DOS end the program. */
-const STANDALONE_EVERY = 8;
+/** One case in so many is a request of its own, in which DOS also loads the program and the shell goes on after it. */
+const STANDALONE_EVERY = 32;
 
 export const CALLS: TargetKind<CallArea> = {
   name: "calls",

@@ -25,6 +25,7 @@ import { handlerLines } from "./handlers.js";
 import { addressOf, inlineText, operandsOf } from "./operands.js";
 import { showLines } from "./show.js";
 import { byteList, isPlain, numeral, withOffset } from "./syntax.js";
+import { linesBefore } from "./watch.js";
 
 /** What a probe is to do. */
 export interface Script {
@@ -158,7 +159,9 @@ class BodyWriter {
       this.#lines.push(`dos 1Ah, dx=${addressOf(call.dta ?? 0, call, this.#data)}`);
       this.#holds.delete("AX");
     } else if (call.dta !== undefined) addressOf(call.dta, call, this.#data);
-    if (call.withRetry) this.#lines.push(`mov byte [reply], ${REPLY.retry}`);
+    if (call.reply) this.#lines.push(`mov byte [reply], ${REPLY[call.reply]} ; ${call.reply}`);
+    for (const [at, offset, word] of call.stores ?? [])
+      this.#lines.push(`mov word [${withOffset(addressOf(at, call, this.#data), offset)}], ${numeral(word)}`);
     const isVerdict =
       label !== undefined && shown[0]?.field.group === "outcome" && failsBy(specOf(call.fn)) === "carry";
     if (call.target) this.#storePointer(call.target, this.#data.farPointer("target"), call);
@@ -208,7 +211,9 @@ class BodyWriter {
           .map(({ field }) => field.name)
           .concat(junk)
       : [];
-    const showsInput = labels.has(index) && shown.some(({ field }) => field.group === "kept" && field.inputAt);
+    const showsInput =
+      labels.has(index) &&
+      shown.some(({ field }) => field.group === "kept" && (field.inputAt ?? field.name === "memory"));
     const { before, loads } = operandsOf(call, {
       data: this.#data,
       variable: (name, register) => this.#variable(name, register),
@@ -216,6 +221,7 @@ class BodyWriter {
       takesStrings: !needsInstructions(call) && !showsInput,
       isEsOwn: this.#isEsOwn,
     });
+    if (labels.has(index)) before.push(...linesBefore(shown, this.#data));
     const { AL, AX } = call.args;
     const whole = typeof AX === "number" ? AX : typeof AL === "number" ? (axOf(call.fn) & 0xff00) | AL : axOf(call.fn);
     const ax = call.fn > 0xff || typeof AL === "number" ? whole : call.fn;

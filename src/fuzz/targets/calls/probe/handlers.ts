@@ -21,7 +21,7 @@ export function handlerLines(
   const variables = [...new Set(shown.map(handlerVariable))].filter((name) => name !== undefined);
   const notes = (isBreak: boolean): string[] =>
     variables.filter((name) => (name === "breaks") === isBreak).map((name) => NOTE[data.word(name)]!);
-  const retries = run.steps.some((step) => step.kind === "call" && step.withRetry);
+  const retries = run.steps.some((step) => step.kind === "call" && step.reply);
   const lines = { setUp: [] as string[], routines: [] as string[] };
   const add = (vector: string, label: string, [first, ...rest]: string[]): void => {
     lines.setUp.push(`dos 25${vector}h, dx=${label}`);

@@ -10,6 +10,7 @@ import type { Capture } from "../run/captures.js";
 import type { PlannedCall } from "../run/plan.js";
 import { pointerLines } from "./pointer.js";
 import { numeral, withOffset } from "./syntax.js";
+import { isWatched, linesAfter } from "./watch.js";
 
 const HANDLER_NOTES: Record<string, [variable: string, offset: number]> = {
   critical_errors: ["errors", 0],
@@ -64,7 +65,11 @@ export function showLines(
       });
     }
     default:
-      return [...showRegisters(label, shown), ...showInputs(label, shown, call, addressOf)];
+      return [
+        ...linesAfter(label, shown, call, addressOf),
+        ...showRegisters(label, shown),
+        ...showInputs(label, shown, call, addressOf),
+      ];
   }
 }
 
@@ -96,7 +101,7 @@ function showRegisters(label: string, shown: Difference[]): string[] {
   const later: string[] = [];
   for (const difference of shown) {
     const { field } = difference;
-    if (field.group === "kept" && field.inputAt) continue;
+    if ((field.group === "kept" && field.inputAt) || isWatched(difference)) continue;
     const [first = "", second] = (field.group === "result" ? field.location : field.name).toLowerCase().split(":");
     const isSegment = first === "ds" || first === "es" || (field.group === "result" && field.kind === "segment");
     if (first === "df" || first === "if") {

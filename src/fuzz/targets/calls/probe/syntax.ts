@@ -72,6 +72,7 @@ function indent(line: string): string {
 function operandsOf(datum: Datum): string[] {
   if (typeof datum === "number") return [numeral(datum)];
   if (typeof datum !== "string") return "zeros" in datum ? [`${datum.zeros} dup 0`] : [];
-  const runs = datum.match(/[ !#-~]+|[^]/g) ?? [];
-  return runs.map((run) => (isPlain(run) ? `"${run}"` : numeral(run.charCodeAt(0))));
+  return (datum.match(/[ !#-~]+|([^])\1{2,}|[^]/g) ?? []).map((run) =>
+    isPlain(run) ? `"${run}"` : `${run.length > 1 ? `${run.length} dup ` : ""}${numeral(run.charCodeAt(0))}`,
+  );
 }

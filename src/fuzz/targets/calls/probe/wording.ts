@@ -20,7 +20,7 @@ const CAUSES: Record<Difference["field"]["group"], string> = {
   output: "A call prints something else",
   handler: "INT 23h or INT 24h is called differently",
   extended: "The extended error differs",
-  kept: "A register or an input is changed on one side only",
+  kept: "A register or memory is changed on one side only",
 };
 
 export interface Wording {

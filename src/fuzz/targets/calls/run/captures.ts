@@ -33,7 +33,8 @@ const GUARDED: Record<number, string> = { 0x0a: "line", 0x0c: "line", 0x4e: "dta
 
 /** What is compared of memory after a call. `transfer` is the most that it can write of a buffer. */
 export function buffersOf(call: FuzzCall, transfer: number): { fills: Fill[]; captures: Capture[] } {
-  const filled = filledBy(call);
+  // After Ignore, a buffer holds whatever DOS had in its own.
+  const filled = filledBy(call).filter(({ members }) => members !== "data" || call.reply !== "ignore");
   const captures = filled.map(({ place, members, value }): Capture => {
     if (members === "data") return { key: DATA_SUMS, place: { value: EMPTY }, bytes: "transfer" };
     return { key: place, place: value === undefined ? inRegisters(place) : { value }, bytes: sizeOf(members) };
@@ -44,7 +45,10 @@ export function buffersOf(call: FuzzCall, transfer: number): { fills: Fill[]; ca
     members,
   }));
   return {
-    fills: [...filled, ...reads.map(({ key, members }) => ({ place: key, members }))],
+    fills: [
+      ...filled,
+      ...reads.map(({ key, place, members }) => ({ place: key, members, isAlways: typeof place.from !== "string" })),
+    ],
     captures: [
       ...captures,
       ...reads.map(({ key, place, members }) => ({ key, place, bytes: sizeOf(members) })),

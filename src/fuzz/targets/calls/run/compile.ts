@@ -83,18 +83,20 @@ function callOperations(call: PlannedCall, data: DataArea): number[] {
   if (call.avoidsRoot) words.push(OPERATION.needSubdirectory);
   words.push(OPERATION.setWord, input("AX"), axOf(call.fn));
   if (call.withOtherEs) words.push(OPERATION.copyWord, input("ES"), CELL.ownSegment, 1);
-  if (call.withRetry) words.push(OPERATION.setWord, CELL.reply, REPLY.retry);
+  if (call.reply) words.push(OPERATION.setWord, CELL.reply, REPLY[call.reply]);
   const shifted = call.withOtherEs ? offsetInEs(call) : undefined;
   for (const [register, value] of entriesOf(call)) {
     words.push(...prepare(value, call, data), ...load(register, value, data, register === shifted ? -PARAGRAPH : 0));
   }
   if (call.dta !== undefined) words.push(...prepare(call.dta, call, data));
+  for (const [at, offset, word] of call.stores ?? []) words.push(OPERATION.setWord, addressOf(at, data) + offset, word);
   const flags = FLAG.interrupt | (call.withCarry ? FLAG.carry : 0) | (call.withDirection ? FLAG.direction : 0);
   const symbol = routineOf(call.fn);
   const target = symbol === undefined ? call.target : { from: { symbol } };
   if (target) words.push(...pointAt(target, data));
   if (call.pushes !== undefined) words.push(OPERATION.setWord, CELL.stackWord, call.pushes);
-  words.push(OPERATION.callDos, gateOf(call, data), flags, FAILS_BY[failsBy(specOf(call.fn))]);
+  const writable = call.writable.flatMap(({ value, bytes }) => (value === 0 ? [] : [addressOf(value, data), bytes]));
+  words.push(OPERATION.callDos, gateOf(call, data), flags, ...writable, 0, FAILS_BY[failsBy(specOf(call.fn))]);
   if (call.saves !== undefined) {
     const register = savedRegister(call.fn);
     words.push(OPERATION.save, data.variable(call.saves), register ? output(register) : CELL.zero);

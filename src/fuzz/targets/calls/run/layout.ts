@@ -36,11 +36,18 @@ export const RECORD = {
   breakCount: 49,
   criticalAx: 50,
   criticalDi: 52,
-  bytes: 54,
+  changes: 54,
+  wideChanges: 58,
+  bytes: 60,
 } as const;
 
 /** `inputs` and `outputs` hold the registers in this order. */
 export const REGISTERS: readonly WordRegister[] = ["AX", "BX", "CX", "DX", "SI", "DI", "BP", "DS", "ES"];
+
+/** What the bits of `wideChanges` stand for, as the keys of a `RegisterSet`. */
+export const WIDE_REGISTERS = ["eax", "ebx", "ecx", "edx", "esi", "edi", "ebp", "fs", "gs"];
+/** What the upper half of each holds before a call, or all of FS and GS. */
+export const UPPER_JUNK = 0x5aa5;
 
 // prettier-ignore
 export const OPERATION = {

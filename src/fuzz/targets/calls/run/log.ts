@@ -1,4 +1,5 @@
 import type { Returned } from "../../../../calls/comparable.js";
+import { SURROUNDINGS } from "../../../../calls/fields.js";
 import { checksum } from "../../../../calls/record.js";
 import { FLAG, wordOf } from "../../../../calls/registers.js";
 import { packDate } from "../../../../calls/structures/member.js";
@@ -9,14 +10,14 @@ import type { Damage } from "../../../../contract/effects.js";
 import type { Marks } from "../../../../contract/marks.js";
 import { asBuffer } from "../../../../support/text.js";
 import { isDosFunction, vectorOf } from "../functions.js";
-import { LOG_FILE, RECORD, REGISTERS } from "./layout.js";
+import { LOG_FILE, RECORD, REGISTERS, WIDE_REGISTERS } from "./layout.js";
 import type { PlannedCall, PlannedStep } from "./plan.js";
 
 /** What one side did with a case. */
 export interface Log {
   /** How the run ended, unless by the interpreter's own exit. */
   ending?: string;
-  /** Of the candidate, in a request of its own: the first damage that it left and the reference did not. */
+  /** Of the candidate: the first damage that it left and the reference did not. */
   damage?: Damage["kind"];
   ownSegment: number;
   /** The date is packed as in a directory entry. */
@@ -107,6 +108,7 @@ function recordOf(
     buffersBefore: {},
     buffersAfter: {},
     printed,
+    changed: SURROUNDINGS.filter((_, index) => record[RECORD.changes + index]),
     handlers: {
       criticalErrors: record.readUInt8(RECORD.criticalCount),
       criticalAx: word(RECORD.criticalAx),
@@ -117,6 +119,9 @@ function recordOf(
       ? { ax: word(RECORD.extended), bx: word(RECORD.extended + 2), cx: word(RECORD.extended + 4) }
       : { ax: 0, bx: 0, cx: 0 },
   };
+  WIDE_REGISTERS.forEach((name, bit) => {
+    if (word(RECORD.wideChanges) & (1 << bit)) call.after[name] = name.endsWith("s") ? 1 : 0x10000;
+  });
   for (const [index, { key, content }] of captures.entries()) {
     if (content !== undefined) call.buffersBefore[key] = Buffer.from(content, "latin1").toString("hex");
     call.buffersAfter[key] ??= memory[index]!.toString("hex");

@@ -123,20 +123,16 @@ export class Sides {
     const { candidate, call } = this.pair;
     if (!this.#takesBatches || !candidate.askBatch) return [];
     const [ofReference, ofCandidate] = this.#varied(requestOf(cases[0]?.case.setup, [], "memory"), isVaried);
-    const batch = {
-      ...batchOf(
-        cases.map(({ steps }) => steps),
-        target,
-      ),
-      withMarks,
-    };
+    const programs = cases.map(({ steps }) => steps);
+    const batch = { ...batchOf(programs, target), withMarks, withDamage: true };
     const answers = await Promise.all([
       this.#askReferenceBatch(ofReference, batch),
       candidate.askBatch(ofCandidate, batch, call),
     ]);
     return cases.map(({ steps }, index) => {
       const [reference, other] = answers.map(({ [index]: answer }) => answer && readBatchLog(answer, steps, target));
-      return reference && other && [reference, other];
+      const damage = firstNewDamage(answers[0][index] ?? {}, answers[1][index] ?? {})?.kind;
+      return reference && other && [reference, { ...other, damage }];
     });
   }
 

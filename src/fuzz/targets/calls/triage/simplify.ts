@@ -27,7 +27,7 @@ const MISSING_PATHS: Text[] = [
 /** This takes the place of a handle that has been opened and closed. */
 const UNUSED_HANDLE = 19;
 const COUNTS = [1, 2, 10, 128, 512, 513, 2048, 2049];
-const SWITCHES = ["withCarry", "withDirection", "withOtherEs", "withRetry"] as const;
+const SWITCHES = ["withCarry", "withDirection", "withOtherEs", "reply"] as const;
 
 /** Cases that differ from this one in one respect, and are simpler in it. The boldest come first. */
 export function* simplerCases(testCase: Case): Generator<Case> {

@@ -99,12 +99,6 @@ export function exeChild(random: Random): Child {
   };
 }
 
-export function lengthOf(data: Datum[]): number {
-  const bytesOf = (datum: Datum): number =>
-    typeof datum === "number" ? 1 : typeof datum === "string" ? datum.length : "zeros" in datum ? datum.zeros : 2;
-  return data.reduce<number>((sum, datum) => sum + bytesOf(datum), 0);
-}
-
 function reading(child: Child): Child {
   return { ...child, readsParameters: true };
 }

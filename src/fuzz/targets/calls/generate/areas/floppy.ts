@@ -55,7 +55,7 @@ function path({ random }: Draft): { text: string; about: string } {
 }
 
 function reply({ random }: Draft): Partial<FuzzCall> {
-  return random.percent(20) ? { withRetry: true } : {};
+  return random.percent(20) ? { reply: "retry" } : {};
 }
 
 function byPath(draft: Draft): void {

@@ -20,7 +20,7 @@ export const MEMORY = defineMoves([
   [1, (draft) => inArena(draft, draft.random.pick([0x49, 0x4a]), { ES: badBlock(draft), BX: 1 })],
   [
     1,
-    (draft) => inArena(draft, 0x4a, { ES: { paragraphs: 0 }, BX: ARENA_PARAGRAPHS.own + (paragraphs(draft) % 0xf000) }),
+    (draft) => inArena(draft, 0x4a, { ES: { paragraphs: 0 }, BX: ARENA_PARAGRAPHS.own + (paragraphs(draft) % 0xe000) }),
   ],
   [1, (draft) => draft.call(draft.random.pick([0x5802, 0x5803, 0x5804, 0x58ff]), { BX: draft.random.pick([0, 0, 2]) })],
 ]);

@@ -1,8 +1,8 @@
-import type { LabelledData, Text } from "../../case.js";
+import { lengthOf, type LabelledData, type Text } from "../../case.js";
 import { defineMoves, type Draft } from "../draft.js";
 import { fcbBlock } from "../fcb-blocks.js";
 import { openMode } from "../numbers.js";
-import { CHILD_FILE, comChild, exeChild, lengthOf, type Child } from "./children.js";
+import { CHILD_FILE, comChild, exeChild, type Child } from "./children.js";
 import { blocksOf, inArena, largest } from "./memory.js";
 
 const TAILS = ["", " ab", " A /b", "x".repeat(126)];

@@ -1,7 +1,8 @@
 ; The operations that make a call, and note what it has left.
 
-; GATE, FLAGS, HOW IT FAILS: makes a call with the registers at "inputs", and logs its record. With a GATE of 0 that is
-; INT 21h. Any other is the address of code that makes the call, and then jumps through "return_address".
+; GATE, FLAGS, then ADDRESS, BYTES of each place that it may write, 0, and HOW IT FAILS: makes a call with the registers
+; at "inputs", and logs its record.
+; With a GATE of 0 that is INT 21h. Any other is the address of code that makes the call, and then jumps through "return_address".
 call_dos:
         mov di, extended
         mov cx, (record_end - extended) / 2
@@ -16,6 +17,7 @@ call_dos:
         mov [saved_si], si
         mov [saved_sp], sp
         push ax
+        call prepare_wide
         mov ax, [inputs]
         mov bx, [inputs+2]
         mov cx, [inputs+4]
@@ -49,7 +51,8 @@ returned:
         mov [outputs+16], es
         sub [stack_change], sp
         call own_segments
-        mov si, [saved_si]
+        call check_wide
+        call check_memory
         lodsw
         call note_failure
         push si
@@ -60,6 +63,23 @@ returned:
         mov [log_end], di
         pop si
         ret
+
+; Takes the places that the call may write from saved_si, and notes any other change. Gives SI after them.
+check_memory:
+        mov si, log_target
+        mov cx, cells_end - log_target
+        mov bx, [saved_si]
+.place: call allow
+        mov si, [bx]
+        mov cx, [bx+2]
+        add bx, 4
+        or si, si
+        jnz .place
+        lea bp, [bx-2]
+        call find_changes
+        mov [changes], ax
+        mov si, bp
+        jmp own_segments
 
 ; AX: how the call fails. Sets has_failed, and if so reads the extended error. Keeps SI.
 note_failure:

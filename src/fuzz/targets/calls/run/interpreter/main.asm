@@ -1,4 +1,4 @@
-; Runs a list of operations that follows this code, and logs all that each DOS call returns. 8086 instructions only.
+; Runs a list of operations that follows this code, and logs all that each DOS call returns. It needs only an 8086.
 ; ../compile.ts writes the list and ../log.ts reads the log: ../layout.ts has the addresses and numbers that they share.
 ; An operation is a word that picks a routine, then that routine's words. Each routine gets DS and ES as CS, and SI at
 ; its words, and leaves SI after them. It may change any other register.
@@ -17,8 +17,9 @@ FILLER          equ 0EEEEh
 PATTERN_BYTES   equ 23
 CHUNK_BYTES     equ 64
 LINE_BYTES      equ 32
-OWN_PARAGRAPHS  equ 1000h
-ARENA_END       equ 3000h
+OWN_PARAGRAPHS  equ 2000h
+ARENA_END       equ 4000h
+UPPER_JUNK      equ 5AA5h
 FAILS_BY_CARRY  equ 1
 FAILS_BY_AL     equ 2
 HOP_FAR         equ 1                   ; 0 adds, and 3 follows a segment
@@ -51,6 +52,9 @@ critical_count: db 0
 break_count:    db 0
 critical_ax:    dw 0
 critical_di:    dw 0
+changes:        db 0, 0, 0              ; not 0 if it has changed the program's memory; the BIOS's data; an IRQ's mask
+                db 0
+wide_changes:   dw 0                    ; a bit for each of EAX, EBX, ECX, EDX, ESI, EDI, EBP, FS and GS
 record_end:
 
 has_failed:     dw 0
@@ -59,6 +63,9 @@ next_step:      dw 0
 saved_si:       dw 0
 saved_sp:       dw 0
 log_printed:    dw LOG
+is_386:         dw 0
+irq_masks:      dw 0
+cells_end:
 log_name:       db "C:\FUZZ.LOG", 0
 pattern:        db "abcdefghijklmnopqrstuvw"
 junk:           dw 0, 0B1B2h, 0C1C2h, 0D1D2h, 5152h, 6162h, 7172h
@@ -70,7 +77,7 @@ operations:     dw finish, begin_step, need, need_subdirectory, set_word, set_by
 start:  cld
         mov di, BUFFER
         mov cx, BUFFER_BYTES / 2
-        xor ax, ax
+        mov ax, FILLER
         rep stosw
         mov dx, critical_error
         mov ax, 2524h
@@ -82,6 +89,7 @@ start:  cld
         int 21h
         call own_segments
         mov [own_segment], cs
+        call detect_386
         mov di, LOG                     ; the log starts with CS and today's date
         mov ax, cs
         stosw
@@ -122,4 +130,6 @@ control_c:
 
 %include "prepare.inc"
 %include "call.inc"
+%include "wide.inc"
 %include "log.inc"
+%include "../../routines/watch.asm"
