@@ -75,8 +75,8 @@ function findDifferences(
     ...compare([OUTPUT_READER, ...HANDLER_READERS]),
     ...compare(failed && setsExtendedError(spec) ? EXTENDED_READERS : []),
     ...compareClobbers(spec, pair),
-    ...compareSurroundings(pair),
     ...compare([INTERRUPT_FLAG, ...inputReaders(pair[0], spec)]),
+    ...compareSurroundings(pair),
   ];
 }
 

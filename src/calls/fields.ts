@@ -118,7 +118,8 @@ function dataReaders(pair: Returned[]): Reader[] {
 }
 
 function readMember(buffer: Buffer, member: Member, side: Side, comparable: Comparable): string | undefined {
-  const { offset, bytes, kind } = member;
+  const { offset, bytes, kind, onlyIfSet } = member;
+  if (onlyIfSet !== undefined && buffer[onlyIfSet] === 0) return undefined;
   if (kind === "text" || kind === "asciiz") {
     const text = buffer.toString("latin1", offset, offset + bytes);
     return `"${kind === "text" ? text : text.split("\0")[0]}"`;

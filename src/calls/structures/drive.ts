@@ -12,6 +12,7 @@ export const DRIVE_PARAMETERS: Member[] = [
   { name: "root_entries", offset: 9, bytes: 2, isGeometry: true },
   { name: "first_data_sector", offset: 0x0b, bytes: 2, isGeometry: true },
   { name: "last_cluster", offset: 0x0d, bytes: 2, isGeometry: true },
+  { name: "fat_sectors", offset: 0x0f, bytes: 1, isGeometry: true },
 ];
 
 export const DEVICE_PARAMETERS: Member[] = [

@@ -7,6 +7,8 @@ export interface Member {
   kind?: "text" | "asciiz" | "date" | "segment" | { timeOfDateAt: number };
   /** The bits of a byte or a word that count. */
   mask?: number;
+  /** It means nothing while the byte at this offset is 0. */
+  onlyIfSet?: number;
   /** Whether later calls on the structure go by it. */
   steers?: boolean;
   /** Whether it depends on the size of the disk. */

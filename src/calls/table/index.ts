@@ -7,6 +7,7 @@ import { DRIVES } from "./drives.js";
 import { FCBS } from "./fcbs.js";
 import { HANDLES } from "./handles.js";
 import { IOCTL } from "./ioctl.js";
+import { INSTALLABLE } from "./multiplex.js";
 import { NETWORK } from "./network.js";
 import { PROCESSES } from "./processes.js";
 import { SYSTEM } from "./system.js";
@@ -88,11 +89,8 @@ const BY_AH: Record<number, FunctionTable> = { 0x10: VIDEO, 0x13: DISK, 0x16: KE
 /** Who answers INT 2Fh, by AH. */
 // prettier-ignore
 const MULTIPLEX_USERS: Record<number, string> = {
-  0x01: "PRINT", 0x05: "critical error text", 0x06: "ASSIGN", 0x08: "DRIVER.SYS support", 0x10: "SHARE",
-  0x11: "network redirector", 0x12: "DOS internal", 0x13: "set disk handler", 0x14: "NLSFUNC", 0x15: "CD-ROM",
-  0x16: "Windows and DPMI", 0x1a: "ANSI.SYS", 0x43: "XMS", 0x48: "DOSKEY", 0x4a: "HMA and disk support",
-  0x4b: "task switcher", 0x55: "COMMAND.COM", 0xad: "DISPLAY.SYS and KEYB", 0xae: "installable command",
-  0xb0: "GRAFTABL", 0xb7: "APPEND",
+  ...INSTALLABLE, 0x13: "set disk handler", 0x4a: "HMA and disk support", 0x4b: "task switcher", 0x55: "COMMAND.COM",
+  0xae: "installable command",
 };
 
 export interface FoundFunction {

@@ -67,7 +67,7 @@ function readersOf(call: PlannedCall, logged: LoggedCall, comparable: Comparable
   const { criticalErrors = 0, breaks = 0 } = logged.handlers ?? {};
   // A probe needs the registers to read the extended error.
   const hasError = isFailure && setsExtendedError(spec);
-  const filled = isFailure && fn !== PARSE_NAME ? [] : fills;
+  const filled = isFailure && fn !== PARSE_NAME ? fills.filter(({ isAlways }) => isAlways) : fills;
   const data: Reader = [{ group: "data", name: "data", offset: 0 }, ({ buffersAfter }) => buffersAfter[DATA_SUMS]];
   return [
     ...(OF_LAYOUT.includes(fn) ? [] : resultReaders(fn, spec, isFailure, comparable)),

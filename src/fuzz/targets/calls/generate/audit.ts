@@ -1,4 +1,5 @@
-import { ARENA, EMPTY, MAX_TRANSFER, makeCall, type CaseStep, type FuzzCall } from "../case.js";
+import { ARENA, EMPTY, MAX_TRANSFER, filler, makeCall, type CaseStep, type FuzzCall } from "../case.js";
+import { BYSTANDER } from "./names.js";
 import { FileModel } from "./file-model.js";
 
 const EVERY_KIND = 0x16;
@@ -17,7 +18,8 @@ export function audit(steps: CaseStep[]): FuzzCall[] {
   const model = FileModel.after(steps);
   const handles = [...model.handles].map(([variable, { file }]) => ({ BX: { variable }, file }));
   const onFiles = handles.filter(({ file }) => file).slice(-MAX_PATHS);
-  const paths = [...model.touched].filter((path) => !/\.(COM|EXE)$/.test(path)).slice(-MAX_PATHS);
+  const touched = [...model.touched].filter((path) => !/\.(COM|EXE)$/.test(path));
+  const paths = touched.filter((path, index) => index >= touched.length - MAX_PATHS || path.endsWith(BYSTANDER));
   const settings = Object.entries(SETTINGS).filter(([setter]) => model.functions.has(Number(setter)));
   return [
     ...onFiles.map(({ BX }) => makeCall(0x4201, { BX, CX: 0, DX: 0 })),
@@ -54,4 +56,4 @@ function list(path: string, { touched }: FileModel): FuzzCall[] {
   return [first, ...new Array<FuzzCall>(Math.min(inside.length + 2, MAX_LISTED)).fill(next)];
 }
 
-const AUDIT_DTA = { label: "found", data: [{ zeros: 64 }] };
+const AUDIT_DTA = { label: "found", data: [filler(64)] };

@@ -1,7 +1,7 @@
 import type { Kind, Register } from "../../../../calls/table/types.js";
-import { EMPTY, PATTERN, argumentsOf, specOf } from "../case.js";
-import type { FuzzCall, CaseStep, Text, BufferArgument, Value, Variable } from "../case.js";
-import { isDosFunction } from "../functions.js";
+import { EMPTY, PATTERN, argumentsOf, makeCall, specOf } from "../case.js";
+import type { FuzzCall, CaseStep, Setup, Text, BufferArgument, Value, Variable } from "../case.js";
+import { isDosFunction, routine } from "../functions.js";
 import type { Random } from "../../../core/random.js";
 import { DIRECTORY_NAMES, FILE_NAMES, oddName, spell } from "./names.js";
 import { BAD_HANDLES, attributes, drive, openMode, size } from "./numbers.js";
@@ -26,6 +26,9 @@ const LARGE_SIZES = [0x10000, 0x10001, 0x10081, 0x11234];
 export class Draft {
   readonly steps: CaseStep[] = [];
   readonly model = new FileModel();
+  setup: Setup | undefined;
+  /** What each later call of INT 21h also stores and reads, once a handler of the case's own takes notes. */
+  noting: Pick<FuzzCall, "stores" | "reads"> = {};
   readonly #counts = new Map<string, number>();
   readonly #notes = new Map<object, unknown>();
 
@@ -58,8 +61,18 @@ export class Draft {
       ...(!("ES" in args) && random.percent(40) && { withOtherEs: true }),
       ...rest,
     };
+    const { stores = [], reads = [] } = isDosFunction(fn) ? this.noting : {};
+    if (reads.length > 0) {
+      call.stores = [...stores, ...(rest.stores ?? [])];
+      call.reads = [...reads, ...(rest.reads ?? [])];
+    }
     this.add(call);
     return call;
+  }
+
+  /** Adds a call of one of `routines/`, as it stands. */
+  run(label: string, args: FuzzCall["args"] = {}, rest: Partial<FuzzCall> = {}): void {
+    this.add(makeCall(routine(label), args, rest));
   }
 
   /** Adds a call that returns a handle, and gives that. */

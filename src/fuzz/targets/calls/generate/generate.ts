@@ -11,6 +11,11 @@ import { MEMORY } from "./areas/memory.js";
 import { PROCESSES } from "./areas/processes.js";
 import { SEARCHING } from "./areas/searches.js";
 import { SYSTEM } from "./areas/system.js";
+import { MULTIPLEX } from "./areas/multiplex.js";
+import { RARE, RARE_ON_FILES } from "./areas/rare.js";
+import { SECTORS, chooseSectors } from "./areas/sectors.js";
+import { TABLES, chooseDisk } from "./areas/tables.js";
+import { addBystander, hookDos, leaveMemory } from "./surroundings.js";
 import { audit } from "./audit.js";
 import { Draft, type Moves } from "./draft.js";
 
@@ -29,15 +34,18 @@ interface Area {
 const AREAS: Record<CallArea, Area> = {
   handles: { moves: HANDLES, share: 3, usesFiles: true },
   directories: { moves: DIRECTORIES, share: 2, usesFiles: true },
-  attributes: { moves: ATTRIBUTES, share: 2, usesFiles: true },
+  attributes: { moves: [...ATTRIBUTES, ...RARE_ON_FILES], share: 2, usesFiles: true },
   searches: { moves: SEARCHING, share: 2, usesFiles: true },
   fcbs: { moves: FCBS, share: 3, usesFiles: true },
   memory: { moves: MEMORY, share: 1 },
   devices: { moves: DEVICE_MOVES, share: 1 },
   processes: { moves: PROCESSES, share: 1 },
-  system: { moves: SYSTEM, share: 1 },
+  system: { moves: [...SYSTEM, ...RARE], share: 1 },
   // A kernel tries a failing floppy many times over.
   floppy: { moves: FLOPPY, share: 1, setUp: chooseFloppy, cost: 3 },
+  tables: { moves: TABLES, share: 1, setUp: chooseDisk, cost: 1.5 },
+  multiplex: { moves: MULTIPLEX, share: 1, cost: 1.3 },
+  sectors: { moves: SECTORS, share: 1, setUp: chooseSectors, cost: 3 },
 };
 
 /** Before the audit. */
@@ -53,11 +61,15 @@ export function generateCase(seed: number, index: number, areas: readonly CallAr
   const earlier = turns.slice(0, index % turns.length).filter((other) => other === name).length;
   const turn = Math.floor(index / turns.length) * share + earlier;
   const draft = new Draft(random);
-  const setup = AREAS[name].setUp?.(draft, { seed, turn });
+  const setup = (draft.setup = AREAS[name].setUp?.(draft, { seed, turn }));
+  if (random.percent(25)) leaveMemory(draft);
   if (usesFiles && random.percent(75)) for (const fn of [0x39, 0x3b]) draft.call(fn, { DX: WORK });
+  if (usesFiles && random.percent(30)) addBystander(draft);
+  const isHooked = random.percent(6);
+  if (isHooked) hookDos(draft);
   const others = usesFiles ? AREAS[random.pick(areas.filter((other) => AREAS[other].usesFiles))].moves : moves;
   const [main, extra] = [swarm(random, moves), swarm(random, others)];
-  const steps = length / cost;
+  const steps = length / (isHooked ? 2 * cost : cost);
   for (let left = steps; left > 0 && draft.steps.length < steps; left--) {
     random.weighted(random.percent(75) ? main : extra)(draft);
   }

@@ -3,6 +3,7 @@ import type { Random } from "../../../core/random.js";
 
 // No system has a name in its root that starts with FILE or DIR, so a wildcard that does is safe there.
 export const FILE_NAMES = ["FILE1", "FILE2.TXT", "FILE3.TXT", "FILE12.DAT", "FILELONG.EXT", "FILE1.A"];
+export const BYSTANDER = "OLDFILE";
 export const DIRECTORY_NAMES = ["DIR1", "DIR2", "DIR3.EXT"];
 /** A device that can be read without waiting. */
 export const QUIET_DEVICE = "NUL";
@@ -29,6 +30,7 @@ const ODD_NAMES: Record<string, string[]> = {
   "the root": ["\\", "C:\\"],
   "a dot entry": [".", "..", "DIR1\\.", "DIR1\\..", "\\..", "\\..\\FILE1"],
   "a drive that is not there": ["Q:FILE1", "Q:\\FILE1", "Y:\\", "@:FILE1", "1:FILE1", "[:FILE1"],
+  "an unused drive below LASTDRIVE": ["D:FILE1", "E:\\FILE1", "E:", "D:\\", "E:NUL"],
   "a device": ["NUL", "nul", "NUL.TXT", "NUL:", "\\DEV\\NUL", "DIR1\\NUL", "NONE\\NUL", "C:NUL", "\\NUL", "PRN", "CON"],
 };
 

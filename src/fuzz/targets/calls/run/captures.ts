@@ -33,8 +33,8 @@ const GUARDED: Record<number, string> = { 0x0a: "line", 0x0c: "line", 0x4e: "dta
 
 /** What is compared of memory after a call. `transfer` is the most that it can write of a buffer. */
 export function buffersOf(call: FuzzCall, transfer: number): { fills: Fill[]; captures: Capture[] } {
-  // After Ignore, a buffer holds whatever DOS had in its own.
-  const filled = filledBy(call).filter(({ members }) => members !== "data" || call.reply !== "ignore");
+  // After Ignore, a buffer holds whatever DOS had in its own. A sector that is read to a block is among the `reads`.
+  const filled = filledBy(call).filter(({ members }) => members !== "data" || (call.reply !== "ignore" && !isBlock(call.args.BX)));
   const captures = filled.map(({ place, members, value }): Capture => {
     if (members === "data") return { key: DATA_SUMS, place: { value: EMPTY }, bytes: "transfer" };
     return { key: place, place: value === undefined ? inRegisters(place) : { value }, bytes: sizeOf(members) };

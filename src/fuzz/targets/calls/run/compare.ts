@@ -4,6 +4,7 @@ import { OK, hasFailed, isQuery } from "../../../../calls/conventions.js";
 import type { Field } from "../../../../calls/fields.js";
 import { DEFAULTS } from "../../../../contract/limits.js";
 import { ARENA_PARAGRAPHS, isBlock, isCall, specOf, type Case } from "../case.js";
+import { ABSOLUTE_WRITE, isDosFunction } from "../functions.js";
 import type { Run } from "../../../core/target.js";
 import type { Log, LoggedCall } from "./log.js";
 import type { PlannedCall, PlannedStep } from "./plan.js";
@@ -82,7 +83,7 @@ function leaveOutStale(found: FieldDifference[], call: PlannedCall, stale: Set<s
 
 /** Whether the two sides may be in different states after this difference. */
 function leavesStateDifferent({ fn }: PlannedCall, pair: Pair<LoggedCall>, field: Field): boolean {
-  if (isQuery(fn)) return false;
+  if (isQuery(fn) || (!isDosFunction(fn) && fn !== ABSOLUTE_WRITE)) return false;
   switch (field.group) {
     case "outcome":
       return !pair.every(({ after }) => hasFailed(specOf(fn), after));

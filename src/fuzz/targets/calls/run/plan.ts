@@ -2,7 +2,7 @@ import type { Fill } from "../../../../calls/table/types.js";
 import { FCB } from "../../../../calls/structures/fcb.js";
 import { PACKET_FOLLOWS } from "../../../../calls/table/index.js";
 import { SECTOR_BYTES } from "../../../../contract/block.js";
-import { interrupt } from "../functions.js";
+import { ABSOLUTE_READ, ABSOLUTE_WRITE } from "../functions.js";
 import { DEFAULT_DTA, MAX_TRANSFER, fcbStart, isBlock, isCall, specOf } from "../case.js";
 import type { FuzzCall, CaseStep, Value } from "../case.js";
 import { buffersOf, type Capture } from "./captures.js";
@@ -26,7 +26,7 @@ const EXEC = 0x4b;
 const DEFAULT_RECORD_BYTES = 128;
 const STRUCTURE_BYTES = 128;
 const BY_COUNT = [0x3f, 0x40, 0x4402, 0x4403, 0x4404, 0x4405];
-const BY_SECTORS = [interrupt(0x25), interrupt(0x26)];
+const BY_SECTORS = [ABSOLUTE_READ, ABSOLUTE_WRITE];
 const BY_RECORDS = [0x27, 0x28];
 
 export function plan(steps: CaseStep[]): PlannedStep[] {

@@ -159,6 +159,7 @@ function* withoutADirectory({ steps }: Case, mapTexts: (change: (text: Text) => 
 function* simplerFcbs(block: LabelledData): Generator<LabelledData> {
   const parts = block.label.startsWith("fcb") ? partsOfFcb(block) : undefined;
   if (parts?.attributes !== undefined) yield fcbBlock(block.label, { ...parts, attributes: undefined });
+  if (parts?.isFilled) yield fcbBlock(block.label, { ...parts, isFilled: false });
   if (parts?.drive) yield fcbBlock(block.label, { ...parts, drive: 0 });
 }
 

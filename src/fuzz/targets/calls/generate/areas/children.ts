@@ -60,7 +60,7 @@ export function comChild(random: Random): Child {
     ],
     [2, exitsWith("0, having set INT 23h and 24h", [...callDos(0x2523), ...callDos(0x2524), 0xb0, 0])],
     [2, leavesFileOpen()],
-    [1, abortsAtCriticalError()],
+    [1, repliesToCriticalError(random)],
     [3, abortsAtCtrlC(random.pick(CTRL_C_FUNCTIONS))],
     [2, reading(exitsWith("a checksum of its two FCBs", checksum(PSP_FCBS.offset, PSP_FCBS.bytes)))],
     [2, reading(exitsWith("a checksum of its tail", checksumOfTail()))],
@@ -120,13 +120,24 @@ function leavesFileOpen(): Child {
   return { about: `writes ${CHILD_FILE} and leaves it open`, data: [...code(code(0).length), CHILD_FILE, 0] };
 }
 
-function abortsAtCriticalError(): Child {
-  const abort = [0xb0, 2, 0xcf];
-  const code = (handler: number): number[] => [
-    ...[0xba, handler, 1, ...callDos(0x2524)],
-    ...[0xba, handler + abort.length, 1, ...callDos(0x3d00), ...EXIT_WITH_AL],
+/** It opens a file on A:, reads or writes it, and closes it. Its handler always gives one reply, so that is never Retry. */
+export function repliesToCriticalError(random: Random): Child {
+  const [name, reply] = random.pick([
+    ["Abort", 2],
+    ["Abort", 2],
+    ["Fail", 3],
+  ] as const);
+  const fn = random.pick([0x3f, 0x40]);
+  const handler = [0xb0, reply, 0xcf];
+  // xchg ax,bx; mov cx,1; mov dh,2
+  const transfer = [0x93, 0xb9, 1, 0, 0xb6, 2, ...callDos(fn << 8), ...callDos(0x3e00)];
+  const code = (at: number): number[] => [
+    ...[0xba, at, 1, ...callDos(0x2524), 0xba, at + handler.length, 1, ...callDos(0x3d02)],
+    // jc over the transfer
+    ...[0x72, transfer.length + 2, ...transfer, 0xb0, 0, ...EXIT_WITH_AL],
   ];
-  return { about: "opens a file on A:, and replies Abort", data: [...code(code(0).length), ...abort, "A:X", 0] };
+  const about = `${fn === 0x3f ? "reads" : "writes"} a file on A:, and replies ${name}`;
+  return { about, data: [...code(code(0).length), ...handler, "A:\\FILE1", 0] };
 }
 
 /** Its handler is `stc; retf`. The Enter ends the call on a kernel that takes Ctrl-C for a key. */

@@ -1,9 +1,16 @@
-import { CTRL_C, EMPTY, type LabelledData } from "../../case.js";
+import { CTRL_C, EMPTY, filler, type LabelledData } from "../../case.js";
 import { defineMoves, type Draft } from "../draft.js";
 
 const LINES = ["abc\r", "\r", "ab\bc\r", "abcdefgh\r", "a\tb\r", "ab\x1bc\r", "a\x1ab\r", "Az\x81\r"];
 /** F1, Up and Del, as the BIOS has them: a scan code, and no character. */
 const EXTENDED_KEYS = ["\u3b00", "\u4800", "\u5300"];
+/** F1 to F6, Ins, Del, the arrows, Home, End, Ctrl with Left and Right, and the control keys that an editor may know. */
+// prettier-ignore
+const EDITING_KEYS = [
+  ..."\u3b00\u3c00\u3d00\u3e00\u3f00\u4000\u5200\u5300\u4b00\u4d00\u4800\u5000\u4700\u4f00\u7300\u7400",
+  ..."\x01\x02\x04\x05\x06\x07\b\t\n\x0b\x12\x14\x15\x16\x17\x18\x19\x1b\x7f", ..."ad x ad x",
+];
+const TEMPLATE = "ab cd e";
 /** More lines than a move reads, since some calls wait for ever at the end of a file. */
 const REDIRECTED_TEXT = "ab\r\ncdefg\r\nh\r\nij\r\nk\r\nl\r\n";
 const RAW_DEVICE = 0xa0;
@@ -11,6 +18,7 @@ const RAW_DEVICE = 0xa0;
 export const CONSOLE_INPUT = defineMoves([
   [5, readKey],
   [4, readLine],
+  [4, editLine],
   [2, readExtendedKey],
   [2, readLineInPieces],
   [1, readRaw],
@@ -42,6 +50,16 @@ function readLine(draft: Draft): void {
   const typed = type(draft, text);
   if (random.percent(35)) draft.call(0x3f, { BX: 0, CX: 20, DX: EMPTY }, typed);
   else draft.call(0x0a, { DX: lineBuffer(draft) }, typed);
+  flush(draft);
+}
+
+/** The buffer holds an earlier line. F2 and F4 take the key after them, so a letter comes before Enter. */
+function editLine(draft: Draft): void {
+  const { random, model } = draft;
+  if (!model.hasKeyboardInput) return;
+  const keys = Array.from({ length: random.between(1, 7) }, () => random.pick(EDITING_KEYS));
+  const DX = { label: draft.name("line"), data: [random.pick([8, 12]), TEMPLATE.length, `${TEMPLATE}\r`, filler(6)] };
+  draft.call(0x0a, { DX }, type(draft, `${keys.join("")}e\r`));
   flush(draft);
 }
 
@@ -110,7 +128,7 @@ function type(draft: Draft, text: string): { needs: string } {
 }
 
 function lineBuffer(draft: Draft): LabelledData {
-  return { label: draft.name("line"), data: [draft.random.pick([0, 1, 2, 3, 4, 5, 9, 10]), { zeros: 13 }] };
+  return { label: draft.name("line"), data: [draft.random.pick([0, 1, 2, 3, 4, 5, 9, 10]), 0, filler(12)] };
 }
 
 function flush(draft: Draft): void {

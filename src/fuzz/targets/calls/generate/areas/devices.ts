@@ -1,4 +1,4 @@
-import type { Variable } from "../../case.js";
+import { EMPTY, filler, type Variable } from "../../case.js";
 import { defineMoves, type Draft } from "../draft.js";
 import { QUIET_DEVICE } from "../names.js";
 import { CONSOLE_INPUT } from "./console-input.js";
@@ -19,7 +19,7 @@ export const DEVICE_MOVES = defineMoves([
   [2, (draft) => draft.call(draft.random.pick([0x4402, 0x4403]), { BX: draft.anyHandle(), CX: 2 })],
   [1, (draft) => draft.call(draft.random.pick([0x4404, 0x4405]), { CX: 0 })],
   [5, (draft) => draft.call(draft.random.pick([0x4408, 0x4409, 0x440e]))],
-  [1, (draft) => draft.call(0x440d, { CX: 0x0860, DX: { label: draft.name("parameters"), data: [{ zeros: 300 }] } })],
+  [1, (draft) => draft.call(0x440d, { CX: 0x0860, DX: { label: draft.name("parameters"), data: [0, filler(299)] } })],
   [1, (draft) => draft.call(0x4411, { CX: draft.random.pick([0x0860, 0x0801]) })],
   [1, (draft) => draft.call(draft.random.pick([0x440b, 0x4420, 0x44ff]), { BX: 0, CX: 1, DX: 3 })],
   [1, (draft) => draft.call(draft.random.pick([0x440c, 0x4410]), { BX: draft.anyHandle(), CX: 0x0300, DX: 0 })],
@@ -27,6 +27,7 @@ export const DEVICE_MOVES = defineMoves([
   [1, (draft) => draft.call(draft.random.pick([0x04, 0x05]))],
   [5, print],
   [2, writeConsole],
+  [3, redirectStandard],
   ...CONSOLE_INPUT,
 ]);
 
@@ -104,4 +105,19 @@ function writeConsole(draft: Draft): void {
   const text = random.pick(TEXTS);
   draft.call(0x40, { BX, DX: { text }, CX: text.length });
   draft.call(0x3e, { BX });
+}
+
+/** Does a call use the standard handle that it should? Handle 1 stays, since a probe prints to it. */
+function redirectStandard(draft: Draft): void {
+  const { random } = draft;
+  const [CX, fn] = random.pick([[2, 0x40], [2, 0x40], [3, 0x04], [4, 0x05]] as const);
+  const saved = draft.open(0x45, { BX: CX });
+  const BX = draft.open(0x3c, { DX: draft.plainPath("new file"), CX: 0 });
+  const needs = draft.name("redirected");
+  draft.call(0x46, { BX, CX }, { saves: needs, needs: saved.variable, isFixed: true });
+  draft.call(fn, fn === 0x40 ? { BX: CX, CX: 5 } : {}, { needs, saves: `${needs}_written` });
+  draft.call(0x4200, { BX, CX: 0, DX: 0 }, { needs: `${needs}_written`, saves: `${needs}_rewound`, isFixed: true });
+  draft.call(CX === 3 ? 0x03 : 0x3f, CX === 3 ? {} : { BX, CX: 10, DX: EMPTY }, { needs: `${needs}_rewound` });
+  draft.call(0x46, { BX: saved, CX }, { isFixed: true });
+  for (const handle of [saved, BX]) draft.call(0x3e, { BX: handle });
 }

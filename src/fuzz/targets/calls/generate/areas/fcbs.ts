@@ -1,7 +1,7 @@
-import { DEFAULT_DTA, EMPTY, fcbStart, type LabelledData } from "../../case.js";
+import { DEFAULT_DTA, EMPTY, fcbStart, filler, type LabelledData } from "../../case.js";
 import { FCB } from "../../../../../calls/structures/fcb.js";
 import { defineMoves, type Draft } from "../draft.js";
-import { fcbBlock, type FcbParts } from "../fcb-blocks.js";
+import { fcbBlock, partsOfFcb, type FcbParts } from "../fcb-blocks.js";
 import { FILE_NAMES, oddName } from "../names.js";
 import { attributes, near, size, stamp } from "../numbers.js";
 
@@ -30,7 +30,7 @@ const TO_PARSE = [
   "FILE1,X", "FILE1;X", "FILE1=X", "FILE1+X", "FILE1[X", "FILE1<X", "FILE1|X", 'FILE1"X', "DIR1\\FILE1", "FILE1\rX",
   "FILELONG.EXT", "FILELONGER.EXTRA", "A.B.C", "..", "\x81\xe5.\x82", "1:X", "az@`.z",
 ];
-const ENTRY = { label: "entry", data: [{ zeros: DEFAULT_DTA }] };
+const ENTRY = { label: "entry", data: [filler(DEFAULT_DTA)] };
 
 interface OpenFcb {
   block: LabelledData;
@@ -66,7 +66,7 @@ function openFcbs(): OpenFcb[] {
 }
 
 function named(draft: Draft, parts: FcbParts): LabelledData {
-  return fcbBlock(draft.name("fcb"), parts);
+  return fcbBlock(draft.name("fcb"), { isFilled: draft.random.percent(50), ...parts });
 }
 
 function someName({ random, model }: Draft): FcbParts {
@@ -74,7 +74,7 @@ function someName({ random, model }: Draft): FcbParts {
   const [name, about] = random.percent(15)
     ? random.pick(ODD)
     : [random.pick(here.length > 0 && random.percent(80) ? here : FILE_NAMES)];
-  const drive = random.percent(85) ? 0 : random.pick([3, 3, 17, 27]);
+  const drive = random.percent(85) ? 0 : random.pick([3, 3, 4, 5, 17, 27]);
   return { name, about, drive, ...(random.percent(22) && { attributes: attributes(random) & 0x37 }) };
 }
 
@@ -90,6 +90,10 @@ function open(draft: Draft, fn: number, parts: FcbParts): OpenFcb {
   // Opening must reset what an earlier use has left.
   if (draft.random.percent(15)) poke(draft, fcb, draft.random.pick([FCB.block, FCB.recordSize]), 2, 3);
   draft.call(fn, { DX: fcb.block }, { saves: fcb.block.label });
+  if (partsOfFcb(fcb.block)?.isFilled) {
+    poke(draft, fcb, FCB.record, 1, 0);
+    setRandom(draft, fcb, 0);
+  }
   fcbs.push(fcb);
   return fcb;
 }
@@ -221,6 +225,6 @@ function find(draft: Draft): void {
 function parse(draft: Draft): void {
   const { random } = draft;
   const SI = { text: random.percent(85) ? random.pick(TO_PARSE) : oddName(random).text };
-  const DI = { label: draft.name("parsed"), data: [2, "OLDNAME OLD", 1, 1, 1, 1, { zeros: 21 }] };
+  const DI = { label: draft.name("parsed"), data: [2, "OLDNAME OLD", filler(25)] };
   draft.call(0x29, { SI, DI, AL: random.percent(40) ? random.below(2) : random.below(16) });
 }

@@ -2,6 +2,8 @@ import type { DriveOptions } from "../../../../../contract/drives.js";
 import { DEFAULT_DTA, type FuzzCall, type Setup } from "../../case.js";
 import { defineMoves, type Draft } from "../draft.js";
 import { fcbBlock } from "../fcb-blocks.js";
+import { repliesToCriticalError } from "./children.js";
+import { run } from "./processes.js";
 import { near } from "../numbers.js";
 
 const SIZE = "360K";
@@ -23,6 +25,7 @@ export function chooseFloppy({ random }: Draft): Setup | undefined {
     [3, undefined],
     [3, { A: { size: SIZE, files: FILES } }],
     [3, { A: { size: SIZE, files: FILES, readOnly: true } }],
+    [1, { A: { size: SIZE, files: FILES, badSectors: [DATA.firstSector] } }],
     [1, { A: { size: SIZE, files: FILES, badSectors: [0, 1, 2, 3, 4, 5].map((index) => DATA.firstSector + index) } }],
     [1, { A: { size: SIZE, files: { ...FILES, ...(Object.fromEntries(filler) as Record<string, string>) } } }],
   ]);
@@ -46,6 +49,7 @@ export const FLOPPY = defineMoves([
   [2, extendedOpen],
   [3, byFcb],
   [5, transfer],
+  [2, (draft) => run(draft, repliesToCriticalError(draft.random), "COM")],
   [2, fillDisk],
   [4, useSecondDrive],
 ]);
@@ -86,7 +90,10 @@ function byFcb(draft: Draft): void {
 function transfer(draft: Draft): void {
   const { random } = draft;
   const BX = draft.open(0x3d, { DX: { text: "A:\\FILE1", about: ON_A }, AL: 2 });
-  draft.call(random.pick([0x3f, 0x40]), { BX, CX: random.pick([0, 4, 512, 1025]) }, reply(draft));
+  // Only here may it be Ignore: DOS would go on with a FAT or a directory that it has not read.
+  const ignores = random.percent(35);
+  const CX = random.pick([0, 4, 512, 1025]);
+  draft.call(random.pick([0x3f, 0x40]), { BX, CX }, ignores ? { reply: "ignore" } : reply(draft));
   if (random.percent(30)) draft.call(0x4400, { BX });
   if (random.percent(30)) draft.call(0x68, { BX });
   draft.call(0x3e, { BX });

@@ -1,4 +1,4 @@
-import { lengthOf, type LabelledData, type Text } from "../../case.js";
+import { filler, lengthOf, type LabelledData, type Read, type Text } from "../../case.js";
 import { defineMoves, type Draft } from "../draft.js";
 import { fcbBlock } from "../fcb-blocks.js";
 import { openMode } from "../numbers.js";
@@ -18,12 +18,12 @@ const MISSING: Text[] = [
   { text: "", about: "an empty name" },
 ];
 /** Within the program's own block, where nothing is kept between calls. */
-const SPARE = { paragraphs: 0x800 };
+export const SPARE = { paragraphs: 0x800 };
 /** AX=4B01h gives SS:SP and CS:IP here. */
 const ENTRY_BYTES = 8;
 
 export const PROCESSES = defineMoves([
-  [12, (draft) => run(draft, comChild(draft.random), "COM")],
+  [12, runAny],
   [4, (draft) => run(draft, exeChild(draft.random), draft.random.pick(["EXE", "EXE", "COM"]))],
   [
     4,
@@ -61,7 +61,11 @@ function writeChild(draft: Draft, { about, data }: Child, extension: string): { 
   return { DX, needs: `${label}_ready` };
 }
 
-function run(draft: Draft, child: Child, extension: string): void {
+export function runAny(draft: Draft): void {
+  run(draft, comChild(draft.random), "COM");
+}
+
+export function run(draft: Draft, child: Child, extension: string): void {
   const { random } = draft;
   const { DX, needs } = writeChild(draft, child, extension);
   draft.call(0x4b00, { DX, BX: parameters(draft, child.readsParameters) }, { needs, saves: "exited" });
@@ -104,7 +108,7 @@ function loadOverlay(draft: Draft): void {
   const { random } = draft;
   const child = random.percent(70) ? exeChild(random) : comChild(random);
   const { DX, needs } = writeChild(draft, child, "EXE");
-  const target = { label: draft.name("overlay"), data: [{ zeros: 512 }] };
+  const target = { label: draft.name("overlay"), data: [filler(512)] };
   const BX = {
     label: draft.name("parameters"),
     data: [{ word: 0 }, { word: 0x1234 }],
@@ -114,12 +118,12 @@ function loadOverlay(draft: Draft): void {
 }
 
 /** The loaded program becomes the current process, and keeps its memory. */
-function loadOnly(draft: Draft): void {
+export function loadOnly(draft: Draft, reads?: Read[]): void {
   const { DX, needs } = writeChild(draft, exeChild(draft.random), "EXE");
   const { simpler, ...block } = parameters(draft, true);
   const withRoom = (one: LabelledData): LabelledData => ({ ...one, data: [...one.data, { zeros: ENTRY_BYTES }] });
-  draft.call(0x4b01, { DX, BX: { ...withRoom(block), simpler: simpler && withRoom(simpler) } }, { needs });
-  draft.call(0x51);
+  draft.call(0x4b01, { DX, BX: { ...withRoom(block), simpler: simpler && withRoom(simpler) } }, { needs, saves: "loaded" });
+  draft.call(0x51, {}, reads && { reads, needs: "loaded" });
   draft.call(0x50, { BX: { paragraphs: 0 } });
 }
 

@@ -1,4 +1,4 @@
-import { DEFAULT_DTA, type Value } from "../../case.js";
+import { DEFAULT_DTA, filler, type Value } from "../../case.js";
 import { defineMoves, type Draft } from "../draft.js";
 import { setAttributes } from "./attributes.js";
 import { fileOrOdd } from "./handles.js";
@@ -30,7 +30,7 @@ const MASKS = [0, 0, 0, 1, 2, 2, 4, 4, 6, 0x10, 0x10, 0x12, 0x16, 0x16, 0x20, 0x
 const SEARCHES: { dta: Value; variable: string }[] = [
   { dta: DEFAULT_DTA, variable: "search" },
   { dta: DEFAULT_DTA, variable: "search" },
-  { dta: { label: "dta", data: [{ zeros: 64 }] }, variable: "search_in_dta" },
+  { dta: { label: "dta", data: [filler(64)] }, variable: "search_in_dta" },
 ];
 
 export const SEARCHING = defineMoves([
