@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { CALL_AREAS } from "../../src/contract/fuzz.js";
-import { AREAS } from "../../src/calls/table/index.js";
+import { DOS_FUNCTIONS } from "../../src/calls/table/index.js";
+import { MULTIPLEX_FUNCTIONS } from "../../src/calls/table/multiplex.js";
+import { multiplex } from "../../src/fuzz/targets/calls/functions.js";
 import { functionNumber, isCall } from "../../src/fuzz/targets/calls/case.js";
 import { generateCase } from "../../src/fuzz/targets/calls/generate/generate.js";
 import { INTERPRETER } from "../../src/fuzz/targets/calls/run/assembled.js";
@@ -10,7 +12,7 @@ import { plan } from "../../src/fuzz/targets/calls/run/plan.js";
 import { ASSEMBLED } from "../../src/fuzz/targets/calls/routines/assembled.js";
 import { buildInterpreter, buildRoutines } from "../../scripts/interpreter.js";
 
-const cases = Array.from({ length: 500 }, (_, index) => generateCase(1, index, CALL_AREAS));
+const cases = Array.from({ length: 2000 }, (_, index) => generateCase(1, index, CALL_AREAS));
 const calls = cases.flatMap(({ steps }) => steps.filter(isCall));
 
 test("the interpreter and its routines are what NASM makes of their sources", async () => {
@@ -23,15 +25,18 @@ test("a case depends on its seed and its index alone", () => {
   expect(generateCase(2, 7, CALL_AREAS)).not.toEqual(cases[7]);
 });
 
-test("the cases call every function of the table for handles, directories and FCBs, but those of extended attributes", () => {
+test("the cases call every function of the table, but those that do not come back", () => {
   const made = new Set(calls.flatMap(({ fn }) => [fn, fn >> 8]));
-  const listed = [AREAS.handles, AREAS.directories, AREAS.fcbs].flatMap(Object.keys).map(Number);
-  expect(listed.filter((fn) => !made.has(fn)).map(functionNumber)).toEqual(["5702h", "5703h", "5704h"]);
+  const listed = [
+    ...Object.keys(DOS_FUNCTIONS).map(Number),
+    ...Object.keys(MULTIPLEX_FUNCTIONS).map((ax) => multiplex(Number(ax))),
+  ];
+  expect(listed.filter((fn) => !made.has(fn)).map(functionNumber)).toEqual(["31h", "4Ch", "4B80h"]);
 });
 
 test("no case closes or redirects standard output, and each fits below the log", () => {
   expect(calls.filter(({ fn, args }) => (fn === 0x3e && args.BX === 1) || (fn === 0x46 && args.CX === 1))).toEqual([]);
-  const longest = Math.max(...cases.map(({ steps }) => compile(plan(steps), "file").length));
+  const longest = Math.max(...cases.slice(0, 500).map(({ steps }) => compile(plan(steps), "file").length));
   expect(longest).toBeLessThanOrEqual(LOG - ORIGIN + 2);
 });
 

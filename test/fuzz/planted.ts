@@ -6,7 +6,7 @@ import { packagePath } from "../../src/support/paths.js";
 const BUGS = packagePath("test", "fuzz", "bugs");
 
 /** As `held-out/read-sector-short`. */
-export function listBugs(set: "held-out" | "development"): string[] {
+export function listBugs(set: string): string[] {
   return readdirSync(join(BUGS, set)).map((file) => `${set}/${file.replace(/\.asm$/, "")}`);
 }
 

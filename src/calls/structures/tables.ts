@@ -75,3 +75,17 @@ export const LAST_ERROR: Member[] = [
   { name: "sda_action", offset: 6, bytes: 1 },
   { name: "sda_class", offset: 7, bytes: 1 },
 ];
+
+/** What programs read at segment 40h, and DOS has no cause to change. */
+export const BIOS_DATA: Member[] = [
+  { name: "bios_ports", offset: 0, bytes: 14, kind: "text" },
+  { name: "bios_equipment", offset: 0x10, bytes: 2 },
+  { name: "bios_memory", offset: 0x13, bytes: 2 },
+  { name: "bios_shift_keys", offset: 0x17, bytes: 2 },
+  { name: "bios_video_mode", offset: 0x49, bytes: 3 },
+  { name: "bios_video_port", offset: 0x63, bytes: 2 },
+  { name: "bios_hard_disks", offset: 0x75, bytes: 1 },
+  { name: "bios_key_buffer", offset: 0x80, bytes: 4 },
+  { name: "bios_rows", offset: 0x84, bytes: 1 },
+  { name: "bios_area_for_programs", offset: 0xf0, bytes: 16, kind: "text" },
+];

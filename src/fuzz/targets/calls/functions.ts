@@ -14,7 +14,7 @@ export const LOOK = interrupt(KIND.none);
 
 export const [ABSOLUTE_READ, ABSOLUTE_WRITE] = [interrupt(0x25), interrupt(0x26)];
 
-const OURS = { mayChange: EVERY_REGISTER };
+const OURS = { mayChange: EVERY_REGISTER.filter((name) => name !== "DS") };
 const FINDER = { ...OURS, setsCarry: true } as const;
 const ABSOLUTE: Omit<FunctionSpec, "name"> = { setsCarry: true, mayChange: ["BX", "CX", "DX", "SI", "DI", "BP"] };
 

@@ -43,8 +43,8 @@ const AREAS: Record<CallArea, Area> = {
   system: { moves: [...SYSTEM, ...RARE], share: 1 },
   // A kernel tries a failing floppy many times over.
   floppy: { moves: FLOPPY, share: 1, setUp: chooseFloppy, cost: 3 },
-  tables: { moves: TABLES, share: 1, setUp: chooseDisk, cost: 1.5 },
-  multiplex: { moves: MULTIPLEX, share: 1, cost: 1.3 },
+  tables: { moves: TABLES, share: 2, setUp: chooseDisk, cost: 1.5 },
+  multiplex: { moves: MULTIPLEX, share: 2, cost: 1.3 },
   sectors: { moves: SECTORS, share: 1, setUp: chooseSectors, cost: 3 },
 };
 

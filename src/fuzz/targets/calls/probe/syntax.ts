@@ -64,7 +64,7 @@ function repeatsAt(lines: string[], start: number, period: number): number {
 }
 
 function indent(line: string): string {
-  if (line === "" || line.startsWith(";")) return line;
+  if (line === "" || /^(;|%(end)?macro|\w+ +equ )/.test(line)) return line;
   const [, label, rest = ""] = /^([\w.]+:) *(.*)/.exec(line) ?? [];
   return label === undefined ? INDENT + line : `${label.padEnd(INDENT.length - 1)} ${rest}`.trimEnd();
 }

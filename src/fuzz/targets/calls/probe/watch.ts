@@ -1,7 +1,7 @@
 // The lines around a call with which a probe shows what no register of an 8086 does.
 import type { Value } from "../case.js";
 import type { Difference } from "../run/compare.js";
-import { UPPER_JUNK, WIDE_REGISTERS } from "../run/layout.js";
+import { STAY_MASKED, UPPER_JUNK, WIDE_REGISTERS } from "../run/layout.js";
 import type { PlannedCall } from "../run/plan.js";
 import type { ProbeData } from "./data.js";
 import { numeral } from "./syntax.js";
@@ -22,7 +22,14 @@ export function linesBefore(shown: Difference[], data: ProbeData): string[] {
     if (!register.startsWith("e")) return [`push ${numeral(UPPER_JUNK)}`, `pop ${register}`];
     return [`push ${numeral(UPPER_JUNK)}`, `push ${register.slice(1)}`, `pop ${register}`];
   });
-  const masks = ["push ax", ...READ_MASKS, "mov [masks], ax", "pop ax"];
+  const masks = [
+    "push ax",
+    ...READ_MASKS,
+    `and al, ${numeral(STAY_MASKED)}`,
+    "out 21h, al",
+    "mov [masks], ax",
+    "pop ax",
+  ];
   return [
     ...wide,
     ...(names.includes("irq_masks") && data.word("masks") ? masks : []),
@@ -41,7 +48,7 @@ export function linesAfter(
   const lines: string[] = [];
   const items = names.filter((name) => name in IN_MEMORY).map((name) => `${name}_changed=${IN_MEMORY[name]}`);
   if (items.length > 0) {
-    for (const { value, bytes } of writable)
+    for (const { value, bytes } of names.includes("memory") ? writable : [])
       lines.push(`mov si, ${addressOf(value)}`, `mov cx, ${bytes}`, "call allow");
     lines.push("call find_changes", `show ${label}, ${items.join(", ")}`);
   }

@@ -34,7 +34,9 @@ const GUARDED: Record<number, string> = { 0x0a: "line", 0x0c: "line", 0x4e: "dta
 /** What is compared of memory after a call. `transfer` is the most that it can write of a buffer. */
 export function buffersOf(call: FuzzCall, transfer: number): { fills: Fill[]; captures: Capture[] } {
   // After Ignore, a buffer holds whatever DOS had in its own. A sector that is read to a block is among the `reads`.
-  const filled = filledBy(call).filter(({ members }) => members !== "data" || (call.reply !== "ignore" && !isBlock(call.args.BX)));
+  const filled = filledBy(call).filter(
+    ({ members }) => members !== "data" || (call.reply !== "ignore" && !isBlock(call.args.BX)),
+  );
   const captures = filled.map(({ place, members, value }): Capture => {
     if (members === "data") return { key: DATA_SUMS, place: { value: EMPTY }, bytes: "transfer" };
     return { key: place, place: value === undefined ? inRegisters(place) : { value }, bytes: sizeOf(members) };
@@ -51,7 +53,7 @@ export function buffersOf(call: FuzzCall, transfer: number): { fills: Fill[]; ca
     ],
     captures: [
       ...captures,
-      ...reads.map(({ key, place, members }) => ({ key, place, bytes: sizeOf(members) })),
+      ...reads.map(({ key, place, members }) => ({ key, place: shortest(place), bytes: sizeOf(members) })),
       ...inputCaptures(call, transfer),
     ],
   };
@@ -68,6 +70,10 @@ function filledBy(call: FuzzCall): (Fill & { value?: Value })[] {
     const isGuarded = members !== "data" && fn in GUARDED && isBlock(value);
     return { place, members: isGuarded ? [...members, guardAfter(members, GUARDED[fn]!)] : members, value };
   });
+}
+
+function shortest(pointer: Pointer): Capture["place"] {
+  return typeof pointer.from === "string" || pointer.hops ? pointer : { value: pointer.from };
 }
 
 function guardAfter(members: Member[], buffer: string): Member {

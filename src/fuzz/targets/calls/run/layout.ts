@@ -48,6 +48,8 @@ export const REGISTERS: readonly WordRegister[] = ["AX", "BX", "CX", "DX", "SI",
 export const WIDE_REGISTERS = ["eax", "ebx", "ecx", "edx", "esi", "edi", "ebp", "fs", "gs"];
 /** What the upper half of each holds before a call, or all of FS and GS. */
 export const UPPER_JUNK = 0x5aa5;
+/** All other IRQs of the first controller are let through before a call. */
+export const STAY_MASKED = 0xa0;
 
 // prettier-ignore
 export const OPERATION = {

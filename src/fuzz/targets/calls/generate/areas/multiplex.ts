@@ -16,7 +16,7 @@ const SFT_INDEX = { name: "sft_index", offset: 0, bytes: 1 };
 
 export const MULTIPLEX = defineMoves([
   [6, (draft) => ask(draft, draft.random.pick([...CHECKS, 0x1680]), { BX: 0, CX: 0, DX: 0 })],
-  [4, (draft) => ask(draft, draft.random.pick([0x1204, 0x1213, 0x1213]), {}, { pushes: draft.random.pick(CHARACTERS) })],
+  [4, convertCharacters],
   [1, (draft) => ask(draft, 0x1202, {}, { pushes: draft.random.pick([0, 0x21, 0xff]) })],
   [1, (draft) => ask(draft, draft.random.pick([0x1203, 0x4a01]), { BX: 0 })],
   [6, useNames],
@@ -40,6 +40,11 @@ function ask(draft: Draft, ax: number, args: FuzzCall["args"], rest: Partial<Fuz
 /** For a result in ES:DI, which a kernel that lacks the function leaves as it is. */
 function unset(): LabelledData {
   return { label: "unset", data: [filler(64)] };
+}
+
+function convertCharacters(draft: Draft): void {
+  const ax = draft.random.pick([0x1204, 0x1213, 0x1213]);
+  for (let left = 4; left > 0; left--) ask(draft, ax, {}, { pushes: draft.random.pick(CHARACTERS) });
 }
 
 function useNames(draft: Draft): void {

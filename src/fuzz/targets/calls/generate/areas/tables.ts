@@ -35,16 +35,20 @@ export const TABLES = defineMoves([
   [1, runAny],
   [4, swappableData],
   [2, useEntry],
+  [2, biosData],
 ]);
 
 export function chooseDisk({ random }: Draft): Setup | undefined {
-  return random.percent(30) ? { drives: { A: { size: random.pick(SIZES), files: { "DIR1/FILE1": "text" } } } } : undefined;
+  return random.percent(30)
+    ? { drives: { A: { size: random.pick(SIZES), files: { "DIR1/FILE1": "text" } } } }
+    : undefined;
 }
 
 function listOfLists(draft: Draft): void {
   const { random } = draft;
   const at = (members: Member[], ...hops: Hop[]): Read => ({ from: "ES:BX", hops, members });
-  const device = (name: string): Member[] => tables.DEVICE_HEADER.map((one) => ({ ...one, name: `${name}_${one.name}` }));
+  const device = (name: string): Member[] =>
+    tables.DEVICE_HEADER.map((one) => ({ ...one, name: `${name}_${one.name}` }));
   const setsRetries = random.percent(30);
   if (setsRetries) draft.call(0x440b, { CX: random.between(1, 3), DX: random.between(1, 5) });
   const reads = [
@@ -67,7 +71,8 @@ function lookAtSft(draft: Draft, BX: Variable | number, members: Member[], point
 /** Does the entry follow what is done with its file? */
 function fileEntry(draft: Draft): void {
   const { random } = draft;
-  const open = (fn: number): Variable => draft.open(fn, { DX: fn === 0x3d ? draft.someFile() : draft.plainPath("new file") });
+  const open = (fn: number): Variable =>
+    draft.open(fn, { DX: fn === 0x3d ? draft.someFile() : draft.plainPath("new file") });
   const BX = random.percent(50) ? draft.fileHandle()[0] : open(random.pick([0x3c, 0x3d, 0x3d, 0x5b]));
   const { date, time } = stamp(random);
   random.pick<() => unknown>([
@@ -98,14 +103,19 @@ function currentDirectory(draft: Draft): void {
   if (random.percent(70)) draft.call(0x3b, { DX: draft.path("directory") });
   const DL = random.pick([DRIVE.C, DRIVE.C, DRIVE.C, DRIVE.A, 1, 3, 4]);
   // An unused drive has a path only by habit.
-  draft.run("find_cds", { DL }, { reads: [{ from: "ES:DI", members: DL > DRIVE.C ? [tables.CDS_FLAGS] : tables.CDS }] });
+  draft.run(
+    "find_cds",
+    { DL },
+    { reads: [{ from: "ES:DI", members: DL > DRIVE.C ? [tables.CDS_FLAGS] : tables.CDS }] },
+  );
 }
 
 /** A floppy is the same on both sides, whichever images they are. */
 function driveParameters(draft: Draft): void {
   const isFloppy = draft.setup?.drives !== undefined && draft.random.percent(70);
   const DL = isFloppy ? DRIVE.A : DRIVE.C;
-  const of = (members: Member[]): Member[] => (isFloppy ? members.map((one) => ({ ...one, isGeometry: false })) : members);
+  const of = (members: Member[]): Member[] =>
+    isFloppy ? members.map((one) => ({ ...one, isGeometry: false })) : members;
   const reads: Read[] = [
     { from: "ES:DI", members: of(DRIVE_PARAMETERS) },
     { from: "ES:SI", members: of(tables.DPB_TAIL) },
@@ -129,7 +139,11 @@ function memoryChain(draft: Draft): void {
 
 function ownPsp(draft: Draft): void {
   draft.call(0x19);
-  const parent: Read = { from: 0, hops: [["segment", PSP.parent]], members: [{ name: "parents_int_20h", offset: 0, bytes: 2 }] };
+  const parent: Read = {
+    from: 0,
+    hops: [["segment", PSP.parent]],
+    members: [{ name: "parents_int_20h", offset: 0, bytes: 2 }],
+  };
   draft.add(makeCall(LOOK, {}, { reads: [{ from: 0, members: [...PSP_MEMBERS, ...PSP_DETAILS, PSP_STACK] }, parent] }));
 }
 
@@ -138,7 +152,10 @@ function newPsp(draft: Draft): void {
   const { random } = draft;
   const fn = random.pick([0x26, 0x55]);
   const stores = COPIED_WORDS.map((offset): [number, number, number] => [offset, 0, 0x4101 + random.below(8)]);
-  const reads: Read[] = [{ from: "DX", members: PSP_DETAILS }];
+  // DR DOS 6.0 gives a PSP of AH=26h an environment that depends on where DOS lies.
+  const reads: Read[] = [
+    { from: "DX", members: PSP_DETAILS.filter(({ name }) => fn === 0x55 || name !== "environment") },
+  ];
   draft.call(fn, { DX: SPARE, SI: { paragraphs: 0x900 } }, { stores, reads, withDirection: false });
   draft.call(0x50, { BX: { paragraphs: 0 } });
 }
@@ -160,7 +177,14 @@ function swappableData(draft: Draft): void {
   draft.call(0x34, {}, { reads: [{ from: "ES:BX", hops: [["add", -1]], members: tables.SWAPPABLE_DATA.slice(0, 1) }] });
 }
 
+/** A call that changes it is seen at once, unless the boot has made the same change. */
+function biosData(draft: Draft): void {
+  const from = { label: "bios_segment", data: [{ word: 0x40 }] };
+  draft.add(makeCall(LOOK, {}, { reads: [{ from, hops: [["segment", 0]], members: tables.BIOS_DATA }] }));
+}
+
 function useEntry(draft: Draft): void {
-  if (draft.random.percent(50)) draft.run("call_five", { CL: draft.random.pick([0x19, 0x19, 0x18, 0x25]) }, { isFixed: true });
+  if (draft.random.percent(50))
+    draft.run("call_five", { CL: draft.random.pick([0x19, 0x19, 0x18, 0x25]) }, { isFixed: true });
   else draft.run("call_dispatcher", { AX: draft.random.pick([0x1900, 0x3000, 0x5400]) }, { isFixed: true });
 }

@@ -19,6 +19,7 @@ CHUNK_BYTES     equ 64
 LINE_BYTES      equ 32
 OWN_PARAGRAPHS  equ 2000h
 ARENA_END       equ 4000h
+STAY_MASKED     equ 0A0h                ; IRQ 5 and 7
 UPPER_JUNK      equ 5AA5h
 FAILS_BY_CARRY  equ 1
 FAILS_BY_AL     equ 2

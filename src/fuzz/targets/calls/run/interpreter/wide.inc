@@ -23,6 +23,8 @@ prepare_wide:
         je .done
         call remember
         call read_irq_masks
+        and al, STAY_MASKED             ; a kernel that masks one may have done so since the boot
+        out 21h, al
         mov [irq_masks], ax
         mov eax, UPPER_JUNK * 10001h
         mov ebx, eax
