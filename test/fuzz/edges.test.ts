@@ -44,8 +44,7 @@ test("damage that no call shows is one finding, of the call that does it, and a 
 test("a run whose only difference shows in no probe is an error", async () => {
   const suite = await plant("read-fails-at-one-address");
   await expect(fuzz(oracle, { suite, areas: ["handles"], seed: 1, cases: 1 })).rejects.toThrow(
-    "The candidate differs, but there is no finding. A difference showed in cases and in no probe: 3Fh outcome 0006>0005. " +
-      "A difference showed in cases and in no probe: 3Fh outcome ok>0005.",
+    "The candidate differs, but there is no finding. A difference showed in cases and in no probe: 3Fh outcome ok>0005.",
   );
 });
 

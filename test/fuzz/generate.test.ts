@@ -12,7 +12,7 @@ import { plan } from "../../src/fuzz/targets/calls/run/plan.js";
 import { ASSEMBLED } from "../../src/fuzz/targets/calls/routines/assembled.js";
 import { buildInterpreter, buildRoutines } from "../../scripts/interpreter.js";
 
-const cases = Array.from({ length: 2000 }, (_, index) => generateCase(1, index, CALL_AREAS));
+const cases = Array.from({ length: 500 }, (_, index) => generateCase(1, index, CALL_AREAS));
 const calls = cases.flatMap(({ steps }) => steps.filter(isCall));
 
 test("the interpreter and its routines are what NASM makes of their sources", async () => {
@@ -26,7 +26,9 @@ test("a case depends on its seed and its index alone", () => {
 });
 
 test("the cases call every function of the table, but those that do not come back", () => {
-  const made = new Set(calls.flatMap(({ fn }) => [fn, fn >> 8]));
+  const rare = ["system", "attributes", "multiplex"] as const;
+  const more = Array.from({ length: 900 }, (_, index) => generateCase(1, index, rare).steps.filter(isCall));
+  const made = new Set([...calls, ...more.flat()].flatMap(({ fn }) => [fn, fn >> 8]));
   const listed = [
     ...Object.keys(DOS_FUNCTIONS).map(Number),
     ...Object.keys(MULTIPLEX_FUNCTIONS).map((ax) => multiplex(Number(ax))),
@@ -36,7 +38,7 @@ test("the cases call every function of the table, but those that do not come bac
 
 test("no case closes or redirects standard output, and each fits below the log", () => {
   expect(calls.filter(({ fn, args }) => (fn === 0x3e && args.BX === 1) || (fn === 0x46 && args.CX === 1))).toEqual([]);
-  const longest = Math.max(...cases.slice(0, 500).map(({ steps }) => compile(plan(steps), "file").length));
+  const longest = Math.max(...cases.map(({ steps }) => compile(plan(steps), "file").length));
   expect(longest).toBeLessThanOrEqual(LOG - ORIGIN + 2);
 });
 

@@ -33,7 +33,13 @@ test.each(CALL_AREAS)(
       const body = bodyOf(script, { loadsJunk: isFaithful, storesVariables: isFaithful, takesAllMemory: true });
       const source = ['%include "probe.inc"', ...layOut(body)].join("\n");
       const { output } = await oracle.run({ source, ...testCase.setup });
-      expect(output.match(/#\d+: .*/g)).toEqual(expected);
+      // A call that is not INT 21h has its outcome printed by `show`.
+      expect(
+        output
+          .replaceAll("CF=0 error=0000", "ok")
+          .replaceAll("CF=1 error=", "error ")
+          .match(/#\d+: .*/g),
+      ).toEqual(expected);
     }
   },
 );

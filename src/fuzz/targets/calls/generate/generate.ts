@@ -2,6 +2,7 @@ import type { CallArea } from "../../../../contract/fuzz.js";
 import { withoutOrphans, type Case, type Setup } from "../case.js";
 import { Random } from "../../../core/random.js";
 import { ATTRIBUTES } from "./areas/attributes.js";
+import { chooseEditor } from "./areas/console-input.js";
 import { DEVICE_MOVES } from "./areas/devices.js";
 import { DIRECTORIES } from "./areas/directories.js";
 import { FCBS } from "./areas/fcbs.js";
@@ -11,8 +12,9 @@ import { MEMORY } from "./areas/memory.js";
 import { PROCESSES } from "./areas/processes.js";
 import { SEARCHING } from "./areas/searches.js";
 import { SYSTEM } from "./areas/system.js";
+import { LARGE_DIRECTORIES, LARGE_FILES } from "./areas/large.js";
 import { MULTIPLEX } from "./areas/multiplex.js";
-import { RARE, RARE_ON_FILES } from "./areas/rare.js";
+import { DOUBLE_BYTES, RARE, RARE_ON_FILES } from "./areas/rare.js";
 import { SECTORS, chooseSectors } from "./areas/sectors.js";
 import { TABLES, chooseDisk } from "./areas/tables.js";
 import { addBystander, hookDos, leaveMemory } from "./surroundings.js";
@@ -32,15 +34,15 @@ interface Area {
 }
 
 const AREAS: Record<CallArea, Area> = {
-  handles: { moves: HANDLES, share: 3, usesFiles: true },
-  directories: { moves: DIRECTORIES, share: 2, usesFiles: true },
+  handles: { moves: [...HANDLES, ...LARGE_FILES], share: 3, usesFiles: true },
+  directories: { moves: [...DIRECTORIES, ...LARGE_DIRECTORIES, ...DOUBLE_BYTES], share: 2, usesFiles: true },
   attributes: { moves: [...ATTRIBUTES, ...RARE_ON_FILES], share: 2, usesFiles: true },
   searches: { moves: SEARCHING, share: 2, usesFiles: true },
   fcbs: { moves: FCBS, share: 3, usesFiles: true },
   memory: { moves: MEMORY, share: 1 },
-  devices: { moves: DEVICE_MOVES, share: 1 },
+  devices: { moves: DEVICE_MOVES, share: 2, setUp: chooseEditor },
   processes: { moves: PROCESSES, share: 1 },
-  system: { moves: [...SYSTEM, ...RARE], share: 1 },
+  system: { moves: [...SYSTEM, ...RARE], share: 2 },
   // A kernel tries a failing floppy many times over.
   floppy: { moves: FLOPPY, share: 1, setUp: chooseFloppy, cost: 3 },
   tables: { moves: TABLES, share: 2, setUp: chooseDisk, cost: 1.5 },

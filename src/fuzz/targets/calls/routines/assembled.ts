@@ -3,6 +3,20 @@
 export const ASSEMBLED: unknown = [
   {
     source:
+      "; Calls INT 21h while the memory block after the program's own has no mark.\ncall_on_broken_chain:\n        call flip_mark\n        int 21h\nflip_mark:\n        pushf\n        push ax\n        push ds\n        mov ax, cs\n        dec ax\n        mov ds, ax\n        stc\n        adc ax, [3]\n        mov ds, ax\n        not byte [0]\n        pop ds\n        pop ax\n        popf\n        ret\n",
+    hex: "e80200cd219c501e8cc8488ed8f9130603008ed8f61600001f589dc3",
+    relocations: [],
+    symbols: { call_on_broken_chain: 0, flip_mark: 5 },
+  },
+  {
+    source:
+      "; AL: a character above 7Fh. Gives it in upper case, by the routine that AH=38h names. Changes AH, BX and DX.\nmap_case:\n        push ax\n        mov dx, country\n        mov ax, 3800h\n        int 21h\n        pop ax\n        jc .done\n        call far [country+12h]\n.done:  ret\n\ncountry: times 34 db 0\n",
+    hex: "50ba1100b80038cd21587204ff1e2300c300000000000000000000000000000000000000000000000000000000000000000000",
+    relocations: [2, 14],
+    symbols: { map_case: 0, country: 17 },
+  },
+  {
+    source:
       "; DL: a drive, with 0 for A:. Gives ES:DI at its current directory structure, or carry. Changes AX, BX and CX.\nfind_cds:\n        mov ax, 3000h\n        int 21h\n        mov cl, 51h                     ; an entry is longer from DOS 4 on\n        cmp al, 4\n        jb .list\n        mov cl, 58h\n.list:  mov ah, 52h\n        int 21h\n        xor ax, ax\n        cmp dl, [es:bx+21h]             ; LASTDRIVE\n        cmc\n        jc .done\n        les di, [es:bx+16h]\n        mov al, cl\n        mul dl\n        add di, ax\n        clc\n.done:  ret\n",
     hex: "b80030cd21b1513c047202b158b452cd2131c0263a5721f5720b26c47f1688c8f6e201c7f8c3",
     relocations: [],
@@ -68,6 +82,20 @@ export const ASSEMBLED: unknown = [
       old_tick: 228,
       unhook_idle_next: 232,
     },
+  },
+  {
+    source:
+      "; Puts BX in DOS's table of lead bytes, as its one range: BL to BH, or none with 0. A driver for double-byte text does\n; that. Gives carry if there is no table. Changes AX and SI.\nset_lead_bytes:\n        push ds\n        mov si, -1\n        mov ax, 6300h\n        int 21h\n        cmp si, -1\n        cmc\n        jc .done\n        mov [si], bx\n        mov word [si+2], 0\n.done:  pop ds\n        mov ax, 0\n        ret\n",
+    hex: "1ebeffffb80063cd2183fefff57207891cc7440200001fb80000c3",
+    relocations: [],
+    symbols: { set_lead_bytes: 0 },
+  },
+  {
+    source:
+      '; Makes CX empty files in the current directory, from FILEAA on. Gives carry if one fails. Changes AX, BX, CX and DX.\nmake_files:\n        mov word [many_name+4], "AA"\n.next:  push cx\n        xor cx, cx\n        mov dx, many_name\n        mov ah, 3Ch\n        int 21h\n        pop cx\n        jc .done\n        mov bx, ax\n        mov ah, 3Eh\n        int 21h\n        inc byte [many_name+5]\n        cmp byte [many_name+5], "Z"\n        jbe .count\n        mov byte [many_name+5], "A"\n        inc byte [many_name+4]\n.count: loop .next\n        clc\n.done:  ret\n\nmany_name: db "FILEAA", 0\n',
+    hex: "c706350041415131c9ba3100b43ccd2159721d89c3b43ecd21fe063600803e36005a7609c606360041fe063500e2d7f8c346494c45414100",
+    relocations: [2, 10, 27, 31, 38, 43],
+    symbols: { make_files: 0, many_name: 49 },
   },
   {
     source:

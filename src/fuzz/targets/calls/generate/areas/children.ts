@@ -60,6 +60,7 @@ export function comChild(random: Random): Child {
     ],
     [2, exitsWith("0, having set INT 23h and 24h", [...callDos(0x2523), ...callDos(0x2524), 0xb0, 0])],
     [2, leavesFileOpen()],
+    [3, printsToFile(random.pick([0x02, 0x06, 0x09]))],
     [1, repliesToCriticalError(random)],
     [3, abortsAtCtrlC(random.pick(CTRL_C_FUNCTIONS))],
     [2, reading(exitsWith("a checksum of its two FCBs", checksum(PSP_FCBS.offset, PSP_FCBS.bytes)))],
@@ -120,12 +121,24 @@ function leavesFileOpen(): Child {
   return { about: `writes ${CHILD_FILE} and leaves it open`, data: [...code(code(0).length), CHILD_FILE, 0] };
 }
 
+/** It prints the name, or a tab. */
+function printsToFile(fn: number): Child {
+  // xchg ax,bx; inc cx
+  const code = (name: number): number[] => [
+    ...[0xba, name, 1, 0x31, 0xc9, ...callDos(0x3c00), 0x93, 0x41, ...callDos(0x4600)],
+    ...[...(fn === 0x09 ? [] : [0xb2, 9]), ...callDos(fn << 8), 0xb0, 0, ...EXIT_WITH_AL],
+  ];
+  const about = `redirects its output to ${CHILD_FILE}, and calls AH=${functionNumber(fn)}`;
+  return { about, data: [...code(code(0).length), CHILD_FILE, 0, "\t\x1a$"] };
+}
+
 /** It opens a file on A:, reads or writes it, and closes it. Its handler always gives one reply, so that is never Retry. */
 export function repliesToCriticalError(random: Random): Child {
   const [name, reply] = random.pick([
     ["Abort", 2],
     ["Abort", 2],
     ["Fail", 3],
+    ["Ignore", 0],
   ] as const);
   const fn = random.pick([0x3f, 0x40]);
   const handler = [0xb0, reply, 0xcf];

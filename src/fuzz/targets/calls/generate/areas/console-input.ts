@@ -1,4 +1,4 @@
-import { CTRL_C, EMPTY, filler, type LabelledData } from "../../case.js";
+import { CTRL_C, EMPTY, filler, type LabelledData, type Setup } from "../../case.js";
 import { defineMoves, type Draft } from "../draft.js";
 
 const LINES = ["abc\r", "\r", "ab\bc\r", "abcdefgh\r", "a\tb\r", "ab\x1bc\r", "a\x1ab\r", "Az\x81\r"];
@@ -8,7 +8,7 @@ const EXTENDED_KEYS = ["\u3b00", "\u4800", "\u5300"];
 // prettier-ignore
 const EDITING_KEYS = [
   ..."\u3b00\u3c00\u3d00\u3e00\u3f00\u4000\u5200\u5300\u4b00\u4d00\u4800\u5000\u4700\u4f00\u7300\u7400",
-  ..."\x01\x02\x04\x05\x06\x07\b\t\n\x0b\x12\x14\x15\x16\x17\x18\x19\x1b\x7f", ..."ad x ad x",
+  ..."\x01\x02\x04\x05\x06\x07\b\t\n\x0b\x12\x14\x15\x16\x17\x18\x19\x1b\x7f", ..."ad x ad \x81",
 ];
 const TEMPLATE = "ab cd e";
 /** More lines than a move reads, since some calls wait for ever at the end of a file. */
@@ -18,13 +18,18 @@ const RAW_DEVICE = 0xa0;
 export const CONSOLE_INPUT = defineMoves([
   [5, readKey],
   [4, readLine],
-  [4, editLine],
+  [10, editLine],
   [2, readExtendedKey],
   [2, readLineInPieces],
   [1, readRaw],
   [1, pollAtCtrlC],
   [3, readRedirected],
 ]);
+
+/** DR DOS has a second line editor, with a history. Other systems pass over the line. */
+export function chooseEditor({ random }: Draft): Setup | undefined {
+  return random.percent(30) ? { addConfigSys: "HISTORY=ON\n" } : undefined;
+}
 
 function readKey(draft: Draft): void {
   const { random, model } = draft;
@@ -59,7 +64,9 @@ function editLine(draft: Draft): void {
   if (!model.hasKeyboardInput) return;
   const keys = Array.from({ length: random.between(1, 7) }, () => random.pick(EDITING_KEYS));
   const DX = { label: draft.name("line"), data: [random.pick([8, 12]), TEMPLATE.length, `${TEMPLATE}\r`, filler(6)] };
-  draft.call(0x0a, { DX }, type(draft, `${keys.join("")}e\r`));
+  const typed = type(draft, `${random.pick(["", "ab c"])}${keys.join("")}e\r`);
+  if (random.percent(75)) draft.call(0x0a, { DX }, typed);
+  else draft.call(0x3f, { BX: 0, CX: 130, DX: EMPTY }, typed);
   flush(draft);
 }
 

@@ -17,6 +17,7 @@ export const MEMORY = defineMoves([
   [3, largest],
   [3, setStrategy],
   [2, makeHoles],
+  [1, useBrokenChain],
   [1, (draft) => inArena(draft, draft.random.pick([0x49, 0x4a]), { ES: badBlock(draft), BX: 1 })],
   [
     1,
@@ -100,6 +101,16 @@ function makeHoles(draft: Draft): void {
   for (const variable of [large, small, ...(draft.random.percent(30) ? [between] : [])]) free(draft, variable);
   draft.call(0x5801, { BX: draft.random.below(3) });
   allocate(draft, draft.random.pick([0x20, 0x2f, 0x30, 0x31, 0x60, 0x93]));
+}
+
+function useBrokenChain(draft: Draft): void {
+  draft.notes(blocksOf);
+  const [AX, BX] = draft.random.pick([
+    [0x4800, 0xffff],
+    [0x4a00, 0xffff],
+    [0x4800, 1],
+  ]);
+  draft.run("call_on_broken_chain", { AX, BX, ES: { paragraphs: 0 } }, { needs: ARENA });
 }
 
 /** A segment with no header before it: within the PSP. */

@@ -21,6 +21,9 @@ const MISSING: Text[] = [
 export const SPARE = { paragraphs: 0x800 };
 /** AX=4B01h gives SS:SP and CS:IP here. */
 const ENTRY_BYTES = 8;
+/** Where the header of an .EXE has its size, in pages of 512 bytes. */
+const PAGES_OFFSET = 4;
+const LARGE_PAGES = 0x90;
 
 export const PROCESSES = defineMoves([
   [12, runAny],
@@ -43,6 +46,7 @@ export const PROCESSES = defineMoves([
       }),
   ],
   [1, runWithoutMemory],
+  [1, runLarge],
   [2, (draft) => draft.call(draft.random.pick([0x51, 0x62]))],
   [2, makePsp],
 ]);
@@ -74,8 +78,11 @@ export function run(draft: Draft, child: Child, extension: string): void {
   if (random.percent(60)) largest(draft);
   if (random.percent(40)) draft.call(0x35, { AL: random.pick([0x23, 0x24]) }, { needs: "exited" });
   if (random.percent(15)) draft.call(0x2f);
-  if (child.data.includes(CHILD_FILE))
-    draft.call(0x4e, { DX: { text: CHILD_FILE }, CX: 0 }, { dta: 0x80, saves: "search" });
+  if (!child.data.includes(CHILD_FILE)) return;
+  const BX = draft.open(0x3d, { DX: { text: CHILD_FILE }, AL: 0 });
+  draft.call(0x3f, { BX, CX: 20 });
+  draft.call(0x4202, { BX, CX: 0, DX: 0 });
+  draft.call(0x3e, { BX });
 }
 
 /** The child gets an environment of its own, since each system's has another size. */
@@ -122,9 +129,28 @@ export function loadOnly(draft: Draft, reads?: Read[]): void {
   const { DX, needs } = writeChild(draft, exeChild(draft.random), "EXE");
   const { simpler, ...block } = parameters(draft, true);
   const withRoom = (one: LabelledData): LabelledData => ({ ...one, data: [...one.data, { zeros: ENTRY_BYTES }] });
-  draft.call(0x4b01, { DX, BX: { ...withRoom(block), simpler: simpler && withRoom(simpler) } }, { needs, saves: "loaded" });
+  draft.call(
+    0x4b01,
+    { DX, BX: { ...withRoom(block), simpler: simpler && withRoom(simpler) } },
+    { needs, saves: "loaded" },
+  );
   draft.call(0x51, {}, reads && { reads, needs: "loaded" });
   draft.call(0x50, { BX: { paragraphs: 0 } });
+}
+
+/** An .EXE of over 64K, all of which but its start is a gap. */
+function runLarge(draft: Draft): void {
+  const { DX, needs } = writeChild(draft, exeChild(draft.random), "EXE");
+  const BX = draft.open(0x3d, { DX: { text: DX.text }, AL: 2 });
+  const pages = { label: draft.name("pages"), data: [LARGE_PAGES, 0] };
+  const isFixed = true;
+  draft.call(0x4200, { BX, CX: 0, DX: PAGES_OFFSET }, { needs, isFixed, saves: `${needs}_at` });
+  draft.call(0x40, { BX, DX: pages, CX: 2 }, { needs: `${needs}_at`, isFixed });
+  draft.call(0x4200, { BX, CX: 1, DX: LARGE_PAGES * 512 - 0x10000 }, { isFixed });
+  draft.call(0x40, { BX, CX: 0 }, { isFixed });
+  draft.call(0x3e, { BX });
+  draft.call(0x4b00, { DX, BX: parameters(draft, true) }, { needs, saves: "exited" });
+  draft.call(0x4d, {}, { needs: "exited" });
 }
 
 function runWithoutMemory(draft: Draft): void {

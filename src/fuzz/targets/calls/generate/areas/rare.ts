@@ -1,6 +1,6 @@
 // The functions of the table that few programs call, DR DOS's own among them. Most kernels refuse most of them.
 // AX=4B80h is left out: on DR DOS it starts the code behind a PSP, and never comes back.
-import { EMPTY, filler, type FuzzCall, type LabelledData, type Text } from "../../case.js";
+import { DEFAULT_DTA, EMPTY, filler, type FuzzCall, type LabelledData, type Read, type Text } from "../../case.js";
 import { defineMoves, type Draft } from "../draft.js";
 import { attributes, drive } from "../numbers.js";
 
@@ -13,6 +13,17 @@ const BPBS = [
   [0, 2, 1, 1, 0, 2, 224, 0, 0x40, 0x0b, 0xf0, 9, 0],
   [0, 2, 4, 1, 0, 2, 0, 2, 0x00, 0xf0, 0xf8, 60, 0],
 ];
+/** After a lead byte, a backslash or a small letter is half of a character. */
+const DOUBLE_BYTE_NAMES = [
+  "FILE\x83\\",
+  "FILE\x83a",
+  "FILE123\x83a",
+  "FILE.AB\x83a",
+  "DIR\x83\\\\FILE1",
+  "FILE\x83",
+  "FILE\x83.",
+];
+const LEAD_BYTES = 0x9f81;
 const DPB_START = [2, 4, 6, 8, 0x0a, 0x0c, 0x0e].map((offset) => ({ name: `dpb_word_${offset}`, offset, bytes: 2 }));
 
 export const RARE_ON_FILES = defineMoves([
@@ -25,6 +36,8 @@ export const RARE_ON_FILES = defineMoves([
   [1, (draft) => draft.call(draft.random.pick([0x5702, 0x5703, 0x5704]), { CX: 0, SI: 0xffff, DI: EMPTY })],
   [1, serverCall],
 ]);
+
+export const DOUBLE_BYTES = defineMoves([[1, useDoubleBytes]]);
 
 export const RARE = defineMoves([
   [2, (draft) => draft.call(draft.random.pick([0x4412, 0x4418, 0x4451, 0x4452, 0x4452, 0x4458]))],
@@ -48,6 +61,8 @@ export const RARE = defineMoves([
     (draft) => draft.call(0x38, { AL: draft.random.pick([1, 49, 0xff]), BX: draft.random.pick([1, 999]), DX: 0xffff }),
   ],
   [2, capitalizeName],
+  [3, countryTable],
+  [1, (draft) => draft.run("map_case", { AL: draft.random.pick([0x61, 0x81, 0x82, 0xa4, 0xe1]) })],
   [2, setExtendedError],
   [2, translateBpb],
   [2, machineName],
@@ -124,12 +139,44 @@ function usePassword(draft: Draft): void {
   const isGlobal = random.percent(30);
   if (isGlobal) setGlobal(random.pick(PASSWORDS));
   for (let left = 2; left > 0; left--) {
-    const fn = random.pick(isDirectory ? [0x3a, 0x4300, 0x4302, 0x56] : [0x3c, 0x3d, 0x3d, 0x41, 0x4301, 0x4302, 0x56]);
+    const fn = random.pick(
+      isDirectory ? [0x3a, 0x4300, 0x4302, 0x4e, 0x56] : [0x3c, 0x3d, 0x3d, 0x41, 0x4301, 0x4302, 0x4303, 0x4e, 0x56],
+    );
     const args = { DX: random.percent(50) ? DX : withPassword(), CX: attributes(random) & 7 };
-    const { saves } = draft.call(fn, fn === 0x56 ? { ...args, DI: draft.plainPath("new file") } : args);
+    const dta = fn === 0x4e ? DEFAULT_DTA : fn === 0x4303 ? padded(random.pick(PASSWORDS)) : undefined;
+    const { saves } = draft.call(fn, fn === 0x56 ? { ...args, DI: draft.plainPath("new file") } : args, { dta });
     if (saves !== undefined) draft.call(0x3e, { BX: { variable: saves } });
   }
   if (isGlobal) setGlobal("");
+}
+
+function useDoubleBytes(draft: Draft): void {
+  const { random } = draft;
+  const needs = draft.name("has_lead_bytes");
+  draft.run("set_lead_bytes", { BX: LEAD_BYTES }, { saves: needs });
+  for (let left = 3; left > 0; left--) {
+    const name = { text: random.pick(DOUBLE_BYTE_NAMES), about: "a name with a double-byte character" };
+    const fn = random.pick([0x29, 0x39, 0x4300, 0x60, 0x60, 0x6522]);
+    const text = { label: draft.name("text"), data: [name.text, 0] };
+    const parsed = { SI: name, AL: 0, DI: { label: draft.name("parsed"), data: [filler(37)] } };
+    draft.call(fn, fn === 0x29 ? parsed : fn === 0x60 ? { SI: name } : { DX: fn === 0x6522 ? text : name }, { needs });
+  }
+  draft.run("set_lead_bytes", { BX: 0 }, { needs });
+}
+
+/** Each of these is a pointer to a length, and so many bytes. */
+function countryTable(draft: Draft): void {
+  const [AL, bytes] = draft.random.pick([
+    [2, 130],
+    [4, 130],
+    [5, 10],
+    [6, 258],
+    [7, 4],
+  ] as const);
+  const DI = { label: draft.name("table"), data: [filler(8)] };
+  const members = [{ name: "country_table", offset: 0, bytes, kind: "text" } as const];
+  const reads: Read[] = [{ from: "ES:DI", hops: [["far", 1]], members }];
+  draft.call(0x65, { AL, BX: 0xffff, CX: 5, DX: 0xffff, DI }, { reads, isFixed: true });
 }
 
 function capitalizeName(draft: Draft): void {

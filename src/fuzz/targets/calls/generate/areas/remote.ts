@@ -42,7 +42,7 @@ export const REMOTE = defineMoves([
   [7, useFile],
   [3, search],
   [3, enter],
-  [3, useFcb],
+  [6, useFcb],
   [3, network],
   [1, (draft) => draft.call(multiplex(0x1100), {}, { needs: draft.notes(start) })],
 ]);
@@ -110,15 +110,21 @@ function enter(draft: Draft): void {
 
 function useFcb(draft: Draft): void {
   const { random } = draft;
-  const fn = random.pick([0x0f, 0x0f, 0x11, 0x13, 0x16, 0x17, 0x23]);
-  const parts = { name: "FILE1", drive: DRIVE.remote + 1, about: ON_REMOTE, ...(fn === 0x17 && { newName: "FILE9" }) };
-  const DX = fcbBlock(draft.name("fcb"), parts);
+  const fn = random.pick([0x0f, 0x0f, 0x0f, 0x11, 0x11, 0x13, 0x16, 0x17, 0x23]);
+  const DX = fcbBlock(draft.name("fcb"), {
+    name: random.pick(["FILE1", "FILE1", "FILE?.*"]),
+    drive: DRIVE.remote + 1,
+    about: ON_REMOTE,
+    ...(fn === 0x17 && { newName: "FILE9" }),
+    ...(random.percent(30) && { attributes: random.pick([0, 2, 0x10]) }),
+  });
   const next = { needs: DX.label };
   remote(draft, fn, { DX }, { saves: DX.label, ...(fn === 0x11 && { dta: FOUND }) });
-  if (fn === 0x11) remote(draft, 0x12, { DX }, { ...next, dta: FOUND });
+  if (fn === 0x11) for (let left = 2; left > 0; left--) remote(draft, 0x12, { DX }, { ...next, dta: FOUND });
   if (fn !== 0x0f && fn !== 0x16) return;
-  const isRead = random.percent(50);
-  remote(draft, isRead ? 0x14 : 0x15, { DX }, { ...next, dta: isRead ? EMPTY : draft.pattern() });
+  const transfer = random.pick([0x14, 0x15, 0x21, 0x22, 0x27, 0x28]);
+  const dta = [0x14, 0x21, 0x27].includes(transfer) ? EMPTY : draft.pattern();
+  remote(draft, transfer, { DX, CX: random.below(3) }, { ...next, dta });
   remote(draft, 0x10, { DX }, next);
 }
 
