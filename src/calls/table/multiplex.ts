@@ -10,10 +10,12 @@ export const INSTALLABLE: Record<number, string> = {
   0xb8: "network",
 };
 
-const CHECKS = Object.entries({ ...INSTALLABLE, 0xc0: "nothing", 0xff: "nothing" }).map(([ah, name]): [number, FunctionSpec] => [
-  Number(ah) << 8,
-  { name: `check for ${name}`, results: { AL: "number" }, mayChange: EVERY_REGISTER },
-]);
+const CHECKS = Object.entries({ ...INSTALLABLE, 0xc0: "nothing", 0xff: "nothing" }).map(
+  ([ah, name]): [number, FunctionSpec] => [
+    Number(ah) << 8,
+    { name: `check for ${name}`, results: { AL: "number" }, mayChange: EVERY_REGISTER },
+  ],
+);
 
 /** The functions of INT 2Fh that a program may call on its own stack, by AX. */
 export const MULTIPLEX_FUNCTIONS: FunctionTable = {

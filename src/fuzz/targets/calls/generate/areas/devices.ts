@@ -110,7 +110,12 @@ function writeConsole(draft: Draft): void {
 /** Does a call use the standard handle that it should? Handle 1 stays, since a probe prints to it. */
 function redirectStandard(draft: Draft): void {
   const { random } = draft;
-  const [CX, fn] = random.pick([[2, 0x40], [2, 0x40], [3, 0x04], [4, 0x05]] as const);
+  const [CX, fn] = random.pick([
+    [2, 0x40],
+    [2, 0x40],
+    [3, 0x04],
+    [4, 0x05],
+  ] as const);
   const saved = draft.open(0x45, { BX: CX });
   const BX = draft.open(0x3c, { DX: draft.plainPath("new file"), CX: 0 });
   const needs = draft.name("redirected");
