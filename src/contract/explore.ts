@@ -43,7 +43,7 @@ export interface ExploreReport {
   /** How many were dropped, as they failed or depended on an address, the clock or the image's files. */
   dropped: number;
   warnings: string[];
-  /** Why the run ended early, or why not all that it found was written. */
+  /** Why the search ended early. What it had found is added all the same. */
   error?: string;
 }
 

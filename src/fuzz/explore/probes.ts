@@ -26,6 +26,8 @@ const HASH_DIGITS = 6;
 const MAX_NAME_LENGTH = 60;
 /** A case costs a check as much as so many lines in it do. */
 const LINES_OF_A_CASE = 40;
+/** A boot of its own costs far more, but several cases may share it. */
+const LINES_OF_A_BOOT = 200;
 /** More is no answer that a person would read. */
 const MAX_OUTPUT_BYTES = 6000;
 
@@ -54,8 +56,9 @@ export async function confirmWritten(
     for (const vary of variations) {
       if (!agree(transcript, await oracle.run({ ...vary(request), image }, call))) return undefined;
     }
-    const features = [...new Set([...code.featuresOf(marks), ...(await code.featuresOfBoot(request))]), ...outcomes];
-    const cost = LINES_OF_A_CASE + source.split("\n").length;
+    const ofBoot = await code.featuresOfBoot(request);
+    const features = [...new Set([...code.featuresOf(marks), ...ofBoot]), ...outcomes];
+    const cost = LINES_OF_A_CASE + (ofBoot.length > 0 ? LINES_OF_A_BOOT : 0) + source.split("\n").length;
     return { written, name, request, output: transcript.output, features, cost };
   }
   const probe = await confirm().catch(asCaseError);

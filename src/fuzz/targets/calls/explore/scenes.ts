@@ -90,7 +90,7 @@ function passwords(draft: Draft): void {
     random.weighted([
       [8, () => callByPath(draft, paths, [...BY_PATH, 0x4302, 0x4304, 0x4305])],
       [1, () => guard(random.pick(paths))],
-      [1, () => draft.call(0x4454, { DX: password(draft.name("global"), random.pick(["PASS", "WRONG", ""])) })],
+      [1, () => draft.call(0x4454, { DX: password(draft.name("secret"), random.pick(["PASS", "WRONG", ""])) })],
       [1, byFcb],
     ])();
   });

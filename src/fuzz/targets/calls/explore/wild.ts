@@ -49,7 +49,7 @@ export function wildSteps(random: Random, fn: number, earlier: CaseStep[]): Case
   for (const [location, kind] of isKnown ? argumentsOf(fn) : UNKNOWN_ARGUMENTS) {
     const [first, second] = location.split(":") as [Register, Register?];
     if (location === "DTA" || (first === "AL" && fn > 0xff)) continue;
-    const value = valueOf(random, fn, [location, kind], earlier, `${kind.replace(/\W/g, "")}${id}`);
+    const value = valueOf(random, fn, [location, kind], earlier, `block${id}`);
     const isHalf = /[LH]$/.test(first);
     args[second ?? first] = typeof value === "number" && isHalf ? value & 0xff : value;
     if (kind === "distance" || kind === "position") args[first] = random.pick([0, 0, 0, 1, 0xffff]);
