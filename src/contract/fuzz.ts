@@ -8,7 +8,7 @@ export const CALL_AREAS = [
   "tables", "multiplex", "sectors",
 ] as const;
 
-export const FUZZ_AREAS = [...CALL_AREAS] as const;
+export const FUZZ_AREAS = [...CALL_AREAS, "shell"] as const;
 
 export const FUZZ_LIMITS = {
   seed: 0xffffffff,
@@ -53,15 +53,18 @@ export const findingSchema = z.object({
   title: z.string(),
   name: z.string().describe("A file name for it, less the extension."),
   cause: z.string().describe("The kind of difference. The text report groups findings by it."),
-  source: z.string().describe("A probe for the kit."),
+  source: z.string().describe("A probe for the kit. It is empty if there are commands."),
+  commands: z.array(z.string()).optional().describe("Of the area shell: lines to type, in place of a probe."),
+  comment: z.string().optional().describe("With commands: that of their case, which ends in its signature."),
+  masks: z.array(z.string()).optional().describe("With commands: those that their case needs."),
   options: requestSchema
-    .pick({ drives: true, addConfigSys: true, bootFiles: true, files: true, commands: true })
+    .pick({ drives: true, addConfigSys: true, bootFiles: true, files: true, commands: true, input: true })
     .optional()
     .describe("Request keys that the probe needs."),
   file: z.string().optional().describe("Where the probe was written."),
   reference: z.string().describe("What the probe prints on the reference."),
   candidate: z.string().describe("What it prints on the candidate."),
-  detail: z.string().optional().describe("If the candidate does not finish the probe: what happened."),
+  detail: z.string().optional().describe("What differs beside the output, such as how the candidate ends."),
   postMortem: stopSchema.optional(),
   alsoIn: z.array(z.string()).describe("Other functions whose differences were put down to the same cause."),
 });

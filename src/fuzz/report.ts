@@ -51,19 +51,33 @@ export function formatFuzz(report: FuzzReport, { verbose, verboseOption = "--ver
 }
 
 export function describeFinding(finding: Finding): string {
-  const { title, file, source, options, reference, candidate, detail, postMortem, alsoIn } = finding;
+  const { title, file, reference, candidate, detail, postMortem, alsoIn } = finding;
   const lines = [
     ...(file === undefined ? [] : [file]),
-    ...source.trimEnd().split("\n"),
-    ...(options ? [`With: ${JSON.stringify(options)}`] : []),
+    ...questionLines(finding),
     "",
     ...outputLines("reference", reference),
     ...outputLines("candidate", candidate),
-    ...(detail === undefined ? [] : [detail]),
+    ...(detail === undefined ? [] : detail.split("\n")),
     ...(postMortem ? shortPostMortem(postMortem) : []),
     ...(alsoIn.length > 0 ? [`Also seen in: ${alsoIn.join(", ")}`] : []),
   ];
   return [title, ...lines.map((line) => line && `   ${line}`)].join("\n");
+}
+
+/** The files of a disk are only named, since those of `shell` are many, and the same for all its findings. */
+function questionLines({ source, commands, options }: Finding): string[] {
+  if (!commands) return [...source.trimEnd().split("\n"), ...(options ? [`With: ${JSON.stringify(options)}`] : [])];
+  const { files = {}, drives = {}, input } = options ?? {};
+  const names = Object.entries(drives).map(
+    ([drive, disk]) => `${drive}: has ${Object.keys(disk?.files ?? {}).join(" ") || "no files"}`,
+  );
+  return [
+    ...commands.map((line) => `> ${line}`),
+    ...Object.entries(files).map(([name, text]) => `C:\\${name} is ${JSON.stringify(text)}`),
+    ...(input ? [`Keys: ${JSON.stringify(input)}`] : []),
+    ...names.map((line) => cutShort(line, MAX_CHARACTERS.known)),
+  ];
 }
 
 function summaryLines(report: FuzzReport, maxWarnings = Infinity): string[] {

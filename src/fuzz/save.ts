@@ -35,16 +35,14 @@ export async function saveFindings(
   { out, suite }: Destinations,
 ): Promise<FuzzReport> {
   const report = structuredClone(given);
-  const writeAll = (folder: string, require?: Requirement): void => {
+  const writeAll = (folder: string, ofSuite?: Requirement): void => {
     for (const [index, finding] of given.findings.entries())
-      report.findings[index] = writeFinding(folder, finding, require);
+      report.findings[index] = writeFinding(folder, finding, requirementOf(finding, ofSuite));
   };
   try {
     if (out !== undefined) writeAll(resolve(out));
     if (suite === undefined) return report;
-    // Every finding exits with 0 on the reference, whatever the suite requires of its other cases.
-    const { require = SUCCESS } = suite.config;
-    writeAll(join(suite.folder, FINDINGS_FOLDER), isDeepStrictEqual(require, SUCCESS) ? undefined : SUCCESS);
+    writeAll(join(suite.folder, FINDINGS_FOLDER), suite.config.require);
     report.warnings.push(...(await recordFindings(oracle, suite.folder, report.findings)));
     return report;
   } catch (error) {
@@ -52,12 +50,24 @@ export async function saveFindings(
   }
 }
 
-/** Writes a probe, with its options beside it. If another case or a file of one has the name, it gets a number. */
+/** Every probe exits with 0 on the reference, and commands come to their end, whatever the suite requires of other cases. */
+function requirementOf({ commands }: Finding, ofSuite: Requirement | undefined): Requirement | undefined {
+  const met: Requirement = commands ? { outcome: "completed" } : SUCCESS;
+  return ofSuite === undefined || isDeepStrictEqual(ofSuite, met) ? undefined : met;
+}
+
+/** Writes a probe with its options beside it, or commands. If another case or a file of one has the name, it gets a number. */
 function writeFinding(folder: string, finding: Finding, require?: Requirement): Finding {
-  const options = (finding.options ?? require) && `${JSON.stringify({ ...finding.options, require }, undefined, 2)}\n`;
+  const { comment, commands, masks } = finding;
+  const keys = { comment, commands, ...finding.options, masks, require };
+  const hasKeys = Object.values(keys).some((value) => value !== undefined);
+  const fileOf = (name: string): string => `${name}.${commands ? "case.json" : "asm"}`;
   // The options come first, so that no probe is ever there without them.
   const filesOf = (name: string): Map<string, string> =>
-    new Map([...(options ? [[`${name}.case.json`, options] as const] : []), [`${name}.asm`, finding.source]]);
+    new Map([
+      ...(hasKeys ? [[`${name}.case.json`, `${JSON.stringify(keys, undefined, 2)}\n`] as const] : []),
+      ...(commands ? [] : [[fileOf(name), finding.source] as const]),
+    ]);
   prepareFolder(displayPath(folder));
   const present = onHost("read", displayPath(folder), () => readdirSync(folder));
   const isTaken = (name: string): boolean => {
@@ -66,7 +76,7 @@ function writeFinding(folder: string, finding: Finding, require?: Requirement): 
     const isOwn = (file: string): boolean => own.has(file) && read(join(folder, file)) === own.get(file);
     // Beside the same probe, a recording or an acceptance is that probe's.
     const mayStay = (file: string): boolean =>
-      present.includes(`${name}.asm`) && roleOf(file)?.role !== "case" && roleOf(file)?.role !== "options";
+      present.includes(fileOf(name)) && roleOf(file)?.role !== "case" && roleOf(file)?.role !== "options";
     return !namesakes.every((file) => isOwn(file) || mayStay(file));
   };
   let { name } = finding;
@@ -75,7 +85,7 @@ function writeFinding(folder: string, finding: Finding, require?: Requirement): 
     const path = join(folder, file);
     if (!present.includes(file)) onHost("write", displayPath(path), () => writeFileAtomic(path, text));
   }
-  return { ...finding, name, file: displayPath(join(folder, `${name}.asm`)) };
+  return { ...finding, name, file: displayPath(join(folder, fileOf(name))) };
 }
 
 /** Git may have checked the file out with CRLF. */

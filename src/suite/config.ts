@@ -90,7 +90,7 @@ const configSchema = z.strictObject({
 
 const caseOptionsSchema = requestSchema
   .omit({ image: true, program: true, source: true })
-  .extend({ ...hostPathShape, ...judgingShape });
+  .extend({ ...hostPathShape, ...judgingShape, comment: z.string().optional() });
 
 /** `oracle.json`. Its host paths are relative to the suite's folder. */
 export type SuiteConfig = z.infer<typeof configSchema>;

@@ -21,7 +21,7 @@ export interface SuiteCase {
   recording: string;
   acceptance: string;
   /** The request keys of its NAME.case.json, whose host paths are relative to `file`'s folder. */
-  options: Omit<CaseOptions, "require" | "masks">;
+  options: Omit<CaseOptions, "require" | "masks" | "comment">;
   /** Its own, or else the suite's. */
   require?: Requirement;
   /** The suite's, and then its own. */
@@ -95,7 +95,7 @@ function findCases(folder: string, files: string[], config: SuiteConfig): SuiteC
   const commandsAlone = [...options].filter(([stem]) => !programs.has(stem) && parsed.get(stem)!.commands);
   const all = [...programs, ...commandsAlone].sort(([, a], [, b]) => (a.file < b.file ? -1 : 1));
   return all.map(([stem, { name, file }]) => {
-    const { require = config.require, masks = [], ...keys } = parsed.get(stem) ?? {};
+    const { require = config.require, masks = [], comment, ...keys } = parsed.get(stem) ?? {};
     const ofReference = `${stem}.${reference.toLowerCase()}`;
     return {
       name,

@@ -19,9 +19,9 @@ export interface Observation {
 export interface WrittenCase {
   /** A file name for it, less the extension. A hash of the case is added to it. */
   name: string;
-  /** The text of NAME.asm or NAME.bat. Its first comment is the case's question. */
+  /** The text of NAME.asm or NAME.bat. Its first comment is the case's question. Of `commands` alone, it is only that. */
   source: string;
-  extension: "asm" | "bat";
+  extension: "asm" | "bat" | "case.json";
   /** Texts that it must print, in this order. Without them it has not done what was observed. */
   expected?: string[];
   /** What goes in NAME.case.json. */

@@ -77,6 +77,8 @@ function filesOf({ config }: Suite, file: string, { name, written }: Probe): [na
     ...written.options,
     ...(!isDeepStrictEqual(config.require ?? SUCCESS, SUCCESS) && { require: SUCCESS }),
   };
+  if (written.extension === "case.json")
+    return [[file, `${JSON.stringify({ comment: written.source, ...options }, undefined, 2)}\n`]];
   const source: [string, string] = [file, written.source];
   if (Object.keys(options).length === 0) return [source];
   return [[`${EXPLORED_FOLDER}/${name}.case.json`, `${JSON.stringify(options, undefined, 2)}\n`], source];

@@ -20,6 +20,7 @@ export function plainName(outcome: string): string {
 
 export function withOutcomes(written: WrittenCase, outcomes: string[]): WrittenCase {
   const { source, extension } = written;
+  if (extension === "case.json") return written;
   const lineEnd = source.includes("\r\n") ? "\r\n" : "\n";
   const lines = outcomes.map((outcome) => `${COMMENT[extension]} explored 1: ${outcome}${lineEnd}`);
   return { ...written, source: source + (source.endsWith("\n") ? "" : lineEnd) + lines.join("") };

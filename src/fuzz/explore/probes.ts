@@ -46,7 +46,8 @@ export async function confirmWritten(
   const base64 = Buffer.from(source).toString("base64");
   const request: Request = {
     ...options,
-    ...(extension === "asm" ? { source } : { program: { name: programName(`${name}.bat`), base64 } }),
+    ...(extension === "asm" && { source }),
+    ...(extension === "bat" && { program: { name: programName(`${name}.bat`), base64 } }),
     debug: { postMortem: false, effects: true },
   };
 
@@ -58,7 +59,8 @@ export async function confirmWritten(
     }
     const ofBoot = await code.featuresOfBoot(request);
     const features = [...new Set([...code.featuresOf(marks), ...ofBoot]), ...outcomes];
-    const cost = LINES_OF_A_CASE + (ofBoot.length > 0 ? LINES_OF_A_BOOT : 0) + source.split("\n").length;
+    const lines = source.split("\n").length + (options?.commands?.length ?? 0);
+    const cost = LINES_OF_A_CASE + (ofBoot.length > 0 ? LINES_OF_A_BOOT : 0) + lines;
     return { written, name, request, output: transcript.output, features, cost };
   }
   const probe = await confirm().catch(asCaseError);

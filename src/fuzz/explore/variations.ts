@@ -56,7 +56,7 @@ export async function makeVariations(oracle: Pick<Oracle, "assemble">): Promise<
     }),
   )) as [Variation, Variation];
   return [
-    (request) => withLarge({ ...request, clock: OTHER_CLOCK, files: { ...OTHER_FILES, ...request.files } }),
+    (request) => withLarge({ clock: OTHER_CLOCK, ...request, files: { ...OTHER_FILES, ...request.files } }),
     withSmall,
   ];
 }

@@ -2,9 +2,10 @@ import type { FuzzArea } from "../../contract/fuzz.js";
 import type { Pace } from "../core/turns.js";
 import { CALLS } from "./calls/target.js";
 import type { TargetKind } from "./kind.js";
+import { SHELL } from "./shell/target.js";
 
 /** Each area belongs to one of these. They are opened in this order. */
-export const TARGETS: TargetKind[] = [CALLS];
+export const TARGETS: TargetKind[] = [CALLS, SHELL];
 
 export interface Chosen extends Pace {
   kind: TargetKind;

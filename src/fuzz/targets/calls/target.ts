@@ -29,8 +29,8 @@ export const CALLS: TargetKind<CallArea> = {
   caseMs: 2,
   async fuzz(pair, areas) {
     const sides = await Sides.open(pair);
-    const blocker = await checkFirstRun(sides);
-    if (blocker) return { blocker };
+    const obstacle = await checkFirstRun(sides);
+    if (obstacle) return obstacle;
     return { target: createCallsTarget(sides, areas), refusals: sides.refusals, formatSymptom, readSignature };
   },
   explore: async (reference, areas, functions) => exploreCalls(reference, areas, functions),

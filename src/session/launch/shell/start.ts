@@ -89,7 +89,9 @@ function resumeWithFiles(context: LaunchContext): Booted {
     return setupFailure(dos, booted.bootOutput) ?? facts;
   };
   const isWatched = watching(context, "boot").length > 0;
-  return context.resume(JSON.stringify(["files", clock, files.sha256]), make, { isWatched });
+  // A few files are quickly made again, and many requests have files that no other has.
+  const keep = isWorthPreloading(files.list) ? undefined : "if-asked-again";
+  return context.resume(JSON.stringify(["files", clock, files.sha256]), make, { keep, isWatched });
 }
 
 /** Boots, with those of the files on the disk that are better put there from outside. */

@@ -1,0 +1,56 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import type { Request } from "../../../src/contract/request.js";
+import { explore, fuzz, type FuzzOptions } from "../../../src/fuzz/index.js";
+import { createOracle } from "../../../src/oracle/create.js";
+import { checkSuite, loadSuite } from "../../../src/suite/index.js";
+import { WITH_SMALL_SHELL } from "../../session/small-shell.js";
+import { scratchFolder } from "../../support/scratch.js";
+import { plantBugs } from "../planted.js";
+
+const oracle = await createOracle({ workers: 0 });
+afterAll(() => oracle.close());
+
+const shell = (cases: number): FuzzOptions => ({ areas: ["shell"], seed: 1, cases });
+const against = (bootFiles: Request["bootFiles"], cases: number) =>
+  fuzz(oracle, { images: ["freedos", "freedos"], bootFiles, ...shell(cases) });
+
+test("a reworded message is one finding, which the next run knows, and is red until it is fixed", async () => {
+  const suite = scratchFolder();
+  const candidate = { image: "freedos", bootFiles: { "COMMAND.COM": "shell.bin" } };
+  const config = { format: 1, reference: "freedos", candidate, require: { exitCode: 0 } };
+  writeFileSync(join(suite, "oracle.json"), JSON.stringify(config));
+  const { files } = await oracle.run({ commands: ["REM"], collect: ["COMMAND.COM"] });
+  const original = Buffer.from(files["COMMAND.COM"]!.base64, "base64").toString("latin1");
+  writeFileSync(join(suite, "shell.bin"), original.replaceAll("File not found", "File not there"), "latin1");
+
+  const { findings } = await fuzz(oracle, { suite, ...shell(5), record: true });
+  expect(findings.map(({ title }) => title)).toEqual([expect.stringContaining('says "there" for "found"')]);
+  expect(findings[0]?.commands?.length).toBeLessThan(4);
+  expect(await checkSuite(oracle, loadSuite(suite))).toMatchObject({ passed: 0, total: 1 });
+  expect(await fuzz(oracle, { suite, ...shell(5) })).toMatchObject({ findings: [], warnings: [] });
+  writeFileSync(join(suite, "shell.bin"), original, "latin1");
+  expect(await checkSuite(oracle, loadSuite(suite))).toMatchObject({ passed: 1 });
+});
+
+test("a shell that has no ECHO and starts no program is told which commands it lacks", async () => {
+  const { findings } = await against(WITH_SMALL_SHELL.bootFiles, 4);
+  expect(findings.map(({ title }) => title)).toContain('"D:" is not recognised');
+  expect(findings.filter(({ cause }) => cause === "The shell does not know a command").length).toBeGreaterThan(2);
+});
+
+test("a candidate that is one utility is asked with that utility's lines", async () => {
+  const { findings } = await against({ "FDOS\\ATTRIB.COM": { source: "org 100h\nret" } }, 2);
+  expect(findings.length).toBeGreaterThan(0);
+  for (const { commands } of findings) expect(commands?.join()).toContain("ATTRIB");
+});
+
+test("explore writes commands with their question, which the reference passes", async () => {
+  const suite = await plantBugs(oracle, scratchFolder(), "freedos", ["nothing"]);
+  await explore(oracle, { suite, areas: ["shell"], seed: 1, cases: 1 });
+  const loaded = loadSuite(suite);
+  const file = readFileSync(join(suite, loaded.cases[0]!.file), "utf8");
+  expect(JSON.parse(file)).toMatchObject({ comment: expect.stringMatching(/\?$/) as string });
+  expect(await checkSuite(oracle, loaded)).toMatchObject({ passed: loaded.cases.length });
+});
