@@ -10,6 +10,7 @@ export interface Audit {
 }
 
 export const POSITION = "file position";
+export const BLOCK_SIZE = "size of the block";
 export const ATTRIBUTES = "attributes";
 
 const positionOf = (handle: (before: RegisterSet, after: RegisterSet) => number | undefined): Audit => ({
@@ -28,11 +29,12 @@ const setting = (name: string, ax: number, shows: Audit["shows"]): Audit[] => [
 
 const OF_HANDLE = positionOf(({ bx }) => bx);
 const OF_NEW_HANDLE = positionOf((_, { ax }) => ax);
+const TRUE_NAME: Audit = { name: 'true name of "."', ask: () => ({ ax: 0x6000 }), shows: "path" };
 const OF_PATH = attributesAt(ATTRIBUTES, "ds", "dx");
 
 /** By the function of INT 21h that they follow. */
 export const AUDITS: Record<number, Audit[]> = {
-  0x0e: setting("current drive", 0x1900, ["AL"]),
+  0x0e: [...setting("current drive", 0x1900, ["AL"]), TRUE_NAME],
   0x1a: setting("DTA", 0x2f00, ({ es, bx }, { ds, dx }) => es === ds && bx === dx),
   0x2b: setting("date", 0x2a00, ["CX", "DX"]),
   0x2d: setting("hour", 0x2c00, ["CH"]),
@@ -40,7 +42,7 @@ export const AUDITS: Record<number, Audit[]> = {
   0x3301: setting("break flag", 0x3300, ["DL"]),
   0x39: [OF_PATH],
   0x3a: [OF_PATH],
-  0x3b: setting("current directory", 0x4700, "path"),
+  0x3b: [...setting("current directory", 0x4700, "path"), TRUE_NAME],
   0x3c: [OF_PATH],
   0x3d: [OF_NEW_HANDLE],
   0x3e: [OF_HANDLE],

@@ -27,6 +27,8 @@ export const VISIBLE_TABLES = {
     ["next block", 0, 4, "address"], ["entries", 4, 2], ["device info of entry 0", 0x0b, 2],
     ["name of entry 0", 0x26, 11, "text"],
   ],
+  // DOS 4 widened the size of a FAT, which moved all that follows it by a byte. The fields before it are a call's results.
+  DPB: [["size of a FAT", 0x0f, 1], ["first root sector of DOS 3", 0x10, 2], ["media byte of DOS 3", 0x16, 1], ["media byte of DOS 4", 0x17, 1]],
   "first DPB": [["drive", 0, 1], ["unit", 1, 1]],
   "CDS of C:": [["path", 0, 0x43, "text"], ["flags", 0x43, 2], ["root length", 0x4f, 2]],
 } satisfies Record<string, VisibleField[]>;

@@ -2,7 +2,6 @@ import type { Pair } from "../calls/compare.js";
 import { recordOf, type CallDifference } from "../compare/calls.js";
 import type { DetailedAnswer, Difference } from "../compare/differences.js";
 import type { CallRecord } from "../contract/call.js";
-import { baseName } from "../contract/effects.js";
 import type { DetailedCall } from "../contract/experiment.js";
 import type { WhyCause, WhyReport } from "../contract/why.js";
 import { replayToFirstDifference, replayToProbe, type Replayed } from "../fuzz/targets/calls/replay/replay.js";
@@ -11,6 +10,9 @@ import { Sides } from "../fuzz/targets/calls/run/sides.js";
 import type { Pair as Systems } from "../fuzz/targets/pair.js";
 import { describeDamage } from "../report/effects-text.js";
 import { describeLead, functionName, lineOf, nameOf, showCall } from "../report/why-text.js";
+import { groupBy } from "../support/group-by.js";
+import { isWhole } from "../why/bisect.js";
+import { filesIn } from "../why/deviation.js";
 import type { Investigation } from "../why/investigate.js";
 import { writeDirectProbe } from "./direct-probes.js";
 
@@ -34,7 +36,8 @@ const MAX_FILES = 6;
 export async function explain(systems: Systems, { found, differences, answers }: Evidence): Promise<Explained> {
   let opened: Promise<Sides> | undefined;
   const sides = (): Promise<Sides> => (opened ??= Sides.open(systems));
-  const leads = found?.leads.slice(0, MAX_CAUSES) ?? [];
+  const byFunction = groupBy(found?.leads ?? [], ({ call }) => functionName(recordOf(call)));
+  const leads = [...byFunction.values()].map(([likeliest]) => likeliest!).slice(0, MAX_CAUSES);
   const causes: Found[] = [];
   for (const [index, { call, verdict, traces = found!.traces }] of leads.entries()) {
     const isWorthProbe = index === 0 || verdict?.isConfirmed;
@@ -51,7 +54,7 @@ export async function explain(systems: Systems, { found, differences, answers }:
     ({ call, verdict }) => !verdict?.share && call.kind !== "effect" && call !== found?.plain,
   );
   const isConfirmed = leads.some(({ verdict }) => verdict?.isConfirmed);
-  const more = damageCauses(differences);
+  const more = leads.some(isWhole) ? [] : damageCauses(differences);
   if (!isConfirmed && (weak === 0 || leads.length === 0) && more.length === 0)
     more.push(...(await replayFiles(sides, answers, differences)));
   const isNew = ([cause]: Found): boolean => !causes.some(([other]) => other.function === cause.function);
@@ -63,7 +66,7 @@ export async function explain(systems: Systems, { found, differences, answers }:
   }));
   return {
     causes: causes.map(([cause, probe]) => ({ ...cause, ...(probe && partsOf(probe)) })),
-    harmless,
+    harmless: harmless.filter((each) => !causes.some(([cause]) => cause.function === each.function)),
     ...(!isConfirmed && found?.parting && { parting: showCall(found.parting) }),
     warnings: [],
     probe: causes[0]?.[1],
@@ -101,10 +104,7 @@ async function replayFiles(
   answers: Pair<DetailedAnswer>,
   differences: Difference[],
 ): Promise<Found[]> {
-  const differing = differences.flatMap((each) => {
-    if (each.kind === "file") return baseName(each.path);
-    return each.kind === "file-effect" ? baseName((each.reference ?? each.candidate)!.path) : [];
-  });
+  const differing = filesIn(differences);
   for (const { calls = [] } of answers.toReversed()) {
     const slices = slicesByFile(calls);
     const names = differing.length > 0 ? differing : [...slices.keys()].reverse();

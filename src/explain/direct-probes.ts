@@ -19,6 +19,7 @@ const WAYS: Record<VisibleTable, string[]> = {
   PSP: ["mov bx, 0"],
   MCB: ["mov ax, cs", "dec ax", "mov es, ax", "mov bx, 0"],
   "list of lists": ["dos 52h"],
+  DPB: ["dos 32h, dl=0", "push ds", "pop es"],
   "first DPB": ["dos 52h", "les bx, [es:bx]"],
   "first SFT": ["dos 52h", "les bx, [es:bx+4]"],
   "CDS of C:": ["dos 52h", "les bx, [es:bx+16h]", "find: inc bx", 'cmp word [es:bx], "C:"', "jne find"],
@@ -124,6 +125,16 @@ function callLines({ calls, fields: [first] }: CallDifference): string[] | undef
       ...call,
       `show_bytes "${field.name}", ${field.place.toLowerCase()}+${field.member.offset}, ${field.member.bytes}`,
     ];
+  // What it is set to may be an address in the kernel.
+  if (
+    field.group === "result" &&
+    [first.reference, first.candidate].includes("kept") &&
+    !field.location.includes(":")
+  ) {
+    const name = field.location.toLowerCase();
+    const compare = [`mov ax, ${name}`, "pop bx", "sub ax, bx", "neg ax", "sbb ax, ax", "neg ax"];
+    return [...loads, `push ${name}`, call.at(-1)!, ...compare, `show "result", ${name}_is_set=al`];
+  }
   const names = field.group === "outcome" ? ["AX"] : partsOf(field.group === "result" ? field.location : field.name);
   const shown = names.filter((name) => [...EVERY_REGISTER, "CF", "ZF"].includes(`${name}`.replace(/[HL]$/, "X")));
   return shown.length > 0 ? [...call, `show "result", ${shown.join(", ").toLowerCase()}`] : undefined;

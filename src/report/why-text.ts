@@ -106,6 +106,8 @@ function contrastOf({ kind, calls, fields: [first], fact }: CallDifference): str
     case "data":
       return `gives other bytes, from about offset ${field.offset} of its buffer`;
     default:
+      if (candidate === "kept") return `keeps ${name}, and should set it`;
+      if (reference === "kept") return `sets ${name}, and should keep it`;
       return `gives ${name} ${contrast(first)}`;
   }
 }

@@ -15,9 +15,10 @@ export function failedCase(
 ): Failed {
   const { oracle, candidate } = sides;
   const { trace, ...request } = asked.request;
-  const rerun: Rerun = async (side, experiment, timeLimitMs) => {
-    const again = { ...request, timeLimitMs, debug: { calls: true, effects: true, postMortem: false } };
-    const call = { ...asked.call, experiment };
+  const rerun: Rerun = async (side, { experiment, timeLimitMs, other }) => {
+    const question = other ? { image: request.image, ...other } : { ...request, timeLimitMs };
+    const again = { ...question, debug: { calls: true, effects: true, postMortem: false } };
+    const call = { ...asked.call, experiment, ...(other && { overlay: undefined }) };
     if (side !== CANDIDATE) return oracle.run(again, call);
     const reply = await candidate?.ask({ ...asked, request: again, call });
     return reply?.status === "answered" ? reply.answer : undefined;

@@ -1,12 +1,14 @@
-import { ATTRIBUTES, AUDITS, POSITION } from "../calls/audits.js";
+import { ATTRIBUTES, AUDITS, BLOCK_SIZE, POSITION } from "../calls/audits.js";
 import type { Pair } from "../calls/compare.js";
 import { outcomeOf } from "../calls/conventions.js";
 import { functionOf } from "../calls/record.js";
 import { findFunction, DOS } from "../calls/table/index.js";
 import type { CallDifference } from "../compare/calls.js";
+import { findDifferences } from "../compare/differences.js";
 import type { CallChange, DetailedCall } from "../contract/experiment.js";
 import { groupBy } from "../support/group-by.js";
 import { better, isWhole, type Results } from "./bisect.js";
+import { filesIn } from "./deviation.js";
 import { CANDIDATE, type Lab, type Verdict } from "./lab.js";
 import { Traces, functionKey } from "./traces.js";
 import { resultsOf, type Change } from "./transplant.js";
@@ -38,6 +40,7 @@ export async function auditCalls(lab: Lab, symptom?: DetailedCall): Promise<Resu
   const [reference, candidate] = await lab.runBoth(() => ({ audits: true }));
   if (!reference || !candidate) return results;
   const traces = new Traces([reference, candidate]);
+  const wrongFiles = filesIn(findDifferences(...lab.answers));
   const differences = traces.pairs.flatMap((calls) => differencesOf(traces, calls, symptom));
   for (const kind of groupBy(differences, ({ calls }) => functionKey(calls[0]!)).values()) {
     const call = kind[0]!;
@@ -50,7 +53,9 @@ export async function auditCalls(lab: Lab, symptom?: DetailedCall): Promise<Resu
     const all = fromHereOn(traces, call);
     if (verdict?.matters && verdict.share < 1 && all.length > kind.length)
       verdict = better(verdict, await testImitations(lab, traces, all, imitations));
-    if (verdict && !verdict.matters) results.harmless.push(call);
+    // An imitation is a guess, so it cannot clear a call on a file that is wrong in the answer.
+    const isInAnswer = traces.filesOf(call.calls[0]!).some((file) => wrongFiles.includes(file));
+    if (verdict && !verdict.matters && !isInAnswer) results.harmless.push(call);
     else results.leads.push({ call, verdict, traces });
   }
   return results;
@@ -115,6 +120,8 @@ function imitationsOf({ calls, fact }: CallDifference): Imitation[] {
   if (Number.isNaN(audited(calls[1]!))) return nothing;
   if (fact!.name === ATTRIBUTES && TAKE_ATTRIBUTES.includes(number))
     return [(call) => ({ args: { cx: audited(call) || 0 } })];
+  if (fact!.name === BLOCK_SIZE && spec.results)
+    return [(call) => (audited(call) ? { args: { bx: audited(call) } } : undefined)];
   if (fact!.name !== POSITION) return nothing;
   const moves: Imitation = (call) => {
     const [position, { before, after = {} }] = [audited(call), call];

@@ -1,9 +1,11 @@
+import { isQuery } from "../calls/conventions.js";
+import { functionOf } from "../calls/record.js";
 import { recordOf, type CallDifference } from "../compare/calls.js";
 import { groupBy } from "../support/group-by.js";
 import { CANDIDATE, REFERENCE, type Lab, type Verdict } from "./lab.js";
 import type { Suspect } from "./suspects.js";
 import { functionKey, type Traces } from "./traces.js";
-import { transplant, withWorkSwapped } from "./transplant.js";
+import { transplant, transplantAll, withWorkSwapped } from "./transplant.js";
 
 /** A difference that may be the cause. One that could not be tested has no verdict. */
 export interface Lead {
@@ -76,6 +78,10 @@ export async function testSuspects(
 export async function testRepairs(lab: Lab, traces: Traces, suspects: Suspect[], results: Results): Promise<void> {
   for (const lead of [...results.leads].sort(byLikelihood)) {
     if (results.leads.some(isWhole)) return;
+    const call = recordOf(lead.call);
+    const isWholly = lead.verdict?.share && !lead.call.fact && isQuery(functionOf(call).number ?? 0);
+    if (isWholly) lead.verdict = better(lead.verdict!, await lab.imitate(transplantAll(traces, call, CANDIDATE)));
+    if (isWhole(lead)) return;
     const ofLead = suspects.filter(({ calls }) => calls.includes(lead.call));
     const changes = ofLead.flatMap((suspect) => transplant(traces, suspect, REFERENCE) ?? []);
     const verdict = changes.length > 0 ? await lab.repair(changes) : undefined;

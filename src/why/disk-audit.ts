@@ -4,6 +4,7 @@ import { identityOf } from "../calls/identity.js";
 import { functionOf } from "../calls/record.js";
 import type { CallDifference, Fact } from "../compare/calls.js";
 import { firstDifferentByte, type DetailedAnswer } from "../compare/differences.js";
+import { newDamage } from "../compare/effects.js";
 import { baseName, fileKey, type FileChange } from "../contract/effects.js";
 import type { DetailedCall } from "../contract/experiment.js";
 import { hex } from "../support/hex.js";
@@ -12,6 +13,7 @@ import type { Lead } from "./bisect.js";
 import type { Lab } from "./lab.js";
 import type { Traces } from "./traces.js";
 
+/** Its `name` is that of an aspect, such as the size. */
 type FileFact = Fact & { file: string };
 
 const READS = [0x0f, 0x14, 0x21, 0x23, 0x24, 0x27, 0x3d, 0x3e, 0x3f, 0x42, 0x4b00, 0x4b01, 0x4b03];
@@ -45,9 +47,14 @@ export async function auditDisks(lab: Lab, traces: Traces, symptom?: DetailedCal
   }
   // Then it is the shell, or the exit itself.
   if (differing === 0) return undefined;
-  const { file, ...rest } = fact;
+  const { file } = fact;
   const calls = cuts[differing]!;
-  return confirm(lab, traces, { kind: "effect", index: calls[0].index, calls, fields: [], fact: rest }, file);
+  return confirm(
+    lab,
+    traces,
+    { kind: "effect", index: calls[0].index, calls, fields: [], fact: factOf(fact, file) },
+    file,
+  );
 }
 
 /** The cut has shown what the call does. That is the cause if the answer has this very file, or if an imitation fails alike. */
@@ -85,7 +92,11 @@ function unlikeFiles(traces: Traces, last?: Pair<DetailedCall>): Set<string> {
   return new Set([...unlike, ...openByFcb]);
 }
 
-function compareDisks(answers: Pair<DetailedAnswer>, unlike: Pick<Set<string>, "has">): FileFact | undefined {
+export function factOf({ name, reference, candidate }: FileFact, file: string): Fact {
+  return { name: `${name} of ${file}`, reference, candidate };
+}
+
+export function compareDisks(answers: Pair<DetailedAnswer>, unlike: Pick<Set<string>, "has">): FileFact | undefined {
   const [a, b] = answers.map(({ effects }) => {
     const files = (effects?.files ?? []).filter(({ path, isTemporary }) => !isTemporary && !unlike.has(baseName(path)));
     return new Map(files.map((file) => [fileKey(file), file]));
@@ -95,10 +106,14 @@ function compareDisks(answers: Pair<DetailedAnswer>, unlike: Pick<Set<string>, "
     const file = baseName(key);
     for (const [name, read] of aspectsOf(pair)) {
       const [reference, candidate] = pair.map(read) as Pair<string>;
-      if (reference !== candidate) return { file, name: `${name} of ${file}`, reference, candidate };
+      if (reference !== candidate) return { file, name, reference, candidate };
     }
   }
-  return undefined;
+  const lost = answers[0].effects && answers[1].effects && newDamage(answers[0].effects, answers[1].effects);
+  const file = lost
+    ?.flatMap((damage) => (damage.kind === "file-time" ? baseName(damage.path) : []))
+    .find((name) => !unlike.has(name));
+  return file ? { file, name: "time", reference: "the one that was set", candidate: "another" } : undefined;
 }
 
 function aspectsOf(pair: (FileChange | undefined)[]): [name: string, read: (file?: FileChange) => string][] {

@@ -4,9 +4,11 @@ import { recordOf, type CallDifference } from "../compare/calls.js";
 import { auditCalls } from "./audit.js";
 import { byLikelihood, isWhole, testRepairs, testSuspects, type Lead, type Results } from "./bisect.js";
 import { auditDisks } from "./disk-audit.js";
-import type { Lab } from "./lab.js";
+import { auditInstallation } from "./installation.js";
+import type { Lab, Verdict } from "./lab.js";
 import { lineUp } from "./suspects.js";
 import { Traces } from "./traces.js";
+import { resultsOf } from "./transplant.js";
 
 export interface Investigation extends Results {
   traces: Traces;
@@ -33,7 +35,8 @@ export async function investigate(lab: Lab, setting: Setting, isThorough: boolea
   await testRepairs(lab, traces, suspects, results);
   const leads = results.leads.sort(byLikelihood);
   const symptom = leads[0]?.verdict?.share ? leads[0] : undefined;
-  if (plain && !symptom?.verdict?.isConfirmed) leads.unshift({ call: plain });
+  if (plain && !symptom?.verdict?.isConfirmed)
+    leads.unshift({ call: plain, verdict: await testPlain(lab, traces, plain) });
   else leads.unshift(...(await findOrigins(lab, traces, results, symptom)));
   if (isThorough && leads.some(isWhole)) {
     const seen = new Set([...leads.map(({ call }) => call), ...results.harmless]);
@@ -46,6 +49,17 @@ export async function investigate(lab: Lab, setting: Setting, isThorough: boolea
   const hasCause = leads.some(({ verdict }) => verdict?.isConfirmed);
   const kept = leads.filter(({ verdict }, at) => !hasCause || at === 0 || verdict?.share);
   return { leads: kept, harmless: results.harmless, traces, plain, parting };
+}
+
+/** Keeps the candidate from a call that it does not come back from, and gives it the reference's results. */
+async function testPlain(
+  lab: Lab,
+  traces: Traces,
+  { kind, calls: [reference, candidate] }: CallDifference,
+): Promise<Verdict | undefined> {
+  if (kind !== "return" || !reference?.after || !candidate) return undefined;
+  const verdict = await lab.repair([{ ...traces.addressOf(candidate), ...resultsOf(reference), isSkipped: true }]);
+  return verdict?.isConfirmed ? verdict : undefined;
 }
 
 /** Gives the leads that come before the symptom. Any other that an audit finds is added to `results`. */
@@ -70,6 +84,8 @@ async function findOrigins(lab: Lab, traces: Traces, results: Results, symptom?:
       !end || files.some((file) => /[*?]/.test(file) || traces.filesOf(recordOf(onDisk.call)).includes(file));
     (isRead || isOrigin(onDisk) ? origins : results.leads).push(onDisk);
   }
+  const atStart = origins.length === 0 && mayBeOnDisk ? await auditInstallation(lab) : undefined;
+  if (atStart) origins.push(atStart);
   const others = leads.filter((lead) => !origins.includes(lead));
   if (!symptom) return [...origins, ...others];
   results.leads.push(...others);

@@ -2,18 +2,18 @@ import type { Pair } from "../calls/compare.js";
 import type { DetailedAnswer } from "../compare/differences.js";
 import { maskAnswers } from "../compare/masks.js";
 import type { CallChange, Experiment } from "../contract/experiment.js";
+import type { Request } from "../contract/request.js";
 import type { Budget } from "../contract/why.js";
-import { deviationOf, overlapOf, type Deviation } from "./deviation.js";
+import { deviationOf, overlapOf, placesOf, type Deviation } from "./deviation.js";
 
 export const REFERENCE = 0;
 export const CANDIDATE = 1;
 export type SideIndex = typeof REFERENCE | typeof CANDIDATE;
 
-/** Runs the case again on one side. It gives nothing if that side has no answer. */
+/** Runs the case again on one side, or `other` in its place. It gives nothing if that side has no answer. */
 export type Rerun = (
   side: SideIndex,
-  experiment: Experiment,
-  timeLimitMs: number,
+  run: { experiment: Experiment; timeLimitMs: number; other?: Request },
 ) => Promise<DetailedAnswer | undefined>;
 
 /** One case that can be run again, on either side. */
@@ -74,16 +74,24 @@ export class Lab {
   }
 
   /** The two sides run at once, if there are workers for that. */
-  async runBoth(experimentOf: (side: SideIndex) => Experiment): Promise<Pair<DetailedAnswer | undefined>> {
-    return Promise.all([this.#run(REFERENCE, experimentOf(REFERENCE)), this.#run(CANDIDATE, experimentOf(CANDIDATE))]);
+  async runBoth(
+    experimentOf: (side: SideIndex) => Experiment,
+    other?: Request,
+  ): Promise<Pair<DetailedAnswer | undefined>> {
+    const run = (side: SideIndex) => this.#run(side, experimentOf(side), other);
+    return Promise.all([run(REFERENCE), run(CANDIDATE)]);
   }
 
-  async #run(side: SideIndex, experiment: Experiment): Promise<DetailedAnswer | undefined> {
+  async #run(side: SideIndex, experiment: Experiment, other?: Request): Promise<DetailedAnswer | undefined> {
     const left = this.#left;
     this.isSpent ||= left.runs <= 0 || left.emulatedMs <= 0;
     if (this.isSpent) return undefined;
     left.runs--;
-    const answer = await this.#bench.rerun(side, { ...experiment, isDetailed: this.#isDetailed }, this.#timeLimitMs);
+    const answer = await this.#bench.rerun(side, {
+      experiment: { ...experiment, isDetailed: this.#isDetailed },
+      timeLimitMs: this.#timeLimitMs,
+      other,
+    });
     left.emulatedMs -= answer?.elapsedMs ?? 0;
     return answer;
   }
@@ -97,12 +105,17 @@ export class Lab {
     return { matters: deviation.size > 0, isConfirmed: deviation.size > 0 && isWithin, share };
   }
 
-  /** Changes calls of the candidate, and sees whether its failure goes away. */
+  /** Changes calls of the candidate, and sees whether less of its answer is then wrong, and nothing else. */
   async repair(changes: CallChange[]): Promise<Verdict | undefined> {
     const answer = await this.#run(CANDIDATE, { changes });
     if (!answer) return undefined;
-    const { share, isWithin } = overlapOf(this.#deviationOf(answer), this.#failure);
-    return { matters: share < 1, isConfirmed: share < 1 && isWithin, share: isWithin ? 1 - share : 0 };
+    const deviation = this.#deviationOf(answer);
+    const { share, isWithin } = overlapOf(placesOf(deviation), placesOf(this.#failure));
+    return {
+      matters: overlapOf(deviation, this.#failure).share < 1,
+      isConfirmed: share < 1 && isWithin,
+      share: isWithin ? 1 - share : 0,
+    };
   }
 
   #deviationOf(answer: DetailedAnswer): Deviation {

@@ -28,6 +28,8 @@ export interface Lineup {
 }
 
 const EXEC = 0x4b00;
+/** Other arguments come last, since they may be no more than a temporary name. */
+const PARTINGS = ["function", "return", "arguments"];
 
 /**
  * Sorts the differences of two runs into kinds. The runs diverge at the first other byte of output, or the first other
@@ -39,12 +41,17 @@ export function lineUp(traces: Traces, answers: Pair<DetailedAnswer>, setting: S
   const compared = [...compareRuns(traces.calls, setting, traces.rows)];
   const isLate = ({ calls }: CallDifference): boolean => calls.some((call) => call && call.outputBefore > output);
   const end = compared.find((each) => each.kind === "function" || isLate(each))?.index ?? Infinity;
-  const plain = compared.find((each) => each.index < end && isPlain(each, output));
+  // After the runs have parted, a program may wait for a key that the other has had no need of.
+  const mayHang = answers[1].outcome !== "waiting-for-input";
+  const counts = (each: CallDifference): boolean =>
+    each.index < end || (isDetailed && !isLate(each) && (each.kind !== "return" || (mayHang && !each.calls[1]?.after)));
+  const plain = compared.find((each) => counts(each) && isPlain(each, output));
   const more = isDetailed ? [...looseDifferences(traces, compared), ...tableDifferences(traces)] : [];
   const all = [...compared.flatMap(byField), ...more].sort((a, b) => a.index - b.index);
   const isEarly = (each: CallDifference): boolean => each.index < end && !isLate(each);
-  // DOS cannot be held to its answer to another question, but a temporary name makes it no other.
-  const tested = all.filter((each) => isDetailed || (isEarly(each) && each.kind !== "arguments"));
+  const tested = all.filter((each) =>
+    isDetailed ? !isOfMemoryChain(each) : isEarly(each) && each.kind !== "arguments",
+  );
   const kinds = groupBy(tested, (each) => `${functionKey(recordOf(each))} ${each.fact?.name ?? fieldKey(each)}`);
   const suspects = [...kinds.values()].map((calls): Suspect => {
     const first = calls[0]!;
@@ -61,8 +68,8 @@ export function lineUp(traces: Traces, answers: Pair<DetailedAnswer>, setting: S
   return {
     suspects: suspects.sort((a, b) => ranks.get(a)![0] - ranks.get(b)![0] || ranks.get(a)![1] - ranks.get(b)![1]),
     plain: plain && withOutputFirst(plain),
-    parting: compared.find(
-      (each) => ["function", "arguments", "return"].includes(each.kind) && !recordOf(each).isShells,
+    parting: PARTINGS.map((kind) => compared.find((each) => each.kind === kind && !recordOf(each).isShells)).find(
+      Boolean,
     ),
     lastInStep: traces.calls[0].findLast(
       (call) => call.index < end && call.outputBefore <= output && textToPrint(call) === undefined,
@@ -82,6 +89,11 @@ function byField(difference: CallDifference): CallDifference[] {
   const counts = ({ field }: FieldDifference): boolean =>
     difference.kind !== "arguments" || field.group === "outcome" || (field.group === "kept" && !field.inputAt);
   return difference.fields.filter(counts).map((field) => ({ ...difference, fields: [field] }));
+}
+
+/** To put another system's MCB in would break the chain. The audit looks at those. */
+function isOfMemoryChain({ fields: [first] }: CallDifference): boolean {
+  return first?.field.group === "memory" && first.field.place.endsWith("-1");
 }
 
 function fieldKey({ fields: [first] }: CallDifference): string {

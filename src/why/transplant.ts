@@ -10,7 +10,7 @@ import type { CallChange, DetailedCall } from "../contract/experiment.js";
 import type { RegisterSet } from "../contract/stop.js";
 import type { SideIndex } from "./lab.js";
 import type { Suspect } from "./suspects.js";
-import type { Traces } from "./traces.js";
+import { functionKey, type Traces } from "./traces.js";
 
 /** A change, less the call that it is for. */
 export type Change = Omit<CallChange, "identity" | "nth">;
@@ -40,6 +40,13 @@ export function transplant(traces: Traces, { calls }: Suspect, donor: SideIndex)
     if (change) changes.push({ ...traces.addressOf(call), ...change });
   }
   return changes;
+}
+
+/** Gives the other side all results of one function, as the donor had them. A search that has slipped is wrong from then on. */
+export function transplantAll(traces: Traces, example: DetailedCall, donor: SideIndex): CallChange[] {
+  const isAlike = (call: DetailedCall): boolean => functionKey(call) === functionKey(example) && !call.isShells;
+  const calls = traces.calls[donor].filter((call) => call.after && isAlike(call));
+  return calls.map((call) => ({ ...traces.addressOf(call), ...resultsOf(call) }));
 }
 
 /** The same changes, but a call that was done is now left out, and the other way round. */

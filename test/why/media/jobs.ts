@@ -37,14 +37,6 @@ begin
   writeln(a, ' ', r.name, ' ', r.size, ' ', s, ' ', ParamStr(0))
 end.
 `;
-const DBASE = `store "Ada" to name
-save to first
-rename first.mem to kept.mem
-release all
-restore from kept
-? name
-quit
-`;
 const crlf = (text: string): string => text.replaceAll("\n", "\r\n");
 
 export const JOBS = {
@@ -69,11 +61,11 @@ export const JOBS = {
       input: [" 6", { key: "Down" }, "+A1*7\n/fsSHEET\n/wey/frSHEET\n/pfOUT\nrA1..A2\ngq/qy"],
     },
   },
-  dbase: {
-    product: product("dBASE II 2.4", 160, /^198/, "DBASEOVR.COM"),
-    files: /^DBASE/,
-    lines: ["DBASE"],
-    options: { input: [DBASE] },
+  wordstar3: {
+    product: product("WordStar 3.3", 160, /^1983/, "WSOVLY1.OVR"),
+    files: /^WS/,
+    lines: ["WS OUT.TXT"],
+    options: { files: { "OUT.TXT": LETTER }, input: ["Typed", { key: "Ctrl+K" }, "x"] },
   },
   c: {
     product: PRODUCTS.c5,
@@ -112,5 +104,10 @@ export const JOBS = {
     lines: ["FF A:*.TXT", "FA A:\\ZED.TXT /R+", "FS A:\\*.*"],
     options: { drives: FLOPPY },
   },
-  disk: { product: NORTON, files: /^DT\.EXE/, lines: ["DT A: /D"], options: { drives: FLOPPY } },
+  disk: {
+    product: product("Norton Utilities 4.5", 360, /^198[89]/, "DT.EXE"),
+    files: /^DT\.EXE/,
+    lines: ["DT A: /D"],
+    options: { drives: FLOPPY },
+  },
 } satisfies Record<string, Job>;

@@ -1,3 +1,4 @@
+import { registerOf } from "../../../calls/registers.js";
 import { MCB } from "../../../calls/structures/mcb.js";
 import { PSP } from "../../../calls/structures/psp.js";
 import { DOS } from "../../../calls/table/index.js";
@@ -20,6 +21,7 @@ export interface PlacedField {
 
 export const EXEC = 0x4b00;
 const GET_LIST_OF_LISTS = 0x52;
+const GET_DPB = [0x1f, 0x32];
 const CDS_BYTES = { dos3: 0x51, drDos: 0x51, dos4: 0x58 };
 const DRIVE_C = 2;
 const MAX_ENVIRONMENT_BYTES = 0x8000;
@@ -39,7 +41,10 @@ export function fieldsAtStart({ memory, registers }: Machine, psp: number): Plac
 
 /** What a call that has returned leads to, beyond the buffers that it fills. */
 export function fieldsAfter({ memory }: Machine, { interrupt, before, after = {} }: CallRecord): PlacedField[] {
-  if (interrupt !== DOS || (before.ax ?? 0) >> 8 !== GET_LIST_OF_LISTS) return [];
+  const fn = interrupt === DOS ? registerOf(before, "AH") : 0;
+  if (GET_DPB.includes(fn) && registerOf(after, "AL") === 0)
+    return fieldsOf(memory, "DPB", linear(after.ds ?? 0, after.bx ?? 0));
+  if (fn !== GET_LIST_OF_LISTS) return [];
   const at = { segment: after.es ?? 0, offset: after.bx ?? 0 };
   const lists = readListOfLists(memory, at);
   const layout = cdsLayout(memory, lists);

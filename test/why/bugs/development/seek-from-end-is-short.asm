@@ -1,11 +1,11 @@
-; A seek from the end stops a byte early.
+; A seek from the end stops four bytes early.
 %include "hook.inc"
 %include "shell.inc"
 
         only ax, 4202h
         spare_shell
         push cx
-        sub dx, 1
+        sub dx, 4
         sbb cx, 0
         call_dos
         pop cx

@@ -1,8 +1,10 @@
-; The DPB of AH=1Fh is a copy whose data start 700 sectors late.
+; The DPB of AH=32h is a copy whose data start 700 sectors late.
 %include "hook.inc"
 
-        only ah, 1Fh
+        only ah, 32h
         call_dos
+        cmp al, 0
+        jne return
         push cx
         push si
         push di
