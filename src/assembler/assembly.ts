@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../contract/errors.js";
 import { KIT_FILE } from "../contract/sources.js";
 import { decodeCp437 } from "../support/text.js";
+import { companionsOf } from "./companions.js";
 import { assemblyFailed, generalError, parseDiagnostics, tidy } from "./diagnostics.js";
 import type { SourceFiles } from "./files.js";
 import { currentKit, kitCopiedBy, kitNamed, type Kit } from "./kits.js";
@@ -28,7 +29,7 @@ export async function assembleFiles(
 ): Promise<Assembled> {
   const kit = named === undefined ? (copiedKit(own) ?? currentKit()) : kitNamed(named);
   const places = kitPlaces(own);
-  const files = encodeFiles(new Map([...own, ...places.map((place) => [place, kit.bytes] as const)]));
+  const files = encodeFiles(new Map([...companionsOf(own), ...own, ...places.map((place) => [place, kit.bytes] as const)]));
   const { output, listing, map, printed, fault, opened } = await nasm.run(files, options);
   const diagnostics = parseDiagnostics(printed);
   const usesKit = places.some((place) => opened.has(place));

@@ -1,0 +1,32 @@
+import { readFileSync } from "node:fs";
+import { packagePath } from "../support/paths.js";
+import type { SourceFiles } from "./files.js";
+import { sourceText } from "./text.js";
+
+/**
+ * The files of `probes/kit/` that any source can include. A recording has the hash of what they assemble to, so a
+ * released one is never edited: a new version takes a new name.
+ */
+const COMPANIONS = /\bkit\/[a-z]+\.inc\b/g;
+const NAMES = new Set(["kit/driver.inc", "kit/logger.inc", "kit/ramdisk.inc", "kit/utility.inc"]);
+
+const loaded = new Map<string, string>();
+
+/** Those that these files name, and that those name in turn. */
+export function companionsOf(files: SourceFiles): SourceFiles {
+  const found = new Map<string, string>();
+  const search = (text: string): void => {
+    for (const [name] of text.matchAll(COMPANIONS)) {
+      if (!NAMES.has(name) || found.has(name)) continue;
+      found.set(name, load(name));
+      search(load(name));
+    }
+  };
+  for (const content of files.values()) if (typeof content === "string") search(content);
+  return found;
+}
+
+function load(name: string): string {
+  if (!loaded.has(name)) loaded.set(name, sourceText(readFileSync(packagePath("probes", name), "utf8")));
+  return loaded.get(name)!;
+}
