@@ -20,6 +20,7 @@ BPB             equ 30
 %endmacro
 
 ; block_device ATTRIBUTES [, UNITS (to 4), SECTORS, SECTORS IN A CLUSTER, BYTES IN A SECTOR]: empty RAM disks.
+; Kernels put a disk's tables behind its driver, so a file may have one block device, as its last.
 %macro block_device 1-5 1, 720, 1, 512
         device_header `\0DISK`, (%1) & 7FFFh
         db %2

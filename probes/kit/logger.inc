@@ -2,7 +2,7 @@
 ;   0  Print each request from now on. Polls, a clock's reads and a disk's sectors are left out, and a run of
 ;      transfers is printed as one: how DOS buffers is its own affair.
 ;   1  Fail CL requests of the command in BL (FFh: any that is no poll) with the error in BH (FFh: only a short count),
-;      once SI more bytes or sectors have been moved.
+;      once SI more bytes or sectors have been moved. AH=4Ch ends that.
 ;   2  Give the ASCIIZ text at DS:DX as input, and then carriage returns.
 ;   3  Answer BL polls with "busy". For a disk, that means "not removable".
 ;   4  Answer media checks with BL. "Changed" (FFh) holds once. Unless BH is 0, empty the disks.
@@ -34,6 +34,7 @@ device:         dw 0
 callers_stack:  dd 0
 own_segment:    dw 0
 old_multiplex:  dd 0
+old_dos:        dd 0
 is_logging:     db 0
 last_printed:   dw 0, 0                 ; a device, and a command
 failing:        db 0, 0                 ; a command, and an error
@@ -207,6 +208,13 @@ init:
         mov [es:bx+COUNT+2], cs
 .hook:  cmp word [old_multiplex+2], 0
         jne ok
+        mov ax, 3521h
+        int 21h
+        mov [old_dos], bx
+        mov [old_dos+2], es
+        mov ax, 2521h
+        mov dx, watch_exit
+        int 21h
         mov ax, 352Fh
         int 21h
         mov [old_multiplex], bx
@@ -468,6 +476,15 @@ print_digit:
         adc al, 40h
         daa
         jmp print
+
+; INT 21h. A failure that is left over when a program exits would have the shell ask what to do.
+watch_exit:
+        pushf
+        cmp ah, 4Ch
+        jne .pass
+        mov byte [cs:failures], 0
+.pass:  popf
+        jmp far [cs:old_dos]
 
 ; INT 2Fh: the functions at the top of this file.
 multiplex:

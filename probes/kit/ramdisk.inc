@@ -1,6 +1,6 @@
 ; The block devices of driver.inc. Only sectors that were written take memory, so a disk may be of any size.
 
-SLOTS           equ 40
+SLOTS           equ 80 * 512 / (largest_sector > 512 ? largest_sector : 512)
 KEY_BYTES       equ 6
 LONG_SECTORS    equ 2                   ; an attribute
 CHANGED         equ 0FFh

@@ -25,6 +25,9 @@ const AREAS = {
   drives: "Drives and disk changes",
   sectors: "Absolute sectors",
   sharing: "SUBST and SHARE",
+  drivers: "What DOS asks of a driver",
+  boot: "CONFIG.SYS",
+  volumes: "Odd and damaged disks",
 };
 
 /** The text of docs/catalogue.md, from the probes' first comments and their recordings. */

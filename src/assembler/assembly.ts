@@ -29,7 +29,9 @@ export async function assembleFiles(
 ): Promise<Assembled> {
   const kit = named === undefined ? (copiedKit(own) ?? currentKit()) : kitNamed(named);
   const places = kitPlaces(own);
-  const files = encodeFiles(new Map([...companionsOf(own), ...own, ...places.map((place) => [place, kit.bytes] as const)]));
+  const files = encodeFiles(
+    new Map([...companionsOf(own), ...own, ...places.map((place) => [place, kit.bytes] as const)]),
+  );
   const { output, listing, map, printed, fault, opened } = await nasm.run(files, options);
   const diagnostics = parseDiagnostics(printed);
   const usesKit = places.some((place) => opened.has(place));

@@ -8,7 +8,7 @@ import { sourceText } from "./text.js";
  * released one is never edited: a new version takes a new name.
  */
 const COMPANIONS = /\bkit\/[a-z]+\.inc\b/g;
-const NAMES = new Set(["kit/driver.inc", "kit/logger.inc", "kit/ramdisk.inc", "kit/utility.inc"]);
+const NAMES = new Set(["kit/country.inc", "kit/driver.inc", "kit/logger.inc", "kit/ramdisk.inc", "kit/utility.inc"]);
 
 const loaded = new Map<string, string>();
 

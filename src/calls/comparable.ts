@@ -1,4 +1,5 @@
 import type { CallRecord } from "../contract/call.js";
+import type { DriveOptions } from "../contract/drives.js";
 import type { RegisterSet } from "../contract/stop.js";
 import { hex } from "../support/hex.js";
 import { hasFailed } from "./conventions.js";
@@ -15,7 +16,8 @@ export interface Setting {
   hasSameDate: boolean;
   /** Whether C: has one geometry on both sides. */
   hasSameDisk: boolean;
-  hasFloppy: boolean;
+  /** The drives, from 1 for A:, whose disks the request brings. */
+  newDrives: number[];
   /** How many paragraphs from the program's own segment on are laid out alike. With none, no segment is compared. */
   sameParagraphs?: number;
 }
@@ -34,17 +36,22 @@ export type Returned = CallRecord & { after: RegisterSet; changed?: string[] };
 const FN = {
   directConsole: 0x06, flushAndRead: 0x0c, getDate: 0x2a, setDate: 0x2b, getTime: 0x2c, setTime: 0x2d, bootDrive: 0x3305,
   trueVersion: 0x3306, country: 0x38, deviceInfo: 0x4400, allocate: 0x48, resize: 0x4a, extendedError: 0x59,
+  allocationInfo: 0x1b,
 };
 export const IS_DEVICE = 0x80;
 /** The value of an address outside the program's own memory. */
 export const ELSEWHERE = "elsewhere";
 const KEY_FUNCTIONS = [1, 6, 7, 8];
 const NO_MEMORY = 8;
-const DRIVE_A = 1;
 /** Calls that are compared with the clock are taken to come within this many seconds of setting it. */
 const CASE_SECONDS = 20;
 /** Hundredths from which neither rounding to a tick nor one more call leads to another second. */
 const MID_SECOND = { from: 10, to: 50 };
+
+/** The drives of `Setting.newDrives`. */
+export function newDrivesOf(drives: DriveOptions = {}): number[] {
+  return Object.keys(drives).flatMap((name) => (drives[name] ? name.charCodeAt(0) - 0x40 : []));
+}
 
 /** Says which values can be compared, going by the setting and the calls so far. A kernel's size and speed never count. */
 export class Comparable {
@@ -80,9 +87,11 @@ export class Comparable {
 
   /** False where the table's results hold only for some arguments, or tell of the clock, the disk or the free memory. */
   hasResult(fn: number | undefined, spec: FunctionSpec, location: string, { before, after }: Returned): boolean {
-    const { hasSameDate, hasSameDisk, hasFloppy, sameParagraphs } = this.setting;
+    const { hasSameDate, hasSameDisk, newDrives, sameParagraphs } = this.setting;
     if (spec.refusesWithFF && location !== "CX") {
-      return location === "BX" ? hasFloppy && registerOf(before, "DL") === DRIVE_A : hasSameDisk;
+      return (
+        (fn !== FN.allocationInfo && newDrives.includes(registerOf(before, "DL"))) || (location !== "BX" && hasSameDisk)
+      );
     }
     switch (fn) {
       case FN.directConsole:

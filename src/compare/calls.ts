@@ -1,5 +1,5 @@
 import { findClobbered } from "../calls/clobbers.js";
-import { Comparable, type Returned, type Setting } from "../calls/comparable.js";
+import { Comparable, newDrivesOf, type Returned, type Setting } from "../calls/comparable.js";
 import { compareCall, type FieldDifference, type Pair } from "../calls/compare.js";
 import { argumentsOf } from "../calls/identity.js";
 import { textToPrint } from "../calls/printing.js";
@@ -59,7 +59,7 @@ export function settingOf(request: Pick<Request, "clock" | "drives">, a: Detaile
     clock: request.clock ?? DEFAULTS.clock,
     hasSameDate: true,
     hasSameDisk: a.provenance?.imageSha256 === b.provenance?.imageSha256,
-    hasFloppy: Boolean(request.drives?.A),
+    newDrives: newDrivesOf(request.drives),
   };
 }
 

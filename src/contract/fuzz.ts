@@ -5,7 +5,7 @@ import { stopSchema } from "./stop.js";
 // prettier-ignore
 export const CALL_AREAS = [
   "handles", "directories", "attributes", "searches", "fcbs", "memory", "devices", "processes", "system", "floppy",
-  "tables", "multiplex", "sectors",
+  "tables", "multiplex", "sectors", "drivers", "boot", "volumes",
 ] as const;
 
 export const FUZZ_AREAS = [...CALL_AREAS, "shell"] as const;

@@ -14,6 +14,7 @@ import { describeDamage } from "../../report/effects-text.js";
 import type { AnsweredRequest, CandidateReply } from "../../suite/candidates/candidate.js";
 import { asCaseError } from "../../suite/errors.js";
 import { decodeCp437 } from "../../support/text.js";
+import { withDriversMoved } from "./move-drivers.js";
 import { unlessStopped, type Pair } from "./pair.js";
 
 export type Confirmed = Omit<Finding, "alsoIn" | "title" | "name" | "cause">;
@@ -33,6 +34,16 @@ export async function confirm(pair: Pair, probe: Probe): Promise<Confirmed | "ma
   const answers = await unlessStopped(pair.call.signal, () => runProbe(pair, probe).catch(asCaseError));
   if (!answers || answers instanceof OracleError) return undefined;
   const [transcript, reply] = answers;
+  if (reply.status === "does-not-boot" && probe.options && hasFinished(transcript, probe)) {
+    const { postMortem } = reply.transcript ?? {};
+    return {
+      ...probe,
+      reference: transcript.output,
+      candidate: "",
+      detail: reply.reason,
+      ...(postMortem && { postMortem }),
+    };
+  }
   if (reply.status !== "answered" || !hasFinished(transcript, probe) || agree(transcript, reply.answer))
     return undefined;
   const damage = firstNewDamage(transcript, reply.answer);
@@ -64,6 +75,7 @@ export async function isPassable(pair: Pair, probe: Probe): Promise<boolean> {
     const [asked, moved] = await Promise.all([
       askReference(pair, probe),
       askReference(pair, probe, {
+        ...withDriversMoved(probe.options ?? {}),
         files: { ...probe.options?.files, ...RESIDENT },
         commands: [...(probe.options?.commands ?? []), ...Object.keys(RESIDENT)],
       }),

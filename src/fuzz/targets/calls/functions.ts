@@ -4,6 +4,7 @@ import { DOS, DOS_FUNCTIONS, findFunction } from "../../../calls/table/index.js"
 import { MULTIPLEX_FUNCTIONS } from "../../../calls/table/multiplex.js";
 import { EVERY_REGISTER, type FunctionSpec, type FunctionTable } from "../../../calls/table/types.js";
 import { hex } from "../../../support/hex.js";
+import { SETUP_ROUTINES } from "./setups/routines.js";
 
 const KIND = { far: 0x100, routine: 0x101, none: 0x102 };
 
@@ -35,6 +36,7 @@ const ROUTINES: Record<string, [number: number, spec: FunctionSpec]> = {
   set_lead_bytes: [14, { name: "setting the lead bytes", ...FINDER }],
   map_case: [15, { name: "the country's case map", ...OURS, results: { AL: "char" } }],
   start_redirector: [11, { name: "a redirector", ...FINDER }],
+  ...SETUP_ROUTINES,
 };
 
 const UNKNOWN: FunctionSpec = { name: "unknown function", results: { AL: "number" }, mayChange: ["AH"] };

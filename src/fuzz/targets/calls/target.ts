@@ -11,6 +11,7 @@ import { writeFinding } from "./probe/finding.js";
 import { formatSymptom, readSignature } from "./probe/signature-comment.js";
 import { isDamage } from "./run/compare.js";
 import { Sides, type CaseRun } from "./run/sides.js";
+import { surveyPair, surveyReference, whyUnfit, type Survey } from "./setups/survey.js";
 import { createOriginFinder } from "./triage/origin.js";
 import { signatureOf, suspectsOf, type CallSignature } from "./triage/signature.js";
 import { simplerCases } from "./triage/simplify.js";
@@ -31,17 +32,32 @@ export const CALLS: TargetKind<CallArea> = {
     const sides = await Sides.open(pair);
     const obstacle = await checkFirstRun(sides);
     if (obstacle) return obstacle;
-    return { target: createCallsTarget(sides, areas), refusals: sides.refusals, formatSymptom, readSignature };
+    const survey = await surveyPair(pair, areas);
+    const unfit = whyUnfit(survey, areas);
+    if (unfit !== undefined) return { unfit };
+    if (survey.unasked?.length && areas.includes("drivers") && areas.length < CALL_AREAS.length) {
+      const names = survey.unasked.join(", ");
+      sides.refusals.add(
+        `The reference has no device ${names} to compare with. To ask one, have it load the original.`,
+      );
+    }
+    const fit = areas.filter((area) => whyUnfit(survey, [area]) === undefined);
+    return { target: createCallsTarget(sides, fit, survey), refusals: sides.refusals, formatSymptom, readSignature };
   },
-  explore: async (reference, areas, functions) => exploreCalls(reference, areas, functions),
+  explore: async (reference, areas, functions) =>
+    exploreCalls(reference, areas, await surveyReference(reference, areas), functions),
 };
 
 /** Asks sequences of INT 21h calls. */
-export function createCallsTarget(sides: Sides, areas: readonly CallArea[]): Target<CaseRun, CallSignature> {
+export function createCallsTarget(
+  sides: Sides,
+  areas: readonly CallArea[],
+  survey?: Survey,
+): Target<CaseRun, CallSignature> {
   return {
     ...{ withoutOrphans, simplerCases, featuresOf, signatureOf, suspectsOf, familiesOf, generalize },
     batchSize: sides.takesBatches ? BATCH_CASES : 1,
-    generate: (seed, number) => generateCase(seed, number, areas),
+    generate: (seed, number) => generateCase(seed, number, areas, undefined, survey),
     mutate: mutateTamely,
     run: (cases) => runTogether(sides, cases),
     reproduce: (testCase, witness) => reproduce(sides, testCase, witness),

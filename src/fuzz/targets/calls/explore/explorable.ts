@@ -6,6 +6,7 @@ import type { Reference } from "../../reference.js";
 import { functionNumber, isCall, specOf, withoutOrphans, type Case, type CaseStep, type FuzzCall } from "../case.js";
 import { isDosFunction } from "../functions.js";
 import { generateCase } from "../generate/generate.js";
+import type { Survey } from "../setups/survey.js";
 import { simplerCases } from "../triage/simplify.js";
 import { mutateWildly } from "./mutate.js";
 import { outcomeName } from "./outcomes.js";
@@ -25,7 +26,12 @@ const SAMPLE_CASES = 10;
 const MAX_DRAWS = 200;
 
 /** Explores sequences of DOS calls. With `functions`, each case ends in a call of one, and only that call's outcome counts. */
-export function exploreCalls(reference: Reference, areas: CallArea[], functions?: number[]): Explorable<Case> {
+export function exploreCalls(
+  reference: Reference,
+  areas: CallArea[],
+  survey: Survey,
+  functions?: number[],
+): Explorable<Case> {
   const runner = new Runner(reference);
   const isAsked = (step: CaseStep): boolean => functions?.some((fn) => callsFunction(step, fn)) ?? true;
   const only = areas.length < CALL_AREAS.length && !functions ? functionsOf(areas) : undefined;
@@ -37,7 +43,7 @@ export function exploreCalls(reference: Reference, areas: CallArea[], functions?
       const random = new Random(seed, number, "scene");
       return (
         (random.percent(SCENE_PERCENT) && generateScene(random, areas)) ||
-        generateCase(seed, number, areas, STEPS.plain)
+        generateCase(seed, number, areas, STEPS.plain, survey)
       );
     },
     mutate: (parent, other, random) => mutateWildly(parent, other, random, only),
@@ -83,7 +89,7 @@ export function exploreCalls(reference: Reference, areas: CallArea[], functions?
       const random = new Random(seed, number, "function");
       for (let draw = 0; draw < MAX_DRAWS; draw++) {
         const found = ending(
-          generateCase(seed + draw, number + draw, areas, random.pick(Object.values(STEPS))),
+          generateCase(seed + draw, number + draw, areas, random.pick(Object.values(STEPS)), survey),
           random,
         );
         if (found) return found;

@@ -1,5 +1,5 @@
 import { findClobbered } from "../../../../calls/clobbers.js";
-import { Comparable } from "../../../../calls/comparable.js";
+import { Comparable, newDrivesOf } from "../../../../calls/comparable.js";
 import { hasFailed, setsExtendedError } from "../../../../calls/conventions.js";
 import {
   EXTENDED_READERS,
@@ -40,7 +40,7 @@ export async function readingsOf(
     clock: DEFAULTS.clock,
     hasSameDate: false,
     hasSameDisk: false,
-    hasFloppy: run.case.setup?.drives?.A !== undefined,
+    newDrives: newDrivesOf(run.case.setup?.drives),
     sameParagraphs: ARENA_PARAGRAPHS.end,
   });
   const readings = new Map<number, Difference[]>();

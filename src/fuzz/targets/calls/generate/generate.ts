@@ -1,10 +1,14 @@
 import type { CallArea } from "../../../../contract/fuzz.js";
 import { withoutOrphans, type Case, type Setup } from "../case.js";
 import { Random } from "../../../core/random.js";
+import type { Turn } from "../setups/series.js";
+import { PLAIN_SYSTEMS } from "../setups/survey.js";
 import { ATTRIBUTES } from "./areas/attributes.js";
 import { chooseEditor } from "./areas/console-input.js";
+import { BOOT, setUpBoot } from "./areas/boot.js";
 import { DEVICE_MOVES } from "./areas/devices.js";
 import { DIRECTORIES } from "./areas/directories.js";
+import { DRIVERS, setUpDrivers } from "./areas/drivers.js";
 import { FCBS } from "./areas/fcbs.js";
 import { FLOPPY, chooseFloppy } from "./areas/floppy.js";
 import { HANDLES } from "./areas/handles.js";
@@ -18,6 +22,7 @@ import { DOUBLE_BYTES, RARE, RARE_ON_FILES } from "./areas/rare.js";
 import { SECTORS, chooseSectors } from "./areas/sectors.js";
 import { TABLES, chooseDisk } from "./areas/tables.js";
 import { addBystander, hookDos, leaveMemory } from "./surroundings.js";
+import { VOLUMES, setUpVolumes } from "./areas/volumes.js";
 import { audit } from "./audit.js";
 import { Draft, type Moves } from "./draft.js";
 
@@ -28,7 +33,7 @@ interface Area {
   /** Whether its moves go well with those of the other areas of files. */
   usesFiles?: true;
   /** Picks the machine, before any move. `turn` counts the area's cases, so that a run of them can share a boot. */
-  setUp?(draft: Draft, at: { seed: number; turn: number }): Setup | undefined;
+  setUp?(draft: Draft, at: Turn): Setup | undefined;
   /** How many plain steps one of its own costs. */
   cost?: number;
 }
@@ -48,6 +53,9 @@ const AREAS: Record<CallArea, Area> = {
   tables: { moves: TABLES, share: 2, setUp: chooseDisk, cost: 1.5 },
   multiplex: { moves: MULTIPLEX, share: 2, cost: 1.3 },
   sectors: { moves: SECTORS, share: 1, setUp: chooseSectors, cost: 3 },
+  drivers: { moves: DRIVERS, share: 2, setUp: setUpDrivers },
+  boot: { moves: BOOT, share: 1, setUp: setUpBoot, cost: 2 },
+  volumes: { moves: VOLUMES, share: 2, setUp: setUpVolumes, cost: 1.5 },
 };
 
 /** Before the audit. */
@@ -55,7 +63,13 @@ const STEPS = 48;
 const WORK = { text: "\\WORK" };
 
 /** The case with this index. It depends on nothing but the arguments. */
-export function generateCase(seed: number, index: number, areas: readonly CallArea[], length = STEPS): Case {
+export function generateCase(
+  seed: number,
+  index: number,
+  areas: readonly CallArea[],
+  length = STEPS,
+  survey = PLAIN_SYSTEMS,
+): Case {
   const random = new Random(seed, index);
   const turns = [1, 2, 3].flatMap((turn) => areas.filter((name) => AREAS[name].share >= turn));
   const name = turns[index % turns.length]!;
@@ -63,7 +77,7 @@ export function generateCase(seed: number, index: number, areas: readonly CallAr
   const earlier = turns.slice(0, index % turns.length).filter((other) => other === name).length;
   const turn = Math.floor(index / turns.length) * share + earlier;
   const draft = new Draft(random);
-  const setup = (draft.setup = AREAS[name].setUp?.(draft, { seed, turn }));
+  const setup = (draft.setup = AREAS[name].setUp?.(draft, { seed, turn, survey }));
   if (random.percent(25)) leaveMemory(draft);
   if (usesFiles && random.percent(75)) for (const fn of [0x39, 0x3b]) draft.call(fn, { DX: WORK });
   if (usesFiles && random.percent(30)) addBystander(draft);

@@ -8,7 +8,7 @@ export const DIRECTORY_NAMES = ["DIR1", "DIR2", "DIR3.EXT"];
 /** A device that can be read without waiting. */
 export const QUIET_DEVICE = "NUL";
 
-const DEVICES = /^(NUL|CON|AUX|PRN|COM[1-4]|LPT[1-3]|CLOCK\$)([.: ]|$)/;
+const DEVICES = /^(NUL|CON|AUX|PRN|COM[1-4]|LPT[1-3]|CLOCK\$|LOG[12]|LOGGING3)([.: ]|$)/;
 
 // prettier-ignore
 const ODD_NAMES: Record<string, string[]> = {

@@ -25,13 +25,15 @@ export async function writeFinding(
   const { question, ...names } = wordingOf(witness);
   const head = [`; ${question}`, includeLine(signatureOf(shrunk)), ""];
   const pair = { ...sides.pair, hasEffects: isDamage(witness.difference.field) };
+  let isUnfair = false;
   for (const script of [await controlledScript(sides, witness), plainScript(witness)]) {
     const confirmed = script && (await confirmLeanest(pair, script, head));
     if (!confirmed) continue;
     if (confirmed === "masked") return confirmed;
     if (await isPassable(pair, confirmed)) return { ...names, ...confirmed };
-    if (!sides.pair.call.signal?.aborted) sides.refusals.add(NOT_PASSABLE);
+    isUnfair = true;
   }
+  if (isUnfair && !sides.pair.call.signal?.aborted) sides.refusals.add(NOT_PASSABLE);
   return undefined;
 }
 

@@ -1,10 +1,11 @@
 import { hex } from "../../../../support/hex.js";
 import { ERRORS } from "../../../../calls/table/errors.js";
 import { cutShort } from "../../../../support/cut-short.js";
-import { functionNumber, isCall, specOf, type FuzzCall } from "../case.js";
+import { functionNumber, isCall, specOf, type FuzzCall, type Setup } from "../case.js";
 import { isDosFunction, vectorOf } from "../functions.js";
 import { caseOf } from "../../../core/target.js";
 import { isDamage, type Difference } from "../run/compare.js";
+import { NO_START } from "../run/log.js";
 import { OK } from "../../../../calls/conventions.js";
 import { isPrecondition } from "../triage/signature.js";
 import { isMissingFunction } from "../triage/symptom.js";
@@ -30,8 +31,16 @@ export interface Wording {
   cause: string;
 }
 
+const WITHOUT_START: Wording = {
+  question: "Does DOS get as far as a program with this set-up?",
+  title: "DOS does not get as far as a program with this set-up",
+  name: "starts-with-set-up",
+  cause: CAUSES.end,
+};
+
 export function wordingOf(witness: CallWitness): Wording {
   const { difference } = witness;
+  if (difference.candidate === NO_START) return WITHOUT_START;
   const calls = caseOf(witness).steps.filter(isCall);
   const [subject, earlier] = [calls.at(-1)!, calls.slice(0, -1).findLast(isPrecondition)];
   const about = aboutOf(subject);
@@ -50,7 +59,7 @@ export function wordingOf(witness: CallWitness): Wording {
     question: `${question}${circumstances}?`,
     title: `${name}${circumstances}: ${contrast}`,
     name: slug(`${name} ${topicOf(difference)}`),
-    cause: witness.run.case.setup?.drives ? "Drive A: behaves differently" : causeOf(difference),
+    cause: causeInSetup(witness.run.case.setup) ?? causeOf(difference),
   };
 }
 
@@ -58,6 +67,12 @@ export function callName(fn: number): string {
   if (vectorOf(fn) === undefined) return specOf(fn).name;
   const register = isDosFunction(fn) ? `${fn > 0xff ? "AX" : "AH"}=` : "";
   return `${register}${functionNumber(fn)} (${specOf(fn).name})`;
+}
+
+function causeInSetup({ addConfigSys, commands, drives }: Setup = {}): string | undefined {
+  if (addConfigSys !== undefined) return "DOS behaves differently with a driver, or a line of CONFIG.SYS";
+  if (commands) return "DOS behaves differently under SHARE, SUBST or JOIN";
+  return drives && `Drive ${Object.keys(drives).at(-1)}: behaves differently`;
 }
 
 function causeOf({ fn, field, reference, candidate }: Difference): string {

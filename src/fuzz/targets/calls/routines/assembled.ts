@@ -3,6 +3,28 @@
 export const ASSEMBLED: unknown = [
   {
     source:
+      "; Sends command BL, for CX bytes at DI, to the character device whose name is the 8 bytes at DX. Gives carry if there is none.\nask_device:\n        mov [device_request+2], bl\n        mov word [device_request+3], 0\n        mov byte [device_request+0Dh], 0\n        mov [device_request+0Eh], di\n        mov [device_request+10h], cs\n        mov [device_request+12h], cx\n        mov ah, 52h\n        int 21h\n        add bx, 22h                     ; NUL, the first of the chain\nnext_device:\n        mov si, dx\n        lea di, [bx+0Ah]\n        mov cx, 8\n        repe cmpsb\n        je device_found\n        les bx, [es:bx]\n        cmp bx, -1\n        jne next_device\n        mov ax, 2\n        stc\n        ret\ndevice_found:\n        mov si, bx\n        push es\n        pop ds\n        push cs\n        pop es\n        mov bx, device_request\n        mov ax, [si+6]\n        call call_device\n        mov ax, [si+8]\n        call call_device\n        push cs\n        pop ds\n        test byte [device_request+4], 80h\n        jnz device_done\n        mov byte [device_request+3], 0  ; only an error has a code\ndevice_done:\n        ret\ncall_device:                            ; at DS:AX\n        mov [cs:device_entry], ax\n        mov [cs:device_entry+2], ds\n        push ds\n        push si\n        call far [cs:device_entry]\n        pop si\n        pop ds\n        ret\ndevice_entry:\n        dd 0\ndevice_request:\n        db 22, 21 dup 0\n",
+    hex: "881e7800c70679000000c606830000893e84008c0e8600890e8800b452cd2183c32289d68d7f0ab90800f3a6740d26c41f83fbff75ecb80200f9c389de061f0e07bb76008b4406e815008b4408e80f000e1ff6067a00807505c606790000c32ea372002e8c1e74001e562eff1e72005e1fc30000000016000000000000000000000000000000000000000000",
+    relocations: [2, 6, 12, 17, 21, 25, 66, 84, 91, 97, 102, 109],
+    symbols: {
+      ask_device: 0,
+      next_device: 34,
+      device_found: 59,
+      device_done: 94,
+      call_device: 95,
+      device_entry: 114,
+      device_request: 118,
+    },
+  },
+  {
+    source:
+      "; Sends command BL, for CX sectors from number SI at DI, to the driver of drive DL (1 is A:). Gives carry if there is none.\nask_disk:\n        mov [disk_request+2], bl\n        mov word [disk_request+3], 0\n        mov [disk_request+0Eh], di\n        mov [disk_request+10h], cs\n        mov [disk_request+12h], cx\n        mov [disk_request+14h], si\n        mov [disk_request+1Ah], si\n        mov ah, 30h\n        int 21h\n        mov si, 12h                     ; the driver's place in a DPB, which moved in DOS 4\n        cmp al, 4\n        sbb si, -1\n        mov ah, 32h\n        int 21h\n        cmp al, 0FFh\n        mov ax, 0Fh\n        cmc\n        jc disk_done\n        mov al, [bx+1]\n        mov [cs:disk_request+1], al     ; the unit\n        mov al, [bx+si+4]\n        mov [cs:disk_request+0Dh], al   ; the media\n        lds si, [bx+si]\n        push cs\n        pop es\n        mov bx, disk_request\n        mov ax, [si+6]\n        call call_disk\n        mov ax, [si+8]\n        call call_disk\n        test byte [cs:disk_request+4], 80h\n        jnz disk_done\n        mov byte [cs:disk_request+3], 0 ; only an error has a code\ndisk_done:\n        push cs\n        pop ds\n        ret\ncall_disk:                              ; at DS:AX\n        mov [cs:disk_entry], ax\n        mov [cs:disk_entry+2], ds\n        push ds\n        push si\n        call far [cs:disk_entry]\n        pop si\n        pop ds\n        ret\ndisk_entry:\n        dd 0\ndisk_request:\n        db 22, 29 dup 0\n",
+    hex: "881e8100c70682000000893e8d008c0e8f00890e91008936930089369900b430cd21be12003c0483deffb432cd213cffb80f00f5722f8a47012ea280008a40042ea28c00c5300e07bb7f008b4406e817008b4408e811002ef60683008075062ec6068200000e1fc32ea37b002e8c1e7d001e562eff1e7b005e1fc300000000160000000000000000000000000000000000000000000000000000000000",
+    relocations: [2, 6, 12, 16, 20, 24, 28, 59, 66, 73, 90, 98, 106, 111, 118],
+    symbols: { ask_disk: 0, disk_done: 101, call_disk: 104, disk_entry: 123, disk_request: 127 },
+  },
+  {
+    source:
       "; Calls INT 21h while the memory block after the program's own has no mark.\ncall_on_broken_chain:\n        call flip_mark\n        int 21h\nflip_mark:\n        pushf\n        push ax\n        push ds\n        mov ax, cs\n        dec ax\n        mov ds, ax\n        stc\n        adc ax, [3]\n        mov ds, ax\n        not byte [0]\n        pop ds\n        pop ax\n        popf\n        ret\n",
     hex: "e80200cd219c501e8cc8488ed8f9130603008ed8f61600001f589dc3",
     relocations: [],
@@ -24,6 +46,20 @@ export const ASSEMBLED: unknown = [
   },
   {
     source:
+      '; Has them answer media checks with BL: FFh is "changed", and 0 is "unknown". Unless BH is 0, their disks are emptied.\nchange_media:\n        mov ax, 0C904h\n        int 2Fh\n        ret\n',
+    hex: "b804c9cd2fc3",
+    relocations: [],
+    symbols: { change_media: 0 },
+  },
+  {
+    source:
+      '; Gives in CX how many more files can be open at once, with a table of handles that has room for 250.\ncount_files:\n        push word [32h]\n        push word [34h]\n        push word [36h]\n        mov word [32h], 250\n        mov word [34h], many_handles\n        mov [36h], cs\n        xor cx, cx\nnext_open:\n        mov ax, 3D00h\n        mov dx, null_device\n        int 21h\n        jc all_open\n        inc cx\n        jmp next_open\nall_open:\n        xor bx, bx\nnext_close:\n        mov ah, 3Eh\n        int 21h\n        inc bx\n        cmp bx, cx\n        jb next_close\n        pop word [36h]\n        pop word [34h]\n        pop word [32h]\n        ret\nnull_device:\n        db "NUL", 0\nmany_handles:\n        times 250 db 0FFh\n',
+    hex: "ff363200ff363400ff363600c7063200fa00c706340047008c0e360031c9b8003dba4300cd21720341ebf331dbb43ecd214339cb72f78f0636008f0634008f063200c34e554c00ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff",
+    relocations: [22, 34],
+    symbols: { count_files: 0, next_open: 30, all_open: 43, next_close: 45, null_device: 67, many_handles: 71 },
+  },
+  {
+    source:
       "; SI: a name of 8 characters. Gives ES:DI at the header of that character device, or carry. Changes AX, BX, CX and DX.\nfind_device:\n        mov ah, 52h\n        int 21h\n        lea di, [bx+22h]                ; NUL is the first\n        mov dx, 100\n        cld\n.header:\n        test byte [es:di+5], 80h\n        jz .next\n        push si\n        push di\n        add di, 0Ah\n        mov cx, 8\n        repe cmpsb\n        pop di\n        pop si\n        je .done\n.next:  les di, [es:di]\n        dec dx\n        jz .none\n        cmp di, -1\n        jne .header\n.none:  xor ax, ax\n        stc\n.done:  ret\n",
     hex: "b452cd218d7f22ba6400fc26f6450580740e565783c70ab90800f3a65f5e740e26c43d4a740583ffff75e031c0f9c3",
     relocations: [],
@@ -42,6 +78,20 @@ export const ASSEMBLED: unknown = [
     hex: "bb0500ffd3c30ebb5000ffd3c3",
     relocations: [],
     symbols: { call_five: 0, call_dispatcher: 6 },
+  },
+  {
+    source:
+      "; Has them fail CL requests of command BL (FFh: any) with error BH (FFh: a short count), after SI more bytes or sectors.\nfail_requests:\n        mov ax, 0C901h\n        int 2Fh\n        ret\n",
+    hex: "b801c9cd2fc3",
+    relocations: [],
+    symbols: { fail_requests: 0 },
+  },
+  {
+    source:
+      '; Gives in ES:DI the value of the variable whose name and "=" are the CX bytes at DX, or carry.\nfind_variable:\n        mov es, [2Ch]\n        xor di, di\nnext_variable:\n        mov ax, 2\n        cmp byte [es:di], 1\n        jc variable_done\n        mov bx, di\n        mov si, dx\n        push cx\n        repe cmpsb\n        pop cx\n        je variable_done\n        mov di, bx\nskip_variable:\n        inc di\n        cmp byte [es:di-1], 0\n        jne skip_variable\n        jmp next_variable\nvariable_done:\n        ret\n',
+    hex: "8e062c0031ffb8020026803d01721689fb89d651f3a659740c89df4726807dff0075f8ebe1c3",
+    relocations: [],
+    symbols: { find_variable: 0, next_variable: 6, skip_variable: 27, variable_done: 37 },
   },
   {
     source:
@@ -85,10 +135,31 @@ export const ASSEMBLED: unknown = [
   },
   {
     source:
+      "; Gives in ES:DI the last request of command BL to a kit/driver.inc, or carry. BH of those, loaded later, are passed over.\nlast_request:\n        mov ax, 0C905h\n        int 2Fh\n        cmp al, 0FFh\n        mov ax, 2\n        ret\n",
+    hex: "b805c9cd2f3cffb80200c3",
+    relocations: [],
+    symbols: { last_request: 0 },
+  },
+  {
+    source:
       "; Puts BX in DOS's table of lead bytes, as its one range: BL to BH, or none with 0. A driver for double-byte text does\n; that. Gives carry if there is no table. Changes AX and SI.\nset_lead_bytes:\n        push ds\n        mov si, -1\n        mov ax, 6300h\n        int 21h\n        cmp si, -1\n        cmc\n        jc .done\n        mov [si], bx\n        mov word [si+2], 0\n.done:  pop ds\n        mov ax, 0\n        ret\n",
     hex: "1ebeffffb80063cd2183fefff57207891cc7440200001fb80000c3",
     relocations: [],
     symbols: { set_lead_bytes: 0 },
+  },
+  {
+    source:
+      "; Gives the list of lists in ES:BX, or carry before DOS 4, where it has no count of buffers.\nlong_list_of_lists:\n        mov ah, 52h\n        int 21h\n        push bx\n        mov ah, 30h\n        int 21h\n        pop bx\n        cmp al, 4\n        mov ax, 1\n        ret\n",
+    hex: "b452cd2153b430cd215b3c04b80100c3",
+    relocations: [],
+    symbols: { long_list_of_lists: 0 },
+  },
+  {
+    source:
+      "; Has the devices of kit/driver.inc print each request from now on.\nlog_requests:\n        mov ax, 0C900h\n        int 2Fh\n        ret\n",
+    hex: "b800c9cd2fc3",
+    relocations: [],
+    symbols: { log_requests: 0 },
   },
   {
     source:
@@ -152,6 +223,20 @@ export const ASSEMBLED: unknown = [
       old_multiplex: 964,
       stop_redirector_next: 968,
     },
+  },
+  {
+    source:
+      '; Has them answer BL polls with "busy".\nset_device_busy:\n        mov ax, 0C903h\n        int 2Fh\n        ret\n',
+    hex: "b803c9cd2fc3",
+    relocations: [],
+    symbols: { set_device_busy: 0 },
+  },
+  {
+    source:
+      "; Has them give the text at DX as input.\nset_device_input:\n        mov ax, 0C902h\n        int 2Fh\n        ret\n",
+    hex: "b802c9cd2fc3",
+    relocations: [],
+    symbols: { set_device_input: 0 },
   },
   {
     source:

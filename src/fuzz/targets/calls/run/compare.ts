@@ -1,4 +1,4 @@
-import { Comparable } from "../../../../calls/comparable.js";
+import { Comparable, newDrivesOf } from "../../../../calls/comparable.js";
 import { compareCall, type FieldDifference, type Pair } from "../../../../calls/compare.js";
 import { OK, hasFailed, isQuery } from "../../../../calls/conventions.js";
 import type { Field } from "../../../../calls/fields.js";
@@ -34,7 +34,7 @@ export function compareLogs({ setup }: Case, steps: PlannedStep[], logs: Logs, h
     clock: DEFAULTS.clock,
     hasSameDate: false,
     hasSameDisk,
-    hasFloppy: setup?.drives?.A !== undefined,
+    newDrives: newDrivesOf(setup?.drives),
     sameParagraphs: ARENA_PARAGRAPHS.end,
   });
   const comparison: Comparison = { differences: [], compared: [] };

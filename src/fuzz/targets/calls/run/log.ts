@@ -35,6 +35,13 @@ const GROUP = /\{([0-9A-F]+)\}/g;
 
 export type LoggedCall = Returned;
 
+/** The ending of a candidate that runs programs, and does not get as far as one with this case's set-up. */
+export const NO_START = "does not start";
+
+export function neverStarted({ ownSegment, today }: Log): Log {
+  return { ownSegment, today, calls: new Map(), printed: "", ending: NO_START };
+}
+
 /** The log that the interpreter wrote to its file. Undefined unless it is whole. */
 export function readFileLog(answer: Answer, steps: PlannedStep[]): Log | undefined {
   const file = Buffer.from(answer.files[LOG_FILE]?.base64 ?? "", "base64");

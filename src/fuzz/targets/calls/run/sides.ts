@@ -5,9 +5,10 @@ import type { Case } from "../case.js";
 import { compareLogs, type Comparison, type Logs } from "./compare.js";
 import type { Field } from "../../../../calls/fields.js";
 import { firstNewDamage } from "../../confirm.js";
+import { withDriversMoved } from "../../move-drivers.js";
 import { unlessStopped, type Pair } from "../../pair.js";
 import type { LogTarget } from "./layout.js";
-import { readBatchLog, readConsoleLog, readFileLog, type Log } from "./log.js";
+import { neverStarted, readBatchLog, readConsoleLog, readFileLog, type Log } from "./log.js";
 import { plan, type PlannedStep } from "./plan.js";
 import { OTHER_CLOCK, OTHER_FILES, batchOf, requestOf } from "./requests.js";
 
@@ -151,6 +152,10 @@ export class Sides {
       this.#askReference(ofReference),
       candidate.ask({ request, call, transcript: this.#sample }),
     ]);
+    if (reply.status === "does-not-boot" && one.case.setup) {
+      const reference = (target === "console" ? readConsoleLog : readFileLog)(transcript, one.steps);
+      return reference ? [reference, neverStarted(reference)] : "refused";
+    }
     if (reply.status !== "answered") {
       this.refusals.add(reply.reason);
       return "refused";
@@ -158,6 +163,7 @@ export class Sides {
     const [reference, other] = [transcript, reply.answer].map((answer) =>
       (target === "console" ? readConsoleLog : readFileLog)(answer, one.steps),
     );
+    if (reference && !other && target === "console" && one.case.setup) return [reference, neverStarted(reference)];
     if (reference && !other && target === "console") this.refusals.add(NEVER_STARTED);
     return reference && other && [reference, { ...other, damage: firstNewDamage(transcript, reply.answer)?.kind }];
   }
@@ -166,7 +172,7 @@ export class Sides {
   #varied(request: Request, isVaried: boolean): [reference: Request, candidate: Request] {
     if (!isVaried) return [request, request];
     const withFiles = { ...request, files: { ...request.files, ...OTHER_FILES } };
-    return [{ ...withFiles, clock: OTHER_CLOCK }, this.#needsConsole ? request : withFiles];
+    return [withDriversMoved({ ...withFiles, clock: OTHER_CLOCK }), this.#needsConsole ? request : withFiles];
   }
 
   #askReference(request: Request): Promise<Transcript> {

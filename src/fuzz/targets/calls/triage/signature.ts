@@ -1,5 +1,6 @@
 import { CTRL_C, isCall, isText, type CaseStep, type FuzzCall, type Setup } from "../case.js";
 import { keyOf, type Signature } from "../../../core/target.js";
+import { routine } from "../functions.js";
 import type { Difference } from "../run/compare.js";
 import { isQuery } from "../../../../calls/conventions.js";
 import { canonicalFunction, symptomOf, type Symptom } from "./symptom.js";
@@ -12,7 +13,23 @@ export type Precondition = { fn: number; program?: string } | typeof TYPED_CTRL_
 export type CallSignature = Signature<Symptom, Precondition>;
 
 /** The calls by which a case comes by a file, a directory or a block of memory, and looks at it. */
-const ROUTINE = [0x0f, 0x10, 0x11, 0x12, 0x16, 0x39, 0x3b, 0x3e, 0x3f, 0x40, 0x4200, 0x48, 0x4e, 0x4f];
+const ROUTINE = [
+  0x0f,
+  0x10,
+  0x11,
+  0x12,
+  0x16,
+  0x39,
+  0x3b,
+  0x3e,
+  0x3f,
+  0x40,
+  0x4200,
+  0x48,
+  0x4e,
+  0x4f,
+  routine("log_requests"),
+];
 const [CREATE, OPEN, EXEC] = [0x3c, 0x3d, 0x4b00];
 const ACCESS = { read: 0, both: 2 };
 
@@ -28,8 +45,9 @@ export function signatureOf({ run, difference }: CallWitness): CallSignature {
   };
 }
 
-export function setupOf({ drives }: Setup = {}): string | undefined {
-  return drives === undefined ? undefined : "floppy";
+/** All set-ups are of one kind, or a case would not be known again until its own had been shrunk, boot by boot. */
+export function setupOf({ drives, addConfigSys, commands }: Setup = {}): string | undefined {
+  return (drives ?? addConfigSys ?? commands) === undefined ? undefined : "set-up";
 }
 
 /** Gives the earlier calls of the run that differ in a way that may last. */

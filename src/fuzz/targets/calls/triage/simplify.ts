@@ -18,6 +18,7 @@ import {
   type Value,
 } from "../case.js";
 import { fcbBlock, partsOfFcb } from "../generate/fcb-blocks.js";
+import { needsSetup, simplerSetups } from "../setups/simplify.js";
 
 const PLAIN_NAMES = { file: "FILE1", directory: "DIR1" };
 const MISSING_PATHS: Text[] = [
@@ -41,10 +42,9 @@ export function* simplerCases(testCase: Case): Generator<Case> {
   const mapTexts = (change: (text: Text) => Text): Case =>
     mapCalls((call) => mapArguments(call, (value) => (isText(value) && isPath(call) ? change(value) : value)));
 
-  if (setup) yield { steps };
-  if (drives) yield { steps: mapTexts(({ text }) => ({ text: text.replace(/^A:/, "") })).steps };
-  if (drives?.A?.files)
-    yield { steps, setup: { ...setup, drives: { ...drives, A: { ...drives.A, files: undefined } } } };
+  if (setup && !needsSetup(testCase)) yield { steps };
+  if (drives && !needsSetup(testCase))
+    yield { steps: mapTexts(({ text }) => ({ text: text.replace(/^[ABD]:/, "") })).steps };
   yield mapCalls((call) => without(call, ...SWITCHES));
   yield mapTexts(lastPart);
   yield* aloneWithMissingPath(steps.at(-1));
@@ -64,6 +64,7 @@ export function* simplerCases(testCase: Case): Generator<Case> {
       for (const plainer of asPlainSteps(step)) yield { ...testCase, steps: steps.toSpliced(index, 1, ...plainer) };
     for (const simpler of simplerSteps(step)) yield { ...testCase, steps: steps.with(index, simpler) };
   }
+  yield* simplerSetups(testCase);
 }
 
 export function* simplerSteps(step: CaseStep): Generator<CaseStep> {

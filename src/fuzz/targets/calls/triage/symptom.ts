@@ -2,6 +2,7 @@ import { hex } from "../../../../support/hex.js";
 import type { Family } from "../../../core/target.js";
 import { axOf } from "../functions.js";
 import { isDamage, type Difference } from "../run/compare.js";
+import { NO_START } from "../run/log.js";
 import { OK } from "../../../../calls/conventions.js";
 import { EXTENDED_ERROR, type Field } from "../../../../calls/fields.js";
 
@@ -23,6 +24,7 @@ export function symptomOf({ fn, field: { group, name }, reference, candidate }: 
   if (fn === GET_EXTENDED_ERROR && group === "result")
     return { group: "extended", field: PART_IN_REGISTER[name] ?? name };
   if (group === "end" && isDamage({ group, name })) return { group, fn: EXIT, field: name };
+  if (group === "end" && candidate === NO_START) return { group, fn: EXIT, field: name };
   const canonical = canonicalFunction(fn);
   return group === "outcome" ? { group, fn: canonical, reference, candidate } : { group, fn: canonical, field: name };
 }

@@ -1,4 +1,4 @@
-; A CON driver that leaves all to the one before it, but takes the request for the input's status for unknown.
+; A CON driver that leaves all to the one before it, but takes a write with verify for unknown.
 
         bits 16
         org 0
@@ -24,7 +24,7 @@ interrupt:
         cmp byte [es:bx+2], 0
         je init
         mov word [es:bx+3], 8103h
-        cmp byte [es:bx+2], 6
+        cmp byte [es:bx+2], 9
         je done
         mov word [es:bx+3], 0
         call far [cs:old_strategy]

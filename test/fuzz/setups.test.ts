@@ -1,0 +1,80 @@
+import { readFileSync, readdirSync } from "node:fs";
+import { expect, test } from "vitest";
+import type { FuzzArea } from "../../src/contract/fuzz.js";
+import { shrink } from "../../src/fuzz/core/shrink.js";
+import { fuzz } from "../../src/fuzz/index.js";
+import { makeCall, withoutOrphans, type Case } from "../../src/fuzz/targets/calls/case.js";
+import { routine } from "../../src/fuzz/targets/calls/functions.js";
+import { generateCase } from "../../src/fuzz/targets/calls/generate/generate.js";
+import { UTILITY_FILE, characterDevice, driverFile, utilityLine } from "../../src/fuzz/targets/calls/setups/kit.js";
+import { simplerCases } from "../../src/fuzz/targets/calls/triage/simplify.js";
+import { checkSuite } from "../../src/suite/index.js";
+import { sha256 } from "../../src/support/hash.js";
+import { packagePath } from "../../src/support/paths.js";
+import { testOracle } from "../support/guests.js";
+import { scratchFolder } from "../support/scratch.js";
+import { plantBugs } from "./planted.js";
+
+const oracle = await testOracle();
+
+const shrunk = (testCase: Case, fails: (one: Case) => unknown): Promise<Case> =>
+  shrink(testCase, { withoutOrphans, simplerCases }, async (one) => (fails(one) ? one : undefined));
+
+test("a set-up is shrunk to the line, the device and the attribute that matter", async () => {
+  const setup = {
+    addConfigSys: "BREAK=ON\n  device = LOG.SYS /x\nDEVICE=OTHER.SYS\n",
+    bootFiles: { "LOG.SYS": driverFile([characterDevice("A", 0x40), characterDevice("B", 0x68c0)]), "OTHER.SYS": "" },
+    drives: { A: { size: "720K" } },
+  };
+  const hasBit = ({ setup: { bootFiles } = {} }: Case) =>
+    /"B", \w?\w[89A-F]\w\wh/.test(JSON.stringify(bootFiles ?? {}).replaceAll("\\", ""));
+  expect((await shrunk({ steps: [makeCall(0x19, {})], setup }, hasBit)).setup).toEqual({
+    addConfigSys: "DEVICE=LOG.SYS\n",
+    bootFiles: { "LOG.SYS": driverFile([characterDevice("B", 0x800)]) },
+  });
+});
+
+test("a count of files keeps the line that makes both sides' own FILES moot", async () => {
+  const { setup } = generateCase(1, 0, ["boot"]);
+  const counts = await shrunk({ steps: [makeCall(routine("count_files"), {})], setup }, () => true);
+  expect(counts.setup).toEqual({ addConfigSys: "FILES=20\n" });
+});
+
+test.each<[bug: string, area: FuzzArea, cases: number, options: unknown]>([
+  ["ioctl-write-short", "drivers", 8, { addConfigSys: "DEVICE=LOG.SYS\n", bootFiles: expect.anything() }],
+  ["console-verify-fails", "drivers", 10, undefined],
+])("%s is found in %s, and its recorded case fails", async (bug, area, cases, options) => {
+  const suite = await plantBugs(oracle, scratchFolder(), "freedos", [`setups-development/${bug}`]);
+  const { findings } = await fuzz(oracle, { suite, areas: [area], seed: 1, cases, record: true });
+  expect(findings[0]).toBeDefined();
+  expect(findings[0]!.options).toEqual(options);
+  const { results } = await checkSuite(oracle, suite);
+  expect(results.map(({ failure }) => failure?.kind)).toEqual(findings.map(() => "candidate-differs"));
+});
+
+test("without a SUBST or a JOIN of the system's own, their drives are made all the same, and a lack of SHARE is named", async () => {
+  const { output } = await oracle.run({
+    files: { ...UTILITY_FILE, "SUB/ONE": "1", "JOINED/": "" },
+    drives: { A: { size: "360K", files: { TWO: "2" } } },
+    commands: [...["SUBST E: C:\\SUB", "JOIN A: C:\\JOINED", "SHARE"].map(utilityLine)],
+    source: `%include "probe.inc"
+      show_paths "E:\\ONE"
+      must 60h, si="JOINED\\TWO", di=name
+      show_text "joined", name
+      finish
+      name:`,
+  });
+  expect(output).toBe(
+    'SET-UP FAILED: this system has no SHARE, or it does not load\n  E:\\ONE is a file\njoined: "A:\\TWO"\n',
+  );
+});
+
+test("the kit's companions are as recordings know them", () => {
+  const folder = packagePath("probes", "kit");
+  const names = readdirSync(folder).filter((name) => name.endsWith(".inc") && name !== "routines.inc");
+  const hashOf = (name: string) =>
+    sha256(readFileSync(`${folder}/${name}`, "utf8").replaceAll("\r\n", "\n")).slice(0, 8);
+  expect(names.map((name) => `${name} ${hashOf(name)}`).join(", ")).toMatchInlineSnapshot(
+    `"country.inc 22723424, driver.inc 425cad5e, logger.inc 7cae7fbd, ramdisk.inc 9e39512f, utility.inc a9a93797"`,
+  );
+});
