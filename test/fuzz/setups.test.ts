@@ -8,7 +8,7 @@ import { routine } from "../../src/fuzz/targets/calls/functions.js";
 import { generateCase } from "../../src/fuzz/targets/calls/generate/generate.js";
 import { UTILITY_FILE, characterDevice, driverFile, utilityLine } from "../../src/fuzz/targets/calls/setups/kit.js";
 import { simplerCases } from "../../src/fuzz/targets/calls/triage/simplify.js";
-import { checkSuite } from "../../src/suite/index.js";
+import { checkSuite, loadSuite } from "../../src/suite/index.js";
 import { sha256 } from "../../src/support/hash.js";
 import { packagePath } from "../../src/support/paths.js";
 import { testOracle } from "../support/guests.js";
@@ -48,7 +48,7 @@ test.each<[bug: string, area: FuzzArea, cases: number, options: unknown]>([
   const { findings } = await fuzz(oracle, { suite, areas: [area], seed: 1, cases, record: true });
   expect(findings[0]).toBeDefined();
   expect(findings[0]!.options).toEqual(options);
-  const { results } = await checkSuite(oracle, suite);
+  const { results } = await checkSuite(oracle, loadSuite(suite));
   expect(results.map(({ failure }) => failure?.kind)).toEqual(findings.map(() => "candidate-differs"));
 });
 
