@@ -19,6 +19,12 @@ test("the README's probe prints what the README shows", async () => {
   expect([stdout, stderr]).toEqual([shown.join("\n"), ""]);
 });
 
+test("the script of docs/scripts.md prints what its page shows", async () => {
+  const [command = "", ...shown] = block("docs/scripts.md", "console").split("\n");
+  const words = command.match(/"[^"]*"|'[^']*'|\S+/g)!.map((word) => word.replace(/^["']|["']$/g, ""));
+  expect((await cli(words.slice(2, words.indexOf("2>&1")))).stderr).toBe(shown.join("\n"));
+});
+
 test("the library's example prints what its page shows", async () => {
   const script = ["--input-type=module", "-e", block("docs/asking.md", "js")];
   const { stdout } = await execa(process.execPath, script, { cwd: packagePath(), stripFinalNewline: false });

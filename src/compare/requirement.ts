@@ -3,6 +3,7 @@ import { registerOf } from "../calls/registers.js";
 import { DOS } from "../calls/table/index.js";
 import type { TracedCall } from "../contract/call.js";
 import type { Requirement } from "../contract/check.js";
+import { isSourceFile } from "../contract/content.js";
 import type { Request } from "../contract/request.js";
 import type { Outcome } from "../contract/transcript.js";
 import type { DetailedAnswer, StepEnd } from "./differences.js";
@@ -44,7 +45,9 @@ export function findShortfall(
 
 /** A probe among the files may be run by a batch file or by another probe, and then only its own call shows its exit code. */
 export function withExitCalls(request: Request): Request {
-  return request.files ? { ...request, debug: { ...request.debug, calls: true } } : request;
+  const { source, files } = request;
+  const mayHaveProbe = files && (source !== undefined || Object.values(files).some(isSourceFile));
+  return mayHaveProbe ? { ...request, debug: { ...request.debug, calls: true } } : request;
 }
 
 function hasFailedSetUp({ provenance, steps, calls = [] }: DetailedAnswer): boolean {

@@ -81,7 +81,10 @@ export const transcriptSchema = z.object({
   outputBase64: z.string().describe("The same, as exact bytes."),
   exitCode: z.int().nullable().describe("The last step's."),
   steps: z.array(stepSchema).describe("One per command started."),
-  elapsedMs: z.int().describe("The emulated time that the commands took, waits included. It is no part of the digest."),
+  elapsedMs: z
+    .int()
+    .optional()
+    .describe("The emulated time of the commands, outside the digest. Releases up to 0.2.0 lack it."),
   bootOutput: z.string().describe("What DOS printed while it booted."),
   files: z.record(z.string(), bytes).describe("Collected files, by upper-case path relative to C:\\."),
   filesRead: z

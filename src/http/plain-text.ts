@@ -1,7 +1,7 @@
 import Negotiator from "negotiator";
 import type { Request } from "../contract/request.js";
 import type { DiffResult, Transcript } from "../contract/transcript.js";
-import { traceAndTableSections, ownSections, warningsOf } from "../mcp/report.js";
+import { traceAndTableSections, ownSections, screenSections, warningsOf } from "../mcp/report.js";
 import { diffVerdict } from "../report/patch.js";
 import { stopLines } from "../report/stop-text.js";
 
@@ -19,15 +19,16 @@ export function prefersText(accept: string = ""): boolean {
 }
 
 /**
- * The output, and any tables, stops or detailed trace that were asked for. A hang or a gap of the emulator adds a note,
+ * The output, and any checkpoints, tables, stops or detailed trace that were asked for. A hang or a gap of the emulator adds a note,
  * so that it does not pass for an answer.
  */
 export function transcriptAsText(transcript: Transcript, withPostMortem: boolean): string {
-  const { output } = transcript;
+  const { outcome, output, checkpoints, screen } = transcript;
   const trace = transcript.trace?.[0]?.before && transcript.trace;
   const asked = { ...transcript, trace, screenOnly: undefined };
   const sections = [
     ...traceAndTableSections(asked),
+    ...screenSections({ checkpoints, screen: outcome === "completed" ? undefined : screen }),
     ...ownSections(asked),
     withPostMortem && postMortemText(transcript),
   ];

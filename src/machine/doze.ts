@@ -158,7 +158,7 @@ export class Doze {
 
   #giveUp(now: number): void {
     if (this.#loop?.wakings) this.#pause = PAUSE.shortest;
-    // Now and then a proof meets an interrupt, which says nothing against the loop.
+    // A proof that fails may only have met an interrupt, so it leaves the trust as it is.
     if (this.#loop || !this.#proof) this.#trust = TRUST.first;
     this.#proof = this.#loop = undefined;
     this.#nextCall = now + this.#pause;

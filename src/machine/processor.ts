@@ -6,6 +6,7 @@ import { Doze } from "./doze.js";
 import { GAPS, type Gap } from "./gaps.js";
 import { IdleLoops } from "./idle.js";
 import { Jit } from "./jit.js";
+import type { InterruptListener, ProcessorOptions, Stepper, StopReason } from "./processor-types.js";
 import { runSystemCall } from "./protection/index.js";
 import { RetraceWaits } from "./retrace-waits.js";
 import type { Pace } from "./snapshot.js";
@@ -24,34 +25,13 @@ import {
   X87State,
   loadEmulator,
   type Emulator,
-  type InterruptSource,
   type ProcessorException,
   type Write,
 } from "./v86/index.js";
 import { Coprocessor } from "./x87/coprocessor.js";
 
-/** Why the processor is not running. After any but the first three it cannot go on. */
-export type StopReason = "paused" | "time" | "breakpoint" | "halted" | "reset" | "triple-fault" | "no-memory" | "trap";
-export type { InterruptSource, ProcessorException, Write };
-
-export interface Stepper {
-  /** The instruction pointer is at the first prefix. The instruction after an STI is not announced. */
-  beforeInstruction(): void;
-  /** The processor has stopped, and the host may now do the work of the BIOS or type a key. */
-  beforeHost(): void;
-}
-
-/** Called before anything is pushed. */
-export type InterruptListener = (vector: number, source: InterruptSource) => void;
-
-export interface ProcessorOptions {
-  /** Whether long computations are compiled. With "always", all hot code is, which is for testing the compiler. */
-  jit?: boolean | "always";
-  /** Whether common instructions take our own interpreter, and not v86's. */
-  commonPath?: boolean;
-  /** Whether loops that change nothing are skipped. */
-  skipIdling?: boolean;
-}
+export type * from "./processor-types.js";
+export type { InterruptSource, ProcessorException, Write } from "./v86/index.js";
 
 const LONGEST_SLICE = 1_000_000;
 /** What the host spends between two slices, in instructions. */

@@ -42,16 +42,22 @@ export function bootSection(transcript: Transcript, request: Request, owner = ""
 
 /** All else that was asked for, each thing once. `owner` ends the title of what images that agree need not share. */
 export function sectionsOf(transcript: Transcript, request: Request, base64 = false, owner = ""): string[] {
-  const { screen, checkpoints = [], files, outputBase64 } = transcript;
+  const { files, outputBase64 } = transcript;
   return [
     base64 ? titled("output, base64", outputBase64) : titled("output", outputByStep(transcript, request)),
     ...traceAndTableSections(transcript, owner),
-    ...checkpoints.map(({ name, screen: shown, screenshot }) =>
-      screenshot ? `--- checkpoint ${name}: a picture, below\n` : screenSection(shown, `checkpoint ${name}`),
-    ),
-    screen ? screenSection(screen) : "",
+    ...screenSections(transcript),
     request.collect ? filesSection(files, base64) : "",
   ];
+}
+
+export function screenSections({ checkpoints = [], screen }: Pick<Transcript, "checkpoints" | "screen">): string[] {
+  const shown = checkpoints.map((each) =>
+    each.screenshot
+      ? `--- checkpoint ${each.name}: a picture\n`
+      : screenSection(each.screen, `checkpoint ${each.name}`),
+  );
+  return screen ? [...shown, screenSection(screen)] : shown;
 }
 
 export function traceAndTableSections({ steps, trace, inspect }: Transcript, owner = ""): string[] {

@@ -17,6 +17,22 @@ async function bodyOf(tool: string, input: object): Promise<string> {
   return (await client.call(tool, input)).text.replace(/^.*\n/, "");
 }
 
+test("a result has each checkpoint, as text or as a picture", async () => {
+  const source = "org 100h\nmov ax,13h\nint 10h\nmov ah,0\nint 16h\nmov ax,3\nint 10h\nmov al,'t'\nint 29h\nret";
+  const input = [{ checkpoint: "drawn" }, "x", { checkpoint: "last" }];
+  const { content } = await client.call("run_probe", { source, input });
+  expect(content).toMatchObject([
+    { text: expect.stringContaining("--- checkpoint last, cursor at row 0, column 1\nt\n") },
+    { text: "checkpoint drawn of freedos:" },
+    { type: "image", data: (await oracle.run({ source, input })).checkpoints?.[0]?.screenshot?.base64 },
+  ]);
+});
+
+test("a server on the network saves no image", async () => {
+  expect((await client.call("run_commands", { commands: ["VER"], saveImage: "mine" })).isError).toBe(true);
+  expect((await oracle.images.list()).map(({ name }) => name)).not.toContain("mine");
+});
+
 test("a result says each line's output once, with its exit code, and holds nothing else", async () => {
   const request = { commands: ["ECHO one", "X53", "ECHO two"], files: { "X53.COM": X53 } };
   const { digest } = await oracle.run(request);

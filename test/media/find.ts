@@ -48,6 +48,14 @@ export const PRODUCTS = {
     date: /^1983/,
     files: ["123.HLP"],
   },
+  word5: {
+    title: "Word 5.0",
+    size: 360 * KB,
+    date: /^1989-04/,
+    files: ["MW.HLP", "CHARTEST.DOC", "WORD_DCA.EXE", "CAPTURE.COM", "WORD.OVL", "RDONLY.EXE", "SPELL.OVL"],
+  },
+  sidekick: { title: "SideKick 1.56", size: 360 * KB, date: /^1985-08/, files: ["SK.HLP"] },
+  mouse6: { title: "Microsoft's mouse driver 6.24", size: 360 * KB, date: /^1988-08/, files: ["MSETUP.COM"] },
   qemm4: { title: "QEMM 4.23", size: 360 * KB, date: /^1988-11-22/, files: ["QEMM.SYS"] },
   windows30: {
     title: "Windows 3.0 on 1.2 MB disks",

@@ -74,3 +74,16 @@ test("Windows 3.1 shows its own error in standard mode on DR DOS 6.0 of 1991", S
   expect(screen?.lines.join("\n")).toContain("Fault in MS-DOS Extender");
   expect([outcome, caveats.filter(makesAnswerWrong)]).toEqual(["completed", []]);
 });
+
+test.each(["/S", "/3"])("under WIN %s, the mouse picks Exit in Notepad after a long wait", SLOW, async (mode) => {
+  const click = [{ mouse: { buttons: ["left" as const] } }, { mouse: {} }, { wait: 500 }];
+  const toFile = [{ mouse: { dx: -2000, dy: -2000 } }, { mouse: { dx: 15, dy: 20 } }];
+  const first = [{ wait: 40_000 }, ...toFile, ...click, { checkpoint: "menu" }];
+  const request = await start("windows31", "msdos622", `WIN ${mode} NOTEPAD`);
+  const begun = await run("msdos622", { ...request, input: first, timeLimitMs: 3000 });
+  // Windows ends only if Notepad has gone, so that these keys reach Program Manager.
+  const input = [...first, { mouse: { dy: 74 } }, ...click, alt("F4"), "\n"];
+  const whole = await job("msdos622", { ...request, input, timeLimitMs: 3000 });
+  expect(whole.checkpoints).toEqual(begun.checkpoints);
+  expect(await job("msdos622", { ...request, input, timeLimitMs: 3000, trace: true })).toMatchObject(whole);
+});

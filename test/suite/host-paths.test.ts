@@ -9,9 +9,8 @@ const writeCase = (name: string, options: object): void =>
   write({ [`suite/${name}.case.json`]: JSON.stringify(options) });
 const caseFiles = (): string[] => loadSuite("suite").cases.map(({ file }) => file);
 
-/** A project with a recorded case that is commands alone, and that names a host file in each way. */
-async function enterInstalled(): Promise<void> {
-  await enterProject();
+/** Adds a recorded case that is commands alone, and that names a host file in each way. */
+async function addInstalled(): Promise<void> {
   const { files } = await oracle.run({
     commands: ["ECHO image>A:I.TXT"],
     drives: { A: { size: "360K" } },
@@ -36,7 +35,8 @@ async function enterInstalled(): Promise<void> {
 }
 
 test("commands alone are a case, whose host files are on both sides and in its hash", async () => {
-  await enterInstalled();
+  await enterProject();
+  await addInstalled();
   expect(caseFiles()).toEqual(["apps/go.case.json", "hello.bat", "verify.asm"]);
   expect(read("suite/apps/go.freedos.transcript")).toMatch(/overlay\nfile\nsecond\nimage\n+second\n$/);
   expect(await failures()).toEqual({});
@@ -48,7 +48,8 @@ test("commands alone are a case, whose host files are on both sides and in its h
 });
 
 test("the gate protects what a case names, and lets no new file alter or hide a case", async () => {
-  await enterInstalled();
+  await enterProject();
+  await addInstalled();
   write({ "suite/later/new.bat": "@ECHO not recorded\n" });
   commit();
   const protection = openProtection(findBase("suite"));
@@ -64,6 +65,14 @@ test("the gate protects what a case names, and lets no new file alter or hide a 
     "suite/apps/second/T.TXT": "added",
     "suite/hides.case.json": "added",
   });
+});
+
+test("a new case with a folder of its own is welcome, also once it is kept", async () => {
+  await enterProject();
+  const base = findBase("suite");
+  await addInstalled();
+  const kept = openProtection(base).keepAdded();
+  expect([base, kept].map((each) => openProtection(each).findChanges())).toEqual([[], []]);
 });
 
 test("a recorded program stays a case when another names it, and no case may name its own folder", async () => {

@@ -46,8 +46,13 @@ export function findUnwelcome(base: Base, paths: ProtectedPaths, added: AddedFil
     placesNamedBy(base.root, path, read).some((place) =>
       questions.some((file) => isBelow(place, file) && !isRecorded(file)),
     );
+  // A folder that no commit holds is judged by the hash in its case's recording alone.
+  const held = [...new Set(paths.ofCases)].filter((place) =>
+    [...paths.committed.keys()].some((path) => isBelow(place, path)),
+  );
+  const isHeld = (path: string): boolean => held.some((place) => isBelow(place, path));
   const inListed = added
-    .filter(({ path, isInSuite }) => isOfCase(path) || (paths.isListed(path) && !(isInSuite && roleOf(path))))
+    .filter(({ path, isInSuite }) => isHeld(path) || (paths.isListed(path) && !(isInSuite && roleOf(path))))
     .map(({ path }) => path)
     .filter((path) => !DESKTOP_LITTER.test(posix.basename(path)));
   // What the base itself ignores is what a build is expected to leave there.

@@ -182,7 +182,10 @@ export class Input implements KeySource {
     const { keys, chipset, clock } = this.#session.machine;
     if (this.#countUnaskedWait()) return true;
     if (this.keysLeft === 0 || this.script.unmetWait) return false;
-    if (this.isPausing) return (this.waitedMs += QUIET_MS.idle) > 0;
+    if (this.isPausing) {
+      this.waitedMs += QUIET_MS.idle;
+      return true;
+    }
     const hasTakenKey = this.#hasTakenKey;
     if (hasTakenKey || !(keys.isFull || chipset.keyboard.isBusy)) this.#giveUnasked();
     else if (clock.now - this.#since >= QUIET_MS.idle) return false;

@@ -144,7 +144,10 @@ export class Script {
       state.met = pause.seen && { text: pause.text, view: pause.seen };
       if (pause.seen) return true;
     } else if (pause.kind === "checkpoint") {
-      if (this.#hasSettled(pause) || isLast) return state.checkpoints.push({ name: pause.name, ...pause.view }) > 0;
+      if (this.#hasSettled(pause) || isLast) {
+        state.checkpoints.push({ name: pause.name, ...pause.view });
+        return true;
+      }
     } else {
       const isOver = isLast || clock.hasReached(pause.due);
       if (isOver && pause.kind === "hold") chipset.keyboard.release();
