@@ -19,7 +19,7 @@ const command = new Command("npm run planted-bugs --")
   .option("--cases <n>", `cases for each bug, in place of ${DEFAULT_FUZZ_SECONDS} seconds`, Number)
   .parse();
 const { image, seed, cases } = command.opts<{ image: string; seed: number; cases?: number }>();
-const bugs = [...listBugs("held-out"), ...listBugs("development")].filter((bug) => bug.includes(command.args[0] ?? ""));
+const bugs = listBugs().filter((bug) => bug.includes(command.args[0] ?? ""));
 
 const scratch = mkdtempSync(join(tmpdir(), "dos-oracle-planted-"));
 const oracle = await createOracle();

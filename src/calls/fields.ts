@@ -59,7 +59,8 @@ export function resultReaders(
 }
 
 export function memoryReaders(fills: Fill[], pair: Returned[], comparable: Comparable): Reader[] {
-  return fills.flatMap(({ place, members }): Reader[] => {
+  return fills.flatMap(({ place, members, mark }): Reader[] => {
+    if (mark && bytesOf(pair[0]!.buffersAfter[place]).readUInt16LE(mark[0]) !== mark[1]) return [];
     if (members === "data") return dataReaders(pair);
     return members
       .filter(({ isGeometry }) => !isGeometry || comparable.setting.hasSameDisk)

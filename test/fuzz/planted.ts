@@ -5,9 +5,10 @@ import { packagePath } from "../../src/support/paths.js";
 
 const BUGS = packagePath("test", "fuzz", "bugs");
 
-/** As `held-out/read-sector-short`. */
-export function listBugs(set: string): string[] {
-  return readdirSync(join(BUGS, set)).map((file) => `${set}/${file.replace(/\.asm$/, "")}`);
+/** Those that are counted, as `held-out/read-sector-short`. */
+export function listBugs(): string[] {
+  const sets = readdirSync(BUGS).filter((folder) => /(held-out|development)$/.test(folder));
+  return sets.flatMap((set) => readdirSync(join(BUGS, set)).map((file) => `${set}/${file.replace(/\.asm$/, "")}`));
 }
 
 export async function assembleBug(oracle: Oracle, bug: string): Promise<Buffer> {

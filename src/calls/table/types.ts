@@ -109,4 +109,6 @@ export interface Fill {
   members: Member[] | "data";
   /** Whether it means something after a failure too. */
   isAlways?: boolean;
+  /** It means nothing unless the reference has this word at this offset. */
+  mark?: [offset: number, word: number];
 }

@@ -1,7 +1,7 @@
 import type { Finding } from "../../../contract/fuzz.js";
 import { fcbStart as startOfFcb } from "../../../calls/structures/fcb.js";
 import type { Member } from "../../../calls/structures/member.js";
-import type { Kind, Location, Place, Register } from "../../../calls/table/types.js";
+import type { Fill, Kind, Location, Place, Register } from "../../../calls/table/types.js";
 import { specOf } from "./functions.js";
 
 export { functionNumber, specOf } from "./functions.js";
@@ -60,7 +60,7 @@ export interface Pointer {
 export type Hop = [kind: "add" | "far" | "near" | "segment", offset: number];
 
 /** A structure in memory. Its members' names must be plain words that say which structure it is, as `sft_mode` does. */
-export interface Read extends Pointer {
+export interface Read extends Pointer, Pick<Fill, "mark"> {
   members: Member[];
 }
 

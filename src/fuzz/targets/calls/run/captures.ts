@@ -41,15 +41,21 @@ export function buffersOf(call: FuzzCall, transfer: number): { fills: Fill[]; ca
     if (members === "data") return { key: DATA_SUMS, place: { value: EMPTY }, bytes: "transfer" };
     return { key: place, place: value === undefined ? inRegisters(place) : { value }, bytes: sizeOf(members) };
   });
-  const reads = (call.reads ?? []).map(({ members, ...place }, index) => ({
+  const reads = (call.reads ?? []).map(({ members, mark, ...place }, index) => ({
     key: `@${index}` as const,
     place,
     members,
+    mark,
   }));
   return {
     fills: [
       ...filled,
-      ...reads.map(({ key, place, members }) => ({ place: key, members, isAlways: typeof place.from !== "string" })),
+      ...reads.map(({ key, place, members, mark }) => ({
+        place: key,
+        members,
+        mark,
+        isAlways: typeof place.from !== "string",
+      })),
     ],
     captures: [
       ...captures,

@@ -151,11 +151,10 @@ function ownPsp(draft: Draft): void {
 function newPsp(draft: Draft): void {
   const { random } = draft;
   const fn = random.pick([0x26, 0x55]);
-  const stores = COPIED_WORDS.map((offset): [number, number, number] => [offset, 0, 0x4101 + random.below(8)]);
-  // DR DOS 6.0 gives a PSP of AH=26h an environment that depends on where DOS lies.
-  const reads: Read[] = [
-    { from: "DX", members: PSP_DETAILS.filter(({ name }) => fn === 0x55 || name !== "environment") },
-  ];
+  const word = 0x4101 + random.below(8);
+  const stores = COPIED_WORDS.map((offset): [number, number, number] => [offset, 0, word]);
+  // For AH=26h, DR DOS 6.0 copies other memory than the PSP.
+  const reads: Read[] = [{ from: "DX", members: PSP_DETAILS, ...(fn === 0x26 && { mark: [PSP.fcbs[0] + 2, word] }) }];
   draft.call(fn, { DX: SPARE, SI: { paragraphs: 0x900 } }, { stores, reads, withDirection: false });
   draft.call(0x50, { BX: { paragraphs: 0 } });
 }
