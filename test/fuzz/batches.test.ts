@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from "vitest";
 import { CALL_AREAS } from "../../src/contract/fuzz.js";
 import type { RunBatch } from "../../src/contract/oracle.js";
+import { makeCall } from "../../src/fuzz/targets/calls/case.js";
 import { generateCase } from "../../src/fuzz/targets/calls/generate/generate.js";
 import { pairOfImages } from "../../src/fuzz/images.js";
 import { fuzz } from "../../src/fuzz/index.js";
@@ -9,7 +10,7 @@ import { Sides } from "../../src/fuzz/targets/calls/run/sides.js";
 import { createOracle } from "../../src/oracle/create.js";
 import { com } from "../support/guests.js";
 import { scratchFolder } from "../support/scratch.js";
-import { plantBugs } from "./planted.js";
+import { assembleBug, plantBugs } from "./planted.js";
 
 const oracle = await createOracle({ workers: 1 });
 afterAll(() => oracle.close());
@@ -28,6 +29,15 @@ test("a case gives the same log in a batch as in a request of its own", async ()
     calls += compared.length;
   }
   expect(calls).toBeGreaterThan(1000);
+});
+
+test.each([
+  ["delete-changes-vector", makeCall(0x41, { DX: { text: "NONE" } }), { damage: "vector" }],
+  ["verify-spoils-exit-code", makeCall(0x2e, { AL: 1, DL: 0 }), { ending: "terminated" }],
+])("a case in a batch shows what %s leaves at the exit", async (bug, step, expected) => {
+  const bootFiles = { "BUG.SYS": { base64: (await assembleBug(oracle, `edges/${bug}`)).toString("base64") } };
+  const pair = pairOfImages(oracle, { images: ["freedos", "freedos"], bootFiles, configSys: "DEVICE=BUG.SYS\n" });
+  expect((await (await Sides.open(pair)).run({ steps: [step] }))?.logs[1]).toMatchObject(expected);
 });
 
 test.each(["shell", "as-shell", "direct"] as const)(

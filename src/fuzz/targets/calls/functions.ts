@@ -31,11 +31,16 @@ const ROUTINES: Record<string, [number: number, spec: FunctionSpec]> = {
   call_dispatcher: [8, { name: "the call at PSP:50h", results: { AL: "number" }, mayChange: ["BX", "CX"] }],
   hook_dos: [9, { name: "a hook of INT 21h", ...OURS }],
   hook_idle: [10, { name: "a hook of INT 28h", ...OURS }],
+  start_redirector: [11, { name: "a redirector", ...FINDER }],
   make_files: [12, { name: "many files", ...FINDER }],
   call_on_broken_chain: [13, { name: "a call on a broken memory chain", ...FINDER }],
   set_lead_bytes: [14, { name: "setting the lead bytes", ...FINDER }],
   map_case: [15, { name: "the country's case map", ...OURS, results: { AL: "char" } }],
-  start_redirector: [11, { name: "a redirector", ...FINDER }],
+  mark_block: [16, { name: "marking a block", setsCarry: true, mayChange: ["BX", "CX", "DI"] }],
+  count_marks: [
+    17,
+    { name: "a block's content", setsCarry: true, results: { BX: "paragraphs" }, mayChange: ["CX", "DI"] },
+  ],
   ...SETUP_ROUTINES,
 };
 

@@ -25,6 +25,13 @@ export const ASSEMBLED: unknown = [
   },
   {
     source:
+      "; ES: a memory block. Marks both ends of each of its paragraphs, up to the 200th. Both routines give carry for a block\n; that is not the program's, and change AX, BX, CX and DI.\nmark_block:\n        call size_of_block\n        jc .done\n        jcxz .done\n.next:  lea ax, [di+0A55Ah]\n        mov [es:di], ax\n        mov [es:di+14], ax\n        add di, 16\n        loop .next\n        clc\n.done:  ret\n\n; Gives BX: how many paragraphs from its start still have their marks.\ncount_marks:\n        xor bx, bx\n        call size_of_block\n        jc .done\n        jcxz .done\n.next:  lea ax, [di+0A55Ah]\n        cmp [es:di], ax\n        jne .end\n        cmp [es:di+14], ax\n        jne .end\n        inc bx\n        add di, 16\n        loop .next\n.end:   clc\n.done:  ret\n\n; Gives CX, and 0 in AX and DI.\nsize_of_block:\n        push ds\n        mov ax, es\n        dec ax\n        mov ds, ax\n        mov cx, [3]\n        cmp cx, 200\n        jbe .owner\n        mov cx, 200\n.owner: mov ax, cs\n        cmp [1], ax\n        pop ds\n        mov ax, 0\n        mov di, ax\n        je .done\n        stc\n.done:  ret\n",
+    hex: "e836007213e3118d855aa52689052689450e83c710e2f0f8c331dbe81b007218e3168d855aa5263905750c2639450e75064383c710e2ebf8c31e8cc0488ed88b0e030081f9c8007603b9c8008cc8390601001fb8000089c77401f9c3",
+    relocations: [],
+    symbols: { mark_block: 0, count_marks: 25, size_of_block: 57 },
+  },
+  {
+    source:
       "; Calls INT 21h while the memory block after the program's own has no mark.\ncall_on_broken_chain:\n        call flip_mark\n        int 21h\nflip_mark:\n        pushf\n        push ax\n        push ds\n        mov ax, cs\n        dec ax\n        mov ds, ax\n        stc\n        adc ax, [3]\n        mov ds, ax\n        not byte [0]\n        pop ds\n        pop ax\n        popf\n        ret\n",
     hex: "e80200cd219c501e8cc8488ed8f9130603008ed8f61600001f589dc3",
     relocations: [],

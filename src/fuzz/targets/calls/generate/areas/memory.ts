@@ -86,7 +86,12 @@ function resize(draft: Draft): void {
     : random.percent(15)
       ? 0xffff
       : paragraphs(draft);
+  // What a block holds must outlast its own resizing, and that of any other.
+  const [ES, needs] = [{ variable: random.pick([block, block, ...held]).variable }, draft.name("marked")];
+  const isMarked = random.percent(60);
+  if (isMarked) draft.run("mark_block", { ES }, { saves: needs });
   inArena(draft, 0x4a, { ES: { variable: block.variable }, BX });
+  if (isMarked) draft.run("count_marks", { ES }, { needs });
   if (BX < FREE) block.paragraphs = BX;
 }
 
