@@ -8,7 +8,7 @@ import { recordOf, type CallDifference } from "../compare/calls.js";
 import type { DetailedCall } from "../contract/experiment.js";
 import { PROBE } from "../contract/sources.js";
 import { layOut, numeral } from "../fuzz/targets/calls/probe/syntax.js";
-import type { Replayed } from "../fuzz/targets/calls/replay/replay.js";
+import { FLOPPIES, type Replayed } from "../fuzz/targets/calls/replay/replay.js";
 import { confirm, isPassable } from "../fuzz/targets/confirm.js";
 import type { Pair } from "../fuzz/targets/pair.js";
 import { describeLead, nameOf } from "../report/why-text.js";
@@ -36,7 +36,7 @@ export async function writeDirectProbe(pair: Pair, difference: CallDifference): 
   const name = nameOf(recordOf(difference));
   const topic = difference.fact?.name ?? difference.fields[0]?.field.name ?? "result";
   const source = [`; Which ${topic} does ${name} give?`, '%include "probe.inc"', "", ...layOut(body), ""].join("\n");
-  const confirmed = await confirm(pair, { source });
+  const confirmed = await confirm(pair, { source, ...(isOnFloppy(recordOf(difference)) && { options: FLOPPIES }) });
   if (typeof confirmed !== "object" || !(await isPassable(pair, confirmed))) return undefined;
   const title = describeLead(difference);
   const slug = `${name} ${topic}`
@@ -44,6 +44,11 @@ export async function writeDirectProbe(pair: Pair, difference: CallDifference): 
     .replaceAll(/[^a-z0-9]+/g, "-")
     .replace(/-$/, "");
   return { ...confirmed, title, name: slug, cause: title };
+}
+
+function isOnFloppy(call: DetailedCall): boolean {
+  const args = Object.entries(functionOf(call).spec.args ?? {});
+  return args.some(([name, kind]) => kind === "drive-or-current" && [1, 2].includes(registerOf(call.before, name)));
 }
 
 function bodyOf(difference: CallDifference): string[] | undefined {

@@ -106,10 +106,13 @@ function differencesOf(traces: Traces, calls: Pair<DetailedCall>, symptom?: Deta
     if (name === POSITION && (traces.filesOf(calls[0]).length === 0 || left !== right)) return false;
     return !symptom || findFunction(DOS, ax).number !== functionOf(symptom).number;
   };
-  return names.filter(isWitness).map((name) => {
-    const fact = { name, reference: a[name]!, candidate: b[name]! };
-    return { kind: "effect", index: calls[0].index, calls, fields: [], fact };
-  });
+  return names
+    .filter(isWitness)
+    .slice(0, 1)
+    .map((name) => {
+      const fact = { name, reference: a[name]!, candidate: b[name]! };
+      return { kind: "effect", index: calls[0].index, calls, fields: [], fact };
+    });
 }
 
 function imitationsOf({ calls, fact }: CallDifference): Imitation[] {

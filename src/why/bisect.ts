@@ -20,6 +20,8 @@ export interface Results {
   harmless: CallDifference[];
 }
 
+const ONE_BY_ONE = 2;
+
 /**
  * Gives the reference the candidate's results: first for the likeliest function, then for all the others together, and
  * then for each half of a set that matters. `isEnough` may end that early.
@@ -42,7 +44,7 @@ export async function testSuspects(
     if (!verdict) return;
     const functions = byFunction(set);
     if (!verdict.matters) return void results.harmless.push(...set.map(({ example }) => example));
-    if (set.length === 1 || (functions.length === 1 && !namesField))
+    if (set.length === 1 || (functions.length === 1 && (!namesField || (lab.isSlow && verdict.share === 1))))
       return void results.leads.push({ call: exampleOf(set), verdict: await sharpen(set[0]!, verdict) });
     const parts = functions.length > 1 ? functions : set.map((suspect) => [suspect]);
     const [known, cleared] = [results.leads.length, results.harmless.length];
@@ -66,7 +68,9 @@ export async function testSuspects(
   }
 
   const [likeliest = [], ...others] = byFunction(suspects);
-  for (const set of [likeliest, others.flat()]) {
+  // Where each run is long, the first few are tried one by one, which finds a likely cause in fewer runs.
+  const next = others.splice(0, lab.isSlow ? ONE_BY_ONE : 0);
+  for (const set of [likeliest, ...next, others.flat()]) {
     await test(set.filter((suspect) => changes.get(suspect)));
     if (isOver()) break;
     for (const { example } of set.filter((suspect) => !changes.get(suspect))) results.leads.push({ call: example });

@@ -38,7 +38,7 @@ export async function investigate(lab: Lab, setting: Setting, isThorough: boolea
   if (plain && !symptom?.verdict?.isConfirmed)
     leads.unshift({ call: plain, verdict: await testPlain(lab, traces, plain) });
   else leads.unshift(...(await findOrigins(lab, traces, results, symptom)));
-  if (isThorough && leads.some(isWhole)) {
+  if (isThorough && !lab.isSlow && leads.some(isWhole)) {
     const seen = new Set([...leads.map(({ call }) => call), ...results.harmless]);
     const rest = suspects.filter(({ example }) => !seen.has(example));
     const more = await testSuspects(lab, traces, rest, { isEnough: () => false, namesField: true });

@@ -35,11 +35,14 @@ export interface Verdict {
 
 /** A changed program may hang. It is stopped after so many times the length of the real runs, and a little more. */
 const PATIENCE = { times: 2, moreMs: 1500 };
+const SLOW_MS = 20_000;
 
 /** Runs experiments on one case, and counts their work. Once the budget is spent, each gives nothing. */
 export class Lab {
   /** Whether an experiment was refused for lack of budget. */
   isSpent = false;
+  /** Whether the runs are so long that no experiment is made for detail alone. */
+  readonly isSlow: boolean;
   readonly #bench: Bench;
   readonly #left: Budget;
   #answers: Pair<DetailedAnswer>;
@@ -55,6 +58,7 @@ export class Lab {
     this.#failure = this.#deviationOf(answers[1]);
     const ended = answers.filter(({ outcome }, side) => side === REFERENCE || outcome !== "timeout");
     const longest = Math.max(...ended.map(({ elapsedMs = 0 }) => elapsedMs));
+    this.isSlow = longest > SLOW_MS;
     this.#timeLimitMs = Math.min(PATIENCE.times * longest + PATIENCE.moreMs, bench.timeLimitMs);
   }
 

@@ -62,7 +62,8 @@ export function lineUp(traces: Traces, answers: Pair<DetailedAnswer>, setting: S
   const rank = ({ calls }: Suspect): number[] => {
     const latest = calls.findLast(isEarly);
     if (changesState(calls[0])) return [latest ? 0 : 1, calls[0].index];
-    return latest ? [calls[0].kind === "table" ? 3 : 2, -latest.index] : [4, calls[0].index];
+    if (calls[0].kind === "table") return [4, calls[0].index];
+    return latest ? [2, -latest.index] : [3, calls[0].index];
   };
   const ranks = new Map(suspects.map((suspect) => [suspect, rank(suspect) as [number, number]]));
   return {
