@@ -78,8 +78,9 @@ function titleOf({ run, difference }: ShellWitness): string {
   const quoted = (text: string): string => `"${cutShort(text, SHOWN.lineCharacters)}"`;
   const subject =
     batch === undefined ? quoted(difference.line) : `A batch file with ${quoted(batchLines(batch).join(" / "))}`;
-  if (difference.kind !== "message" || difference.reference === difference.candidate || difference.candidate === "")
-    return `${subject} ${WORDING[difference.kind][1]}`;
+  if (difference.kind !== "message") return `${subject} ${WORDING[difference.kind][1]}`;
+  if (difference.candidate === difference.reference || difference.candidate === "")
+    return `${subject} ${WORDING.message[1]} for ${quoted(difference.reference)}`;
   return `${subject} says ${quoted(difference.candidate)} for ${quoted(difference.reference)}`;
 }
 
