@@ -35,6 +35,8 @@ export interface WrittenCase {
 export interface Explorable<C extends Case> extends Required<Breeder<C>>, Reducer<C> {
   /** The most cases that are worth running together. */
   batchSize: number;
+  /** About how long `observe` takes over one case, if that is not what a side takes in `fuzz`. */
+  caseMs?: number;
   /** Gives no observation of a case that does not come to its end. */
   observe(cases: C[]): Promise<(Observation | undefined)[]>;
   /** The written case prints all that its steps return and leave behind, but nothing that a right DOS may do otherwise. */

@@ -23,7 +23,7 @@ export async function openExplorables(
   const opened: OpenExplorable[] = [];
   for (const { kind, areas: own, ...pace } of chooseTargets(areas)) {
     const target = await kind.explore?.(reference, own, functions);
-    if (target) opened.push({ ...pace, target });
+    if (target) opened.push({ ...pace, caseMs: target.caseMs ?? pace.caseMs, target });
     else if (areas) {
       const what = functions ? "has no functions of INT 21h" : "cannot be explored on this reference";
       throw refusal(`The area ${own[0]} ${what}. Leave it out.`);

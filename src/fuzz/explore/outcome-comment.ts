@@ -8,7 +8,7 @@ import type { Suite } from "../../suite/load.js";
 import type { WrittenCase } from "../core/explorable.js";
 
 const COMMENT = { asm: ";", bat: "@REM" };
-const LINE = /^(?:;|@REM) explored 1: ([^\r\n]+)/gm;
+const LINE = /(?:;|@REM) explored 1: ([^\r\n;"]+)/g;
 /** A line of a batch file has at most 127. */
 const MAX_CHARACTERS = 100;
 
@@ -20,7 +20,8 @@ export function plainName(outcome: string): string {
 
 export function withOutcomes(written: WrittenCase, outcomes: string[]): WrittenCase {
   const { source, extension } = written;
-  if (extension === "case.json") return written;
+  if (extension === "case.json")
+    return { ...written, source: [source, ...outcomes.map((outcome) => `; explored 1: ${outcome}`)].join(" ") };
   const lineEnd = source.includes("\r\n") ? "\r\n" : "\n";
   const lines = outcomes.map((outcome) => `${COMMENT[extension]} explored 1: ${outcome}${lineEnd}`);
   return { ...written, source: source + (source.endsWith("\n") ? "" : lineEnd) + lines.join("") };
@@ -29,7 +30,7 @@ export function withOutcomes(written: WrittenCase, outcomes: string[]): WrittenC
 /** Gives the outcomes of all the suite's explored cases, wherever they have been moved. */
 export function readOutcomes({ folder, cases }: Suite): string[] {
   return cases
-    .filter(({ file }) => /\.(asm|bat)$/i.test(file))
+    .filter(({ file }) => /\.(asm|bat|case\.json)$/i.test(file))
     .flatMap(({ file }) => [...onHost("read", file, () => readFileSync(join(folder, file), "latin1")).matchAll(LINE)])
-    .map(([, outcome]) => outcome!);
+    .map(([, outcome]) => outcome!.trim());
 }

@@ -1,13 +1,15 @@
 import { afterAll, expect, test } from "vitest";
 import type { WrittenCase } from "../../../src/fuzz/core/explorable.js";
 import { CodeMap } from "../../../src/fuzz/explore/code-map.js";
-import { plainName, withOutcomes } from "../../../src/fuzz/explore/outcome-comment.js";
+import { plainName, readOutcomes, withOutcomes } from "../../../src/fuzz/explore/outcome-comment.js";
 import { confirmWritten } from "../../../src/fuzz/explore/probes.js";
 import { makeVariations } from "../../../src/fuzz/explore/variations.js";
 import { EMPTY, makeCall, type CaseStep } from "../../../src/fuzz/targets/calls/case.js";
 import { exploreCalls } from "../../../src/fuzz/targets/calls/explore/explorable.js";
 import { isOwnPath } from "../../../src/fuzz/targets/calls/explore/values.js";
 import { createOracle } from "../../../src/oracle/create.js";
+import { loadSuite } from "../../../src/suite/load.js";
+import { scratchFolder } from "../../support/scratch.js";
 
 const oracle = await createOracle({ workers: 0 });
 afterAll(() => oracle.close());
@@ -51,6 +53,19 @@ test("a batch file holds the name of any outcome without acting on it", async ()
   const batch: WrittenCase = { name: "it", extension: "bat", source: "@ECHO done" };
   const written = withOutcomes(batch, [plainName(`%1 > NEW | MORE ${"x".repeat(200)}`)]);
   expect((await confirmWritten(reference, code, written, []))?.output.trim()).toBe("done");
+});
+
+test("the outcomes of each kind of case are read back", () => {
+  const outcomes = ["COPY ok", plainName('a "b"; c')];
+  const textOf = (extension: WrittenCase["extension"]) =>
+    withOutcomes({ name: "it", extension, source: "" }, outcomes).source;
+  const folder = scratchFolder({
+    "oracle.json": JSON.stringify({ format: 1, reference: "freedos" }),
+    "a.asm": textOf("asm"),
+    "b.bat": textOf("bat"),
+    "c.case.json": JSON.stringify({ comment: textOf("case.json"), commands: ["VER"] }),
+  });
+  expect(readOutcomes(loadSuite(folder))).toEqual([...outcomes, ...outcomes, ...outcomes]);
 });
 
 const BX = { variable: "handle" };

@@ -27,7 +27,7 @@ export const CALLS: TargetKind<CallArea> = {
   name: "calls",
   areas: CALL_AREAS,
   share: 1,
-  caseMs: 2,
+  caseMs: 12,
   async fuzz(pair, areas) {
     const sides = await Sides.open(pair);
     const obstacle = await checkFirstRun(sides);

@@ -17,6 +17,7 @@ import { canBeWild, subfunctionOf, wildSteps } from "./wild.js";
 import { writeProbe } from "./write.js";
 
 const BATCH_CASES = 8;
+const CASE_MS = 3;
 /** Shorter than a case of `fuzz`, since each that reaches something is cut down. */
 const STEPS = { plain: 24, beforeFunction: 8 };
 const SCENE_PERCENT = 35;
@@ -37,6 +38,7 @@ export function exploreCalls(
   const only = areas.length < CALL_AREAS.length && !functions ? functionsOf(areas) : undefined;
   const whole: Explorable<Case> = {
     batchSize: BATCH_CASES,
+    caseMs: CASE_MS,
     withoutOrphans,
     simplerCases,
     generate(seed, number) {

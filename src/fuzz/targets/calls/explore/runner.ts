@@ -47,7 +47,7 @@ export class Runner {
     const planned = cases.map(({ steps }) => plan(asOwnProcess(steps)));
     const request = { ...vary(requestOf(cases[0]!.setup, [], "memory")), image };
     const answers = await oracle
-      .runBatch(request, { ...batchOf(planned, "memory"), withMarks }, call)
+      .runBatch(request, { ...batchOf(planned, "unwatched"), withMarks }, call)
       .catch(asCaseError);
     if (answers instanceof OracleError) return [];
     return planned.map((steps, index) => {

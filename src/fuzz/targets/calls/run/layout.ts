@@ -20,8 +20,11 @@ export const CELL = {
   record: 0x116,
 } as const;
 
-/** Where the log goes. One that stays in memory is read from outside. */
-export const LOG_TARGET = { file: 0, console: 1, memory: 2 } as const;
+/**
+ * Where the log goes. One that stays in memory is read from outside. So is one of `unwatched`, which is several times as
+ * fast, since it does not look for stray writes.
+ */
+export const LOG_TARGET = { file: 0, console: 1, memory: 2, unwatched: 3 } as const;
 export type LogTarget = keyof typeof LOG_TARGET;
 
 /** The parts of a call's record, by offset. */

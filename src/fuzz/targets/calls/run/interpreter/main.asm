@@ -29,6 +29,7 @@ REPLY_FAIL      equ 3
 CARRY           equ 1
 TO_FILE         equ 0
 TO_CONSOLE      equ 1                   ; each record as it is made. With any other target, the log stays in memory
+UNWATCHED       equ 3                   ; the program's memory is not watched either
 
         jmp near start
 log_target:     db TO_FILE

@@ -21,8 +21,10 @@ detect_386:
 prepare_wide:
         cmp word [is_386], 0
         je .done
+        cmp byte [log_target], UNWATCHED
+        je .masks
         call remember
-        call read_irq_masks
+.masks: call read_irq_masks
         and al, STAY_MASKED             ; a kernel that masks one may have done so since the boot
         out 21h, al
         mov [irq_masks], ax
