@@ -1,9 +1,9 @@
 import { refusal } from "../../src/contract/errors.js";
-import type { Marks, Way } from "../../src/contract/marks.js";
+import type { Marks } from "../../src/contract/marks.js";
 import type { Oracle } from "../../src/contract/oracle.js";
 import { dosPath } from "../../src/disk/names.js";
 import { findInstructions } from "../../src/observe/coverage/instructions.js";
-import { forcedJump, jumpLength } from "../../src/observe/coverage/jumps.js";
+import { forcedJump, jumpLength, type Way } from "../../src/contract/jumps.js";
 import { Reached } from "../../src/observe/coverage/reached.js";
 import { SURVEY } from "../../src/suite/coverage-boots.js";
 import { marked } from "../../src/suite/marked.js";

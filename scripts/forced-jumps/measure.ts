@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import pMap from "p-map";
 import { refusal } from "../../src/contract/errors.js";
 import type { CallOptions, Oracle } from "../../src/contract/oracle.js";
-import { jumpLength } from "../../src/observe/coverage/jumps.js";
+import { jumpLength } from "../../src/contract/jumps.js";
 import { Reached, waysOf } from "../../src/observe/coverage/reached.js";
 import { askReference } from "../../src/suite/ask-reference.js";
 import { bootFilesOf } from "../../src/suite/candidates/boot-files.js";

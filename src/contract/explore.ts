@@ -48,5 +48,5 @@ export interface ExploreReport {
 }
 
 export type ExploreProgress =
-  | { phase: "reading" | "recording"; done: number; total: number }
+  | { phase: "reading" | "noticing" | "recording"; done: number; total: number }
   | { phase: "exploring"; cases: number; probes: number };

@@ -46,11 +46,3 @@ export interface Marks {
   log: Uint8Array;
   files?: CodeFile[];
 }
-
-export type Way = "taken" | "not taken";
-
-/** A conditional jump at this linear address that is made to go one way, from the start of a request's first step. */
-export interface ForcedJump {
-  address: number;
-  way: Way;
-}

@@ -1,7 +1,8 @@
 import type { Batch, BatchAnswer } from "./batch.js";
 import type { BootDisk } from "./block.js";
 import type { Experiment } from "./experiment.js";
-import type { ForcedJump, MarkOptions, Marks } from "./marks.js";
+import type { ForcedJump } from "./jumps.js";
+import type { MarkOptions, Marks } from "./marks.js";
 import type { AssembleRequest, DiffRequest, Request } from "./request.js";
 import type { AssembleResult, DiffResult, ImageInfo, Transcript } from "./transcript.js";
 

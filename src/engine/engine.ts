@@ -67,7 +67,7 @@ export class Engine {
     try {
       const pc = await buildPc(job, image, guard);
       const machine = (this.#machine ??= new Machine(this.#options));
-      const forcing = job.forced ? [(await import("./forcing.js")).forcing(machine, job.forced)] : [];
+      const forcing = job.forced ? [(await import("../session/forcing.js")).forcing(machine, job.forced)] : [];
       let diskChanges: DiskChanges | undefined;
       const run: Launch = (instruments) => {
         const attempt = this.#launch(machine, { ...job, request }, pc, [...instruments, ...forcing]);

@@ -28,7 +28,9 @@ async function run(suite: string, flags: Flags): Promise<void> {
   if (report.error !== undefined) throw new OracleError("invalid-request", report.error);
 }
 
+const PHASES = { reading: "Reading the suite", noticing: "Forcing branches", recording: "Recording" };
+
 function describe(progress: ExploreProgress): string {
   if (progress.phase === "exploring") return `${progress.cases} cases, ${progress.probes} probes. Ctrl-C keeps them.`;
-  return `${progress.phase === "reading" ? "Reading the suite" : "Recording"}: ${progress.done} of ${progress.total}`;
+  return `${PHASES[progress.phase]}: ${progress.done} of ${progress.total}`;
 }

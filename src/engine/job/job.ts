@@ -2,7 +2,7 @@ import { sourceReader } from "../../assembler/files.js";
 import { sourceIdentity } from "../../assembler/identity.js";
 import type { BootDisk, DosFile } from "../../contract/block.js";
 import type { Experiment } from "../../contract/experiment.js";
-import type { ForcedJump } from "../../contract/marks.js";
+import type { ForcedJump } from "../../contract/jumps.js";
 import { refusal, tooLarge } from "../../contract/errors.js";
 import { actionsOf } from "../../contract/input.js";
 import { DEFAULTS, LIMITS } from "../../contract/limits.js";

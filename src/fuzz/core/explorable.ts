@@ -1,3 +1,4 @@
+import type { ForcedJump } from "../../contract/jumps.js";
 import type { Marks } from "../../contract/marks.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
@@ -41,6 +42,8 @@ export interface Explorable<C extends Case> extends Required<Breeder<C>>, Reduce
   observe(cases: C[]): Promise<(Observation | undefined)[]>;
   /** The written case prints all that its steps return and leave behind, but nothing that a right DOS may do otherwise. */
   write(testCase: C): Promise<WrittenCase | undefined>;
+  /** Whether what each case would print changes with this jump forced. It need only be a quick guess. They share a boot. */
+  changesWith?(cases: C[], forced: ForcedJump): Promise<boolean[]>;
   /** Makes cases to start from of one of the suite's, whose transcript has its `calls`. They need only be like it. */
   seedsOf?(request: Request, transcript: Transcript): C[];
 }

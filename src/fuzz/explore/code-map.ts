@@ -1,5 +1,6 @@
 import { MARK_ENTRY, type Marks } from "../../contract/marks.js";
 import type { Request } from "../../contract/request.js";
+import { jumpLength, type ForcedJump } from "../../contract/jumps.js";
 import { HAS_RUN, Reached } from "../../observe/coverage/reached.js";
 import { SURVEY } from "../../suite/coverage-boots.js";
 import { marked } from "../../suite/marked.js";
@@ -45,6 +46,32 @@ export class CodeMap {
     return [...features];
   }
 
+  /** Whether it is one way of a jump that can be forced. */
+  isWay(feature: Feature): feature is number {
+    return typeof feature === "number" && !isInstruction(feature) && this.#lengthOfJump(feature) > 0;
+  }
+
+  /** Gives, for each such way of a run's jumps, what would keep that run from going it. */
+  jumpsAgainst(marks: Marks): (way: number) => ForcedJump | undefined {
+    const places: number[] = [];
+    const addresses: number[] = [];
+    this.reached.forEach(marks, (file, offset, bits, address) => {
+      if ((bits & (HAS_RUN - 1)) === 0) return;
+      places.push(file * OFFSETS + offset);
+      addresses.push(address);
+    });
+    return (way) => {
+      const address = addresses[places.indexOf(Math.floor(way / WAYS))];
+      if (address === undefined) return undefined;
+      return { address, way: way % WAYS === this.#lengthOfJump(way) ? "taken" : "not taken" };
+    };
+  }
+
+  #lengthOfJump(feature: number): number {
+    const place = Math.floor(feature / WAYS);
+    return jumpLength(this.reached.files[Math.floor(place / OFFSETS)]!.bytes, place % OFFSETS);
+  }
+
   /** Gives what a boot with this request's settings reaches beyond a plain one. Each is run once. */
   async featuresOfBoot(request: Request = {}): Promise<number[]> {
     const keys = Object.fromEntries(Object.entries(request).filter(([key]) => OF_BOOT.includes(key)));
@@ -58,6 +85,11 @@ export class CodeMap {
     const { marks } = await askMarked(this.reference, { ...SURVEY, ...keys }, "boot");
     return this.featuresOf(marks).filter((feature) => !this.ofPlainBoot.has(feature));
   }
+}
+
+/** The feature of a case whose answer depends on that way. */
+export function noticingOf(way: number): number {
+  return -1 - way;
 }
 
 export function isInstruction(feature: Feature): boolean {

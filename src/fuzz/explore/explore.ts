@@ -18,9 +18,13 @@ import { Budget } from "./budget.js";
 import { CodeMap, isInstruction, isOutcome } from "./code-map.js";
 import { addProbes, prepareFolder } from "./folder.js";
 import { groundOf, openExplorables } from "./grounds.js";
+import { Noticing } from "./noticing/pass.js";
 import type { Probe } from "./probes.js";
 import { measureSuite } from "./start.js";
 import { makeVariations } from "./variations.js";
+
+/** The part of a run's time that goes to noticing; and under `cases`, how many of them pay for a look at one way. */
+const NOTICING = { share: 0.25, casesPerWay: 4 };
 
 const optionsSchema = z.strictObject({ ...exploreSettingsShape, jobs: z.int().min(1).optional() });
 
@@ -79,8 +83,10 @@ async function search(
   settings: Settings,
 ): Promise<Found> {
   const { seed, jobs, areas, signal, onProgress, cases = Infinity } = settings;
-  const budget = new Budget(settings.seconds ?? (cases === Infinity ? DEFAULT_EXPLORE_SECONDS : Infinity), jobs);
   const functions = settings.function === undefined ? undefined : [parseInt(settings.function, 16)];
+  const seconds = settings.seconds ?? (cases === Infinity ? DEFAULT_EXPLORE_SECONDS : Infinity);
+  const budget = new Budget(functions ? seconds : seconds * (1 - NOTICING.share), jobs);
+  const wholeBudget = new Budget(seconds, jobs);
   const reference = {
     oracle,
     image: suite.config.reference,
@@ -102,35 +108,50 @@ async function search(
   );
   if (!start) return { probes: [], known: new Set(), cases: 0, dropped: 0, stoppedBy: "cancel", warnings: [] };
 
-  const { known, seeds, warnings } = start;
+  const { known, seeds, questions, warnings } = start;
   // For one function, code only leads the search to its outcomes.
   const isSettled = (feature: Feature): boolean => known.has(feature) || (!!functions && !isOutcome(feature));
-  const timed = { ...reference, oracle: budget.timing(oracle) };
+  const timed = { ...reference, oracle: wholeBudget.timing(budget.timing(oracle)) };
+  const noticing: Noticing = new Noticing(timed, code, {
+    ...{ seed, jobs, ways: functions ? 0 : Math.floor(cases / NOTICING.casesPerWay) },
+    isOver: () => signal?.aborted === true || wholeBudget.isSpent(exploration.probes.length + noticing.written),
+    onProgress: (done, total) => onProgress?.({ phase: "noticing", done, total }),
+  });
   const grounds = explorables.map((open, index) =>
-    groundOf(
-      timed,
-      code,
-      open,
-      seeds.flatMap((of) => of[index]!),
+    noticing.watch(
+      groundOf(
+        timed,
+        code,
+        open,
+        seeds.flatMap((of) => of[index]!),
+      ),
+      open.target,
     ),
   );
   budget.startSearch();
+  wholeBudget.startSearch();
   const exploration: Exploration<Case, Probe> = new Exploration(grounds, {
     ...{ seed, cases, jobs, isSettled },
     isOver: () => signal?.aborted === true || budget.isSpent(exploration.probes.length),
     onProgress: () => onProgress?.({ phase: "exploring", cases: exploration.cases, probes: exploration.probes.length }),
   });
-  const ending = await exploration.run().then(
+  let { probes } = exploration;
+  const distil = (): Probe[] => cover(probes, new Set(probes.flatMap(({ features }) => features).filter(isSettled)));
+  const run = async (): Promise<boolean> => {
+    const isWhole = await exploration.run();
+    probes = await noticing.run(questions, probes, new Set(distil()));
+    return isWhole && !signal?.aborted && !wholeBudget.isSpent(0);
+  };
+  const ending = await run().then(
     (isWhole) => ({ stoppedBy: isWhole ? "cases" : signal?.aborted ? "cancel" : "seconds" }) as const,
     (error: unknown) => {
       if (exploration.probes.length === 0) throw error;
       return { stoppedBy: "error", error: OracleError.from(error).message } as const;
     },
   );
-  const settled = new Set([...exploration.covered].filter(isSettled));
   return {
     ...{ known, warnings, ...ending },
-    probes: cover(exploration.probes, settled),
+    probes: distil(),
     cases: exploration.cases,
     dropped: exploration.unfit,
   };

@@ -1,12 +1,13 @@
 import type { Oracle } from "../../contract/oracle.js";
 import type { Transcript } from "../../contract/transcript.js";
 import { askReference, type AskOptions } from "../../suite/ask-reference.js";
-import type { Suite } from "../../suite/load.js";
+import type { Suite, SuiteCase } from "../../suite/load.js";
 import { marked } from "../../suite/marked.js";
 import type { Feature } from "../core/cover.js";
 import type { Explorable } from "../core/explorable.js";
 import type { Case } from "../core/target.js";
 import type { CodeMap } from "./code-map.js";
+import type { MeasuredQuestion } from "./noticing/pass.js";
 import { readOutcomes } from "./outcome-comment.js";
 import { scopeOf } from "./probes.js";
 
@@ -15,6 +16,7 @@ export interface Start<Seed> {
   known: Set<Feature>;
   /** What `seedsOf` has made of each of its cases. */
   seeds: Seed[];
+  questions: MeasuredQuestion[];
   warnings: string[];
 }
 
@@ -27,21 +29,29 @@ export async function measureSuite<Seed>(
   seedsOf: (...asked: Parameters<NonNullable<Explorable<Case>["seedsOf"]>>) => Seed,
 ): Promise<Start<Seed>> {
   const known = new Set<Feature>([...readOutcomes(suite), ...code.ofPlainBoot]);
+  const reachedBy = new WeakMap<Transcript, number[]>();
+  const questions = new Map<SuiteCase, MeasuredQuestion>();
   const marking: Oracle = {
     ...oracle,
     async run(request, call = {}): Promise<Transcript> {
       const traced = { ...request, trace: {}, debug: { calls: true, postMortem: false } };
       const { result, marks } = await marked({ from: scopeOf(request) }, call, (each) => oracle.run(traced, each));
-      for (const feature of [...code.featuresOf(marks), ...(await code.featuresOfBoot(request))]) known.add(feature);
+      reachedBy.set(result, code.featuresOf(marks));
+      for (const feature of [...reachedBy.get(result)!, ...(await code.featuresOfBoot(request))]) known.add(feature);
       return result;
     },
   };
   const results = await askReference<Seed[] | string>(marking, suite, suite.cases, options, {
-    answered: async (_, { request, transcript }) => [seedsOf(request, transcript)],
+    async answered(testCase, { request, transcript }) {
+      const features = reachedBy.get(transcript)!.filter((feature) => code.isWay(feature));
+      questions.set(testCase, { request, masks: testCase.masks, features });
+      return [seedsOf(request, transcript)];
+    },
     refused: ({ file }, { message }) => `${file} could not be asked, so what it reaches does not count. ${message}`,
   });
   return {
     known,
+    questions: suite.cases.flatMap((testCase) => questions.get(testCase) ?? []),
     seeds: results.flatMap((one) => (typeof one === "string" ? [] : one)),
     warnings: results.filter((one) => typeof one === "string"),
   };

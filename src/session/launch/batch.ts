@@ -7,6 +7,7 @@ import { sha256 } from "../../support/hash.js";
 import { asBuffer } from "../../support/text.js";
 import { type Call } from "../call-stack.js";
 import type { Instrument } from "../events.js";
+import { forceJump } from "../forcing.js";
 import { runLauncher } from "./index.js";
 import type { LaunchContext, Run } from "./launcher.js";
 import { programOf, runProgram, terminateAddressOf, type ProgramEntry } from "./shell-less.js";
@@ -16,7 +17,7 @@ const COMPARED_BYTES = 16;
 
 /** Starts the request's program in the way that it asks for, once, and runs each of the batch's in its place. */
 export function launchBatch(context: LaunchContext, batch: Batch, createRecorder?: () => Instrument): BatchAnswer[] {
-  const { programs, result, withMarks = false } = batch;
+  const { programs, result, forced, withMarks = false } = batch;
   const { machine, request, files, clock } = context;
   const program = programOf(context);
   const start = [request.launch, request.loadSegment, request.lines, sha256(program.bytes)];
@@ -25,6 +26,7 @@ export function launchBatch(context: LaunchContext, batch: Batch, createRecorder
     const entry = context.resume(key, () => runToFirstCall(context, program));
     if (!entry) return undefined;
     machine.memory.write(linear(entry.psp, PSP.bytes), bytes);
+    if (forced) forceJump(machine, forced);
     const { marks } = machine.processor;
     const recorder = createRecorder?.();
     const isEndedByDos = recorder !== undefined && (request.launch ?? "shell") === "shell";

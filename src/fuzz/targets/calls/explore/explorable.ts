@@ -14,7 +14,7 @@ import { Runner } from "./runner.js";
 import { generateScene } from "./scenes.js";
 import { casesOfCalls } from "./seeds.js";
 import { canBeWild, subfunctionOf, wildSteps } from "./wild.js";
-import { writeProbe } from "./write.js";
+import { withAudit, writeProbe } from "./write.js";
 
 const BATCH_CASES = 8;
 const CASE_MS = 3;
@@ -49,6 +49,11 @@ export function exploreCalls(
       );
     },
     mutate: (parent, other, random) => mutateWildly(parent, other, random, only),
+    changesWith: (cases, forced) =>
+      runner.changesWith(
+        cases.map((testCase) => ({ ...testCase, steps: withAudit(testCase.steps) })),
+        forced,
+      ),
     write: (testCase) => writeProbe(runner, testCase),
     // A program's calls may be of any area.
     seedsOf: ({ drives }, { calls = [] }) =>

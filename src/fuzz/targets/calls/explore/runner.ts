@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import { OracleError } from "../../../../contract/errors.js";
+import type { ForcedJump } from "../../../../contract/jumps.js";
 import { asCaseError } from "../../../../suite/errors.js";
 import { groupBy } from "../../../../support/group-by.js";
 import { keyOf } from "../../../core/target.js";
@@ -9,6 +11,8 @@ import { plan, type PlannedStep } from "../run/plan.js";
 import { batchOf, requestOf } from "../run/requests.js";
 import type { CaseRun } from "../run/sides.js";
 
+/** A forced jump often makes a loop endless. */
+const FORCED_TIME_SHARE = 0.2;
 const SET_PSP = 0x50;
 /** These make another process the current one. */
 const SWITCHES = [0x4b01, 0x55, SET_PSP];
@@ -40,6 +44,22 @@ export class Runner {
     const [varied] = plain ? await this.#run([testCase], false, this.reference.variations[0]) : [];
     if (!plain || !varied) return undefined;
     return { case: testCase, steps: plain.steps, logs: [plain.log, varied.log], differences: [], compared: [] };
+  }
+
+  /** Whether each case logs or prints anything else with the jump forced. They have one set-up. */
+  async changesWith(cases: Case[], forced: ForcedJump): Promise<boolean[]> {
+    const { oracle, image, call } = this.reference;
+    const usual = requestOf(cases[0]!.setup, [], "memory");
+    const request = { ...usual, image, timeLimitMs: Math.ceil(usual.timeLimitMs! * FORCED_TIME_SHARE) };
+    const batch = batchOf(
+      cases.map(({ steps }) => plan(asOwnProcess(steps))),
+      "memory",
+    );
+    const plain = await oracle.runBatch(request, batch, call).catch(asCaseError);
+    if (plain instanceof OracleError) return [];
+    const changed = await oracle.runBatch(request, { ...batch, forced }, call).catch(asCaseError);
+    if (changed instanceof OracleError) return [];
+    return plain.map((answer, at) => answer !== undefined && !isDeepStrictEqual(answer, changed[at]));
   }
 
   async #run(cases: Case[], withMarks: boolean, vary: Variation = (request) => request): Promise<(Ran | undefined)[]> {

@@ -62,7 +62,7 @@ function questionOf(call: PlannedCall, before: CaseStep[]): string {
 }
 
 /** A query leaves nothing behind, unless it follows a call that does more than set up. */
-function withAudit(steps: CaseStep[]): CaseStep[] {
+export function withAudit(steps: CaseStep[]): CaseStep[] {
   const calls = steps.filter(isCall);
   if (calls.length === 0 || (isQuery(calls.at(-1)!.fn) && calls.every(({ fn }) => isQuery(fn) || ROUTINE.includes(fn))))
     return steps;

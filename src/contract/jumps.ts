@@ -1,5 +1,3 @@
-import type { Way } from "../../contract/marks.js";
-
 const OPCODE = {
   jccShort: 0x70,
   jcxz: 0xe3,
@@ -9,6 +7,14 @@ const OPCODE = {
   jmpNear: 0xe9,
   csPrefix: 0x2e,
 };
+
+export type Way = "taken" | "not taken";
+
+/** A conditional jump at this linear address that is made to go one way, from the start of a request's first step. */
+export interface ForcedJump {
+  address: number;
+  way: Way;
+}
 
 /** The length of the Jcc or JCXZ of 16-bit code at this offset, or 0 if another instruction is there. */
 export function jumpLength(bytes: Uint8Array, offset: number): number {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { drawJumps, withForcedJump } from "../../scripts/forced-jumps/draw.js";
-import { jumpLength } from "../../src/observe/coverage/jumps.js";
+import { jumpLength } from "../../src/contract/jumps.js";
 import { com, testOracle } from "../support/guests.js";
 
 const oracle = await testOracle();
