@@ -89,16 +89,21 @@ export class Noticing {
     for (const [index, round] of chunks(ways, ROUND_WAYS).entries()) {
       if (isOver()) break;
       onProgress?.(index * ROUND_WAYS, ways.length);
-      const holders = await pMap(round, (way) => this.#findHolder(way), { concurrency: jobs });
-      for (const [at, holder] of holders.entries()) {
+      const found = await pMap(round, (way) => this.#findHolder(way), { concurrency: jobs });
+      const fresh: Holder[] = [];
+      for (const [at, way] of round.entries()) {
+        let holder = found[at];
         if (!holder?.probe) continue;
-        if (!noticed.has(holder.probe)) {
-          noticed.set(holder.probe, []);
-          this.#add("added", holder, holder.probe.features);
-          this.written++;
+        // Neighbouring ways often give alike probes.
+        if (!noticed.has(holder.probe)) holder = (await this.#firstNoticing(fresh, way)) ?? holder;
+        const probe = holder.probe!;
+        if (!noticed.has(probe)) {
+          fresh.push(holder);
+          this.#add("added", holder, probe.features);
         }
-        noticed.get(holder.probe)!.push(noticingOf(round[at]!));
+        noticed.set(probe, [...(noticed.get(probe) ?? []), noticingOf(way)]);
       }
+      this.written += fresh.length;
     }
     return [...noticed].map(([probe, more]) => ({ ...probe, features: [...probe.features, ...more] }));
   }
