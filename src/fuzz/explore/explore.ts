@@ -23,8 +23,11 @@ import type { Probe } from "./probes.js";
 import { measureSuite } from "./start.js";
 import { makeVariations } from "./variations.js";
 
-/** The part of a run's time that goes to noticing; and under `cases`, how many of them pay for a look at one way. */
-const NOTICING = { share: 0.25, casesPerWay: 4 };
+/**
+ * New code comes quickly at first, and is then worth more than noticing. So that gets a share only of the time after the
+ * first minute. Under `cases` it gets about as much, by looking at one way for so many cases.
+ */
+const NOTICING = { share: 0.25, afterSeconds: 60, casesPerWay: 50 };
 
 const optionsSchema = z.strictObject({ ...exploreSettingsShape, jobs: z.int().min(1).optional() });
 
@@ -85,7 +88,9 @@ async function search(
   const { seed, jobs, areas, signal, onProgress, cases = Infinity } = settings;
   const functions = settings.function === undefined ? undefined : [parseInt(settings.function, 16)];
   const seconds = settings.seconds ?? (cases === Infinity ? DEFAULT_EXPLORE_SECONDS : Infinity);
-  const budget = new Budget(functions ? seconds : seconds * (1 - NOTICING.share), jobs);
+  const { share, afterSeconds, casesPerWay } = NOTICING;
+  const notices = !functions && seconds > afterSeconds;
+  const budget = new Budget(notices ? afterSeconds + (1 - share) * (seconds - afterSeconds) : seconds, jobs);
   const wholeBudget = new Budget(seconds, jobs);
   const reference = {
     oracle,
@@ -113,7 +118,7 @@ async function search(
   const isSettled = (feature: Feature): boolean => known.has(feature) || (!!functions && !isOutcome(feature));
   const timed = { ...reference, oracle: wholeBudget.timing(budget.timing(oracle)) };
   const noticing: Noticing = new Noticing(timed, code, {
-    ...{ seed, jobs, ways: functions ? 0 : Math.floor(cases / NOTICING.casesPerWay) },
+    ...{ seed, jobs, ways: notices ? Math.floor(cases / casesPerWay) : 0 },
     isOver: () => signal?.aborted === true || wholeBudget.isSpent(exploration.probes.length + noticing.written),
     onProgress: (done, total) => onProgress?.({ phase: "noticing", done, total }),
   });

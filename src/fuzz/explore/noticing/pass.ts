@@ -12,7 +12,7 @@ import { breedNoticing } from "./breed.js";
 import { Witness, type Question } from "./witness.js";
 
 /** For each way: how many cases of each kind are asked, how many batches are bred, and how many finds are written. */
-const TRIES = { added: 2, kept: 4, spare: 3, batches: 8, finds: 2 };
+const TRIES = { added: 2, kept: 4, spare: 3, batches: 6, finds: 2 };
 const ROUND_WAYS = 64;
 
 export interface NoticingSettings {
@@ -73,6 +73,7 @@ export class Noticing {
   /** Gives the probes and some more. Each has a further feature for each way that it is the one to notice. */
   async run(suite: MeasuredQuestion[], probes: Probe[], picked: ReadonlySet<Probe>): Promise<Probe[]> {
     const { jobs, isOver, onProgress } = this.settings;
+    if (this.settings.ways === 0 || isOver()) return probes;
     for (const question of suite) this.#add("kept", { witness: this.#witnessOf(question) }, question.features);
     for (const probe of probes) {
       this.#add(picked.has(probe) ? "kept" : "spare", { witness: this.#witnessOf(probe), probe }, probe.features);
