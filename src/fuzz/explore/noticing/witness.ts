@@ -48,7 +48,8 @@ export class Witness {
     if (plain instanceof OracleError || !forced) return false;
     const { transcript } = plain;
     const { oracle, call } = this.reference;
-    const enoughMs = Math.ceil(PATIENCE.times * transcript.elapsedMs + PATIENCE.extraMs);
+    const { elapsedMs = Infinity } = transcript;
+    const enoughMs = Math.ceil(PATIENCE.times * elapsedMs + PATIENCE.extraMs);
     const timeLimitMs = Math.min(this.#request.timeLimitMs ?? DEFAULTS.timeLimitMs, enoughMs);
     const changed = await oracle.run({ ...this.#request, timeLimitMs }, { ...call, forced }).catch(asCaseError);
     return changed instanceof OracleError || !agree(...maskAnswers([transcript, changed], this.question.masks ?? []));
