@@ -19,9 +19,10 @@ const [PAGING, CHANGED] = ["in virtual 8086 mode with paging", "runs as changed"
 const suite = "protection";
 const SWEEP = { suite, test: "compiled code has the interpreter's faults" };
 const RECORDED = { suite, test: "that Bochs agreed with" };
+const RANDOM = { suite: "protected-path", test: "of protected mode" };
 // prettier-ignore
 const GUARDS: Guard[] = [
-  { name: "CLI's privilege check", file: "interpreter/instructions.ts", find: 'jumpIf(load(8, "@CPL"), "$uncommon")', replacement: '""', test: PAGING },
+  { name: "CLI's privilege check", file: "interpreter/instructions.ts", find: 'jumpIf(below(ioLevel, load(8, "@CPL")), "$uncommon")', replacement: '""', test: PAGING },
   { name: "TLB.noUser", file: "interpreter/interpreter.ts", find: "TLB.noUser", replacement: "0", test: PAGING },
   { name: "TLB.hasCode", file: "interpreter/operands.ts", find: "TLB.hasCode", replacement: "0", test: CHANGED },
   { name: "TLB.hasCode for the x87", file: "checks/execute.ts", find: "TLB.hasCode", replacement: "0", test: CHANGED },
@@ -38,8 +39,16 @@ const GUARDS: Guard[] = [
   { name: "the precedence of an invalid opcode", file: "checks/limits.ts", find: "when(hasEarlierFault, ", replacement: "when(0, ", suite, test: "an invalid opcode" },
   { name: "our interpreter's look at the segments", file: "hooks/run-loop.wat", find: "(i32.load (i32.const @RESTRICTED_SEGMENTS))", replacement: "(i32.const 0)", suite, test: "left over" },
   { name: "the delay of a REP's page fault", file: "checks/state.ts", find: "put(HOOK.DEFERS_PAGE_FAULT, 1)", replacement: '""', ...RECORDED },
-  { name: "the limit in a common far transfer", file: "checks/common-segments.ts", find: 'below(call("$limit_in", "$descriptor"), "$ip")', replacement: "0", ...RECORDED },
+  { name: "the limit in a common far transfer", file: "checks/common-segments.ts", find: 'below("$limit", "$ip")', replacement: "0", ...RECORDED },
   { name: "the privilege in a common load", file: "checks/common-segments.ts", find: "below(dpl, cpl)", replacement: "0", ...RECORDED },
+  { name: "the window of a segment that expands down", file: "checks/common-segments.ts", find: ", and(access, ACCESS.expandsDown))", replacement: ")", suite: "protected-path", test: "expands down" },
+  { name: "our interpreter's null segment", file: "interpreter/operands.ts", find: 'isNull("$segment")', replacement: "0", ...RANDOM },
+  { name: "our interpreter's window", file: "interpreter/operands.ts", find: "jumpIf(isOutside(", replacement: "void (isOutside(", ...RANDOM },
+  { name: "our interpreter's read-only segment", file: "interpreter/operands.ts", find: "TLB.readOnly))", replacement: "0))", ...RANDOM },
+  { name: "our interpreter's limit of a jump", file: "interpreter/transfers.ts", find: 'below(limitOf(SEGMENT.cs), "$result")', replacement: "0", ...RANDOM },
+  { name: "our interpreter's end of the code", file: "interpreter/interpreter.ts", find: "smaller(limitOf(SEGMENT.cs), ", replacement: "smaller(-1, ", ...RANDOM },
+  { name: "our interpreter's size of the code", file: "interpreter/interpreter.ts", find: "hasTime, keepsSize, ", replacement: "hasTime, ", ...RANDOM },
+  { name: "our interpreter's wrap of the stack", file: "interpreter/stack.ts", find: 'jumpIf(wraps, "$uncommon")', replacement: '""', ...RANDOM },
 ];
 const COPIED = ["emulator", "src", "scripts", "test", "bench", "dist", "package.json", "vitest.config.ts"];
 

@@ -2,7 +2,7 @@ import { REGISTER, SEGMENT, SYSTEM_REGISTER, TLB, V86 } from "../../src/machine/
 import { registerAt } from "../decoder/decode.js";
 import { add, and, below, call, choose, eq, func, get, has, ifElse, leave, load, ne, not, or, put } from "../wat.js";
 import { set, shl, shr, store, sub, when, xor, type Value } from "../wat.js";
-import { baseOf, isNull, limitOf, usesDescriptors } from "./state.js";
+import { accessByteOf, baseOf, isCareful, isNull, limitOf, usesDescriptors } from "./state.js";
 
 /** Bits of a descriptor's access byte. Each kind is present, and has been accessed before. */
 const ACCESS = { kind: 0x9d, data: 0x91, code: 0x99, expandsDown: 0x04, writable: 0x02 };
@@ -16,80 +16,91 @@ const dpl = and(shr(access, 5), 3);
 const rpl = and("$selector", 3);
 const esp = registerAt(REGISTER.sp);
 const giveUpIf = (...conditions: Value[]): string => when(or(0, ...conditions), leave(NOT_DONE));
-const findDescriptor = `${set("$descriptor", call("$find_descriptor", "$selector"))} ${giveUpIf(not("$descriptor"))}`;
+const high = load(32, "$descriptor", 4);
+const isNullSelector = below("$selector", 4);
+const LOCALS = "descriptor limit entry";
 
 /**
  * What 16-bit protected mode does all the time: loads of data segments, and far transfers within a privilege level.
  * Each returns 0, with nothing changed, unless it is a case that cannot fault. src/machine/protection/ has all cases.
  */
 export function commonSegments(): string {
-  return [plainRam(), descriptorFinder(), ...descriptorLoader(), loadData(), ...farTransfers()].join("\n");
+  return [plainRam(), loadData(), ...farTransfers()].join("\n");
 }
 
-/** Points at so many bytes of RAM within one page whose TLB entry has none of the bits `$refused`, or else gives 0. */
+/** Points `target` at so many bytes of RAM within one page whose TLB entry has none of the bits `refused`, or gives up. */
+function findPlainRam(target: string, address: Value, bytes: Value, refused: Value): string {
+  return [
+    set(target, address),
+    set("$entry", load(32, shl(shr(target, 12), 2), V86.TLB)),
+    giveUpIf(
+      ne(and("$entry", or(refused, TLB.valid | TLB.notRam)), TLB.valid),
+      below(PAGE_BYTES, add(and(target, PAGE_BYTES - 1), bytes)),
+    ),
+    set(target, xor(and("$entry", -PAGE_BYTES), target)),
+  ].join(" ");
+}
+
 function plainRam(): string {
   return func(
     "plain_ram",
     { params: "address bytes refused", locals: "entry", returns: true },
-    set("$entry", load(32, shl(shr("$address", 12), 2), V86.TLB)),
-    giveUpIf(
-      ne(and("$entry", or("$refused", TLB.valid | TLB.notRam)), TLB.valid),
-      below(PAGE_BYTES, add(and("$address", PAGE_BYTES - 1), "$bytes")),
-    ),
-    xor(and("$entry", -PAGE_BYTES), "$address"),
+    findPlainRam("$address", "$address", "$bytes", "$refused"),
+    leave("$address"),
   );
 }
 
-function descriptorFinder(): string {
+/** Points `$descriptor` at that of `$selector`, and puts its limit in `$limit`, or gives up. */
+function findDescriptor(): string {
   const { ldt } = SYSTEM_REGISTER;
   const isLocal = has("$selector", 4);
-  return func(
-    "find_descriptor",
-    { params: "selector", returns: true },
+  const address = add(choose(isLocal, baseOf(ldt), get(V86.GDT_BASE)), and("$selector", ~7));
+  return [
     giveUpIf(
       not(usesDescriptors),
-      call("$is_careful"),
-      below("$selector", 4),
+      isCareful,
+      isNullSelector,
       and(isLocal, isNull(ldt)),
       below(choose(isLocal, limitOf(ldt), get(V86.GDT_LIMIT)), or("$selector", 7)),
     ),
-    call("$plain_ram", add(choose(isLocal, baseOf(ldt), get(V86.GDT_BASE)), and("$selector", ~7)), 8, 0),
-  );
+    findPlainRam("$descriptor", address, 8, 0),
+    set("$limit", or(load(16, "$descriptor"), and(high, 0xf0000))),
+    when(and(high, GRANULAR), set("$limit", or(shl("$limit", 12), 0xfff))),
+  ].join(" ");
 }
 
-function descriptorLoader(): string[] {
-  const high = load(32, "$descriptor", 4);
-  const units = or(load(16, "$descriptor"), and(high, 0xf0000));
+/** After `findDescriptor`. The window of a segment that expands up depends only on its limit and its access byte. */
+function loadDescriptor(segment: Value): string {
   const base = or(and(load(32, "$descriptor", 2), 0xffffff), and(high, 0xff000000 | 0));
   return [
-    func(
-      "limit_in",
-      { params: "descriptor", returns: true },
-      choose(and(high, GRANULAR), or(shl(units, 12), 0xfff), units),
+    store(16, shl(segment, 1), "$selector", V86.SEGMENTS),
+    store(8, segment, 0, V86.SEGMENT_IS_NULL),
+    store(32, shl(segment, 2), base, V86.SEGMENT_BASES),
+    when(eq(segment, SEGMENT.cs), store(8, V86.IS_32, has(high, BIG))),
+    when(eq(segment, SEGMENT.ss), store(8, V86.IS_STACK_32, has(high, BIG))),
+    when(
+      or(ne(limitOf(segment), "$limit"), ne(accessByteOf(segment), access), and(access, ACCESS.expandsDown)),
+      store(8, segment, access, V86.SEGMENT_ACCESS),
+      store(32, shl(segment, 2), "$limit", V86.SEGMENT_LIMITS),
+      call("$set_window", segment, has(high, BIG)),
     ),
-    func(
-      "load_descriptor",
-      { params: "segment selector descriptor" },
-      store(16, shl("$segment", 1), "$selector", V86.SEGMENTS),
-      store(8, "$segment", 0, V86.SEGMENT_IS_NULL),
-      store(8, "$segment", access, V86.SEGMENT_ACCESS),
-      store(32, shl("$segment", 2), base, V86.SEGMENT_BASES),
-      store(32, shl("$segment", 2), call("$limit_in", "$descriptor"), V86.SEGMENT_LIMITS),
-      when(eq("$segment", SEGMENT.cs), store(8, V86.IS_32, has(high, BIG))),
-      when(eq("$segment", SEGMENT.ss), store(8, V86.IS_STACK_32, has(high, BIG))),
-      call("$set_window", "$segment", has(high, BIG)),
-    ),
-  ];
+  ].join(" ");
 }
 
 function loadData(): string {
   return func(
     "load_common_data",
-    { params: "segment selector", locals: "descriptor", returns: true },
-    findDescriptor,
+    { params: "segment selector", locals: LOCALS, returns: true },
+    when(
+      and(isNullSelector, ne("$segment", SEGMENT.ss)),
+      store(16, shl("$segment", 1), "$selector", V86.SEGMENTS),
+      store(8, "$segment", 1, V86.SEGMENT_IS_NULL),
+      leave(DONE),
+    ),
+    findDescriptor(),
     giveUpIf(ne(and(access, ACCESS.kind & ~ACCESS.expandsDown), ACCESS.data), below(dpl, cpl), below(dpl, rpl)),
     when(eq("$segment", SEGMENT.ss), giveUpIf(not(and(access, ACCESS.writable)), ne(dpl, cpl), ne(rpl, cpl))),
-    call("$load_descriptor", "$segment", "$selector", "$descriptor"),
+    loadDescriptor("$segment"),
     leave(DONE),
   );
 }
@@ -98,24 +109,19 @@ function farTransfers(): string[] {
   const mask = choose(load(8, V86.IS_STACK_32), -1, 0xffff);
   const frameBytes = shl(4, "$is_wide");
   const findCode = [
-    findDescriptor,
+    findDescriptor(),
     giveUpIf(ne(and(access, ACCESS.kind), ACCESS.code), ne(dpl, cpl), ne(rpl, cpl)),
-    giveUpIf(below(call("$limit_in", "$descriptor"), "$ip")),
+    giveUpIf(below("$limit", "$ip")),
   ].join(" ");
   const moveStack = (bytes: Value): string =>
     put(esp, or(and(get(esp), xor(mask, -1)), and(add(get(esp), bytes), mask)));
-  const enter = [
-    call("$load_descriptor", SEGMENT.cs, "$selector", "$descriptor"),
-    put(V86.IP, add(get(V86.CS_BASE), "$ip")),
-    leave(DONE),
-  ].join(" ");
+  const enter = [loadDescriptor(SEGMENT.cs), put(V86.IP, add(get(V86.CS_BASE), "$ip")), leave(DONE)].join(" ");
   const [cs, next] = [load(16, V86.SEGMENTS + 2 * SEGMENT.cs), sub(get(V86.IP), get(V86.CS_BASE))];
   const refused = or(TLB.readOnly | TLB.hasCode, choose(eq(cpl, 3), TLB.noUser, 0));
   const pushReturn = [
     set("$top", sub(and(get(esp), mask), frameBytes)),
     giveUpIf(below(and(get(esp), mask), frameBytes), not(call("$is_within", SEGMENT.ss, "$top", frameBytes, 1))),
-    set("$top", call("$plain_ram", add(baseOf(SEGMENT.ss), "$top"), frameBytes, refused)),
-    giveUpIf(not("$top")),
+    findPlainRam("$top", add(baseOf(SEGMENT.ss), "$top"), frameBytes, refused),
     ifElse(
       "$is_wide",
       [store(32, "$top", next), store(32, "$top", cs, 4)],
@@ -126,14 +132,14 @@ function farTransfers(): string[] {
   return [
     func(
       "common_far_jump",
-      { params: "ip selector is_call is_wide", locals: "descriptor top", returns: true },
+      { params: "ip selector is_call is_wide", locals: `${LOCALS} top`, returns: true },
       findCode,
       when("$is_call", ...pushReturn),
       enter,
     ),
     func(
       "common_far_return",
-      { params: "ip selector bytes is_wide", locals: "descriptor", returns: true },
+      { params: "ip selector bytes is_wide", locals: LOCALS, returns: true },
       findCode,
       moveStack(add(frameBytes, "$bytes")),
       enter,

@@ -1,8 +1,8 @@
-import { DEBUG, DECODED, FLAG, HOOK, V86, VECTOR } from "../../src/machine/v86/layout.js";
+import { DEBUG, DECODED, HOOK, V86, VECTOR } from "../../src/machine/v86/layout.js";
 import { MAX_INSTRUCTION_BYTES, PREFIX, registerAt } from "../decoder/decode.js";
 import { add, and, below, byteOf, call, eq, func, get, has, increase, leave, load, ne, not, or, put } from "../wat.js";
 import { repeatWhile, set, shl, shr, store, sub, when, xor, type Value } from "../wat.js";
-import { checksAlignment, faultIf, hasBreakpoints, noteGap } from "./state.js";
+import { faultIf, isCareful, noteGap } from "./state.js";
 
 /** What a breakpoint is for, in DR7. */
 const KIND = { code: 0, write: 1, port: 2, readOrWrite: 3 };
@@ -21,9 +21,8 @@ const noteDebug = (bits: Value): string => call("$note_debug", bits);
 
 /** The debug registers, and what else hooks/careful.wat needs. */
 export function debugChecks(): string {
-  const isPending = or(get(HOOK.DEBUG_PENDING), get(HOOK.DEBUG_HELD), and(get(V86.FLAGS), FLAG.trap));
   return [
-    func("is_careful", { returns: true }, or(ne(isPending, 0), hasBreakpoints, checksAlignment)),
+    func("is_careful", { returns: true }, isCareful),
     func("note_debug", { params: "bits" }, put(HOOK.DEBUG_PENDING, or(get(HOOK.DEBUG_PENDING), "$bits"))),
     func(
       "is_repeating",

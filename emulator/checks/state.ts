@@ -16,6 +16,13 @@ export const checksAlignment = and(
 );
 export const hasBreakpoints = has(get(V86.DR7), DEBUG.enables);
 
+/** Whether the processor must run one instruction at a time, with every check. */
+export const isCareful = or(
+  ne(or(get(HOOK.DEBUG_PENDING), get(HOOK.DEBUG_HELD), and(get(V86.FLAGS), FLAG.trap)), 0),
+  hasBreakpoints,
+  checksAlignment,
+);
+
 export const baseOf = (segment: Value): string => get(add(V86.SEGMENT_BASES, shl(segment, 2)));
 export const limitOf = (segment: Value): string => get(add(V86.SEGMENT_LIMITS, shl(segment, 2)));
 export const accessByteOf = (segment: Value): string => load(8, segment, V86.SEGMENT_ACCESS);

@@ -33,9 +33,7 @@
               ;; The last instruction is not known, so let the interpreter reach a safe point for interrupts.
               (local.set $shadowed (i32.const 1))
               (br $executed)))))
-      (if (i32.and (i32.ne (local.get $speed) (i32.const @SPEED_PLAIN)) (call $is_common_mode))
-        (then (local.set $shadowed (call $interpret_common (local.get $until))) (br $executed)))
-      (local.set $shadowed (call $interpret (local.get $until) (i32.const 0))))
+      (local.set $shadowed (call $interpret_fastest (local.get $until) (local.get $speed))))
     (if (i32.load (i32.const @DEFERRED_PAGE_FAULT)) (then (call $raise_deferred)))
     (if (i32.load (i32.const @STOP)) (then (return (i32.load (i32.const @STOP)))))
     (if (i32.load8_u (i32.const @HALTED)) (then (return (i32.const @STOP_HALTED))))
@@ -60,10 +58,7 @@
     (if (call $is_careful) (then (return (call $step_carefully))))
     (if (i32.load (i32.const @IRQ_WANTED)) (then (return (call $interpret (local.get $limit) (i32.const 1)))))
     (local.set $after (i32.add (i32.load (i32.const @COUNTER)) (i32.const 1)))
-    (local.set $shadowed
-      (if (result i32) (i32.and (i32.ne (local.get $speed) (i32.const @SPEED_PLAIN)) (call $is_common_mode))
-        (then (call $interpret_common (local.get $after)))
-        (else (call $interpret (local.get $after) (i32.const 0)))))
+    (local.set $shadowed (call $interpret_fastest (local.get $after) (local.get $speed)))
     (br_if $next (i32.and (i32.lt_u (i32.load (i32.const @COUNTER)) (local.get $limit))
       (i32.eqz (i32.or (i32.load8_u (i32.const @BOUNDARY)) (i32.load (i32.const @STOP)))))))
   (local.get $shadowed))
@@ -72,15 +67,27 @@
 (func $call_host (param $request i32)
   (call $v86.console_log_from_wasm (i32.const 0) (local.get $request)))
 
-;; Real or virtual 8086 mode with nothing left over from protected mode: no 32-bit code or stack, no null ES or DS, and
-;; no segment that is read-only or of less than 64 KB. Our interpreter never uses FS or GS, so those do not count.
+;; Picks the copy of our interpreter for the processor's mode, or else v86's. In protected mode only v86's marks for coverage.
+(func $interpret_fastest (param $limit i32) (param $speed i32) (result i32)
+  (block $plain
+    (br_if $plain (i32.eq (local.get $speed) (i32.const @SPEED_PLAIN)))
+    (if (i32.and (i32.load8_u (i32.const @PROTECTED_MODE))
+                 (i32.eqz (i32.and (i32.load (i32.const @FLAGS)) (i32.const @FLAG_VIRTUAL86))))
+      (then
+        (br_if $plain (i32.load (i32.const @MARKING)))
+        (if (i32.load8_u (i32.const @IS_32)) (then (return (call $interpret_protected_32 (local.get $limit)))))
+        (return (call $interpret_protected_16 (local.get $limit)))))
+    (br_if $plain (i32.eqz (call $is_common_mode)))
+    (if (i32.load (i32.const @MARKING)) (then (return (call $interpret_marking (local.get $limit)))))
+    (return (call $interpret_common (local.get $limit))))
+  (call $interpret (local.get $limit) (i32.const 0)))
+
+;; Whether real or virtual 8086 mode has nothing left over from protected mode: no 32-bit code or stack, no null ES or DS, and
+;; no segment that is read-only or of less than 64 KB. `$interpret_common` never uses FS or GS, so those do not count.
 (func $is_common_mode (result i32)
   (if (i32.and (i32.load (i32.const @RESTRICTED_SEGMENTS)) (i32.const 0xf)) (then (return (i32.const 0))))
-  (i32.eqz (i32.or
-    (i32.or (i32.or (i32.load8_u (i32.const @IS_32)) (i32.load8_u (i32.const @IS_STACK_32)))
-            (i32.load (i32.const @SEGMENT_IS_NULL)))
-    (i32.and (i32.load8_u (i32.const @PROTECTED_MODE))
-             (i32.eqz (i32.and (i32.load (i32.const @FLAGS)) (i32.const @FLAG_VIRTUAL86)))))))
+  (i32.eqz (i32.or (i32.or (i32.load8_u (i32.const @IS_32)) (i32.load8_u (i32.const @IS_STACK_32)))
+                   (i32.load (i32.const @SEGMENT_IS_NULL)))))
 
 ;; Interprets up to the next far transfer or the like, or one instruction with $once. Unlike v86's own loop it keeps the
 ;; counter exact, which is the clock. Returns whether interrupts are held back, as they are after a load of SS.

@@ -1,6 +1,7 @@
 import { FLAG, REGISTER, SEGMENT } from "../../src/machine/v86/layout.js";
 import { add, and, below, choose, eq, jumpIf, load, ne, not, or, set, shl, shr, store, sub, when } from "../wat.js";
 import type { Value } from "../wat.js";
+import { REAL } from "./mode.js";
 import { CX, SI, baseOf, locateIn, register } from "./operands.js";
 
 /** An instruction that may follow the ADD, on the same register, and the sum that it leaves of a 17-bit one in `$result`. */
@@ -49,7 +50,7 @@ export function skipChecksumRounds(): string {
     set("$modrm", and(shr(load(8, "$code", 2), 3), 7)),
     jumpIf(or("$override", and(load(32, "@FLAGS"), FLAG.direction), not(isOwnRegister)), "$plain"),
     jumpIf(not(below(add(sub("$start", "$page"), LONGEST_LOOP_BYTES), "$room")), "$plain"),
-    locateIn("$rm", baseOf(SEGMENT.ds), load(16, SI), 2),
+    locateIn(REAL, "$rm", baseOf(SEGMENT.ds), load(16, SI), 2),
     // `$top` is how many whole rounds there is room for.
     set("$top", load(16, CX)),
     atMost(shr(sub(0x1000, and("$rm", 0xfff)), 1)),

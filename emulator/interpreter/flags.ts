@@ -83,6 +83,7 @@ const withCarry =
   (width, left, right) => {
     const combine = isSubtraction ? sub : add;
     const signs = isSubtraction ? xor("$left", "$top") : xor("$top", "$result");
+    const carries = xor(isSubtraction ? "$result" : "$left", and(xor("$left", "$top"), xor("$top", "$result")));
     return [
       mustBeDefined(CF),
       set("$left", left),
@@ -93,7 +94,7 @@ const withCarry =
       settle(
         CLEARED_BY_LOGIC,
         or(
-          bit("$stack", width, FLAG.carry),
+          bit(carries, width - 1, FLAG.carry),
           and(xor("$left", "$top", "$result"), FLAG.adjust),
           bit(and(signs, xor("$left", "$result")), width - 1, FLAG.overflow),
         ),
@@ -105,12 +106,17 @@ const SHIFTED = FLAG.carry | FLAG.overflow;
 
 /** These take a count from 1 to less than the width. v86 leaves the bits that SHL shifts out in its last result. */
 const shiftLeft: Operation = (width, left, right) =>
-  `${set("$left", shl(left, right))} ${record(width, "$left", or(ARITHMETIC_FLAGS & ~SHIFTED, undefinedUnlessOne(right, AF)))} ${store(32, "@LAST_RESULT", "$left")}
-  ${settle(SHIFTED, or(bit("$left", width, FLAG.carry), bit(xor("$left", shr("$left", 1)), width - 1, FLAG.overflow)))}`;
+  `${set("$top", shl(left, sub(right, 1)))} ${set("$left", shl("$top", 1))} ${record(width, "$left", or(ARITHMETIC_FLAGS & ~SHIFTED, undefinedUnlessOne(right, AF)))} ${store(32, "@LAST_RESULT", "$left")}
+  ${settle(SHIFTED, or(bit("$top", width - 1, FLAG.carry), bit(xor("$left", "$top"), width - 1, FLAG.overflow)))}`;
 
 const shiftRight: Operation = (width, left, right) =>
   `${set("$left", left)} ${set("$top", right)} ${record(width, shr("$left", "$top"), or(ARITHMETIC_FLAGS & ~SHIFTED, undefinedUnlessOne(right, AF)))}
   ${settle(SHIFTED, or(and(shr("$left", sub("$top", 1)), 1), bit("$left", width - 1, FLAG.overflow)))}`;
+
+const shiftRightSigned: Operation = (width, left, right) =>
+  `${set("$top", sar(shl(left, 32 - width), add(right, 31 - width)))} ${set("$left", sar("$top", 1))}
+  ${record(width, "$left", or(ARITHMETIC_FLAGS & ~SHIFTED, undefinedUnlessOne(right, AF)))} ${store(32, "@LAST_RESULT", "$left")}
+  ${settle(SHIFTED, and("$top", FLAG.carry))}`;
 
 /** The carry is bit `carryBit` of `$result`, and the overflow is whether the two bits of `overflowBits` differ. */
 function rotated(result: string, count: Value, carryBit: number, overflowBits: [number, number]): string {
@@ -136,8 +142,11 @@ const rotateRightWithCarry: Operation = (width, left, right) => {
   return `${mustBeDefined(CF)} ${rotated(result, right, width, [width - 1, width - 2])}`;
 };
 
-/** By the middle bits of the ModR/M byte. The others are rare. */
-export const SHIFTS = [rotateLeft, rotateRight, rotateLeftWithCarry, rotateRightWithCarry, shiftLeft, shiftRight];
+/** By the middle bits of the ModR/M byte. A rotation through the carry needs a bit more than its operand has. */
+export function shiftsOf(width: Width): (Operation | undefined)[] {
+  const withCarry = width === 32 ? [undefined, undefined] : [rotateLeftWithCarry, rotateRightWithCarry];
+  return [rotateLeft, rotateRight, ...withCarry, shiftLeft, shiftRight, undefined, shiftRightSigned];
+}
 
 /** Of MUL on words, whose product is in `$left`. */
 export const afterMultiply = [
@@ -165,7 +174,6 @@ export const OPERATIONS = [
   logic(xor),
   subtract,
 ];
-export const WITH_CARRY = [2, 3];
 export const COMPARE = 7;
 
 /** INC and DEC, which keep the carry. */

@@ -1,31 +1,14 @@
-import { SEGMENT, TLB, V86 } from "../../src/machine/v86/layout.js";
-import {
-  add,
-  and,
-  below,
-  byteOf,
-  choose,
-  eq,
-  jumpIf,
-  load,
-  loadSignedByte,
-  ne,
-  set,
-  shl,
-  shr,
-  store,
-  sub,
-  when,
-  xor,
-} from "../wat.js";
-import type { Value, Width } from "../wat.js";
-
-const PUSH_CS = 0x0e;
+import { REGISTER, SEGMENT, TLB, V86 } from "../../src/machine/v86/layout.js";
+import { isOutside, sizeAddress, windowOf } from "../checks/limits.js";
+import { isNull, usesDescriptors } from "../checks/state.js";
+import { add, and, below, byteOf, call, choose, eq, ifElse, increase, isAny, jumpIf, load, mul } from "../wat.js";
+import { loadSignedByte, ne, not, or, set, shl, shr, store, sub, when, xor, type Value, type Width } from "../wat.js";
+import { EIGHT, type Mode } from "./mode.js";
 
 // Registers live in v86's memory too, so an operand of either kind is a pointer. Whatever can fail comes first, and
 // branches to $uncommon with nothing changed.
 
-export const [AX, CX, DX, BX, SP, BP, SI, DI] = [0, 1, 2, 3, 4, 5, 6, 7].map((index) => V86.REGISTERS + 4 * index) as [
+export const [AX, CX, DX, BX, SP, BP, SI, DI] = EIGHT.map((index) => V86.REGISTERS + 4 * index) as [
   number,
   number,
   number,
@@ -38,13 +21,25 @@ export const [AX, CX, DX, BX, SP, BP, SI, DI] = [0, 1, 2, 3, 4, 5, 6, 7].map((in
 
 /** An address below v86's variables, which always holds zero. */
 const NONE = 0;
+export const HAS_SIB = 4;
+const NO_BASE = 5;
 
 export const baseOf = (segment: number): number => V86.SEGMENT_BASES + 4 * segment;
 export const selectorOf = (segment: number): string => load(16, V86.SEGMENTS + 2 * segment);
 
-export function loadSegment(segment: number, selector: Value): string {
-  const isNull = store(8, V86.SEGMENT_IS_NULL + segment, 0);
-  return `${set("$left", selector)} ${store(16, V86.SEGMENTS + 2 * segment, "$left")} ${isNull} ${store(32, baseOf(segment), shl("$left", 4))}`;
+/** A descriptor is loaded by a call, which a loop does not make. */
+export const loadsSegments = (mode: Mode): boolean => mode.kind !== "protected";
+
+/** Where there are no descriptors, it leaves the selector in `$left`. */
+export function loadSegment(mode: Mode, segment: number, selector: Value): string {
+  const paragraph = [
+    set("$left", selector),
+    store(16, V86.SEGMENTS + 2 * segment, "$left"),
+    store(8, V86.SEGMENT_IS_NULL + segment, 0),
+    store(32, baseOf(segment), shl("$left", 4)),
+  ];
+  if (mode.kind === "real") return paragraph.join(" ");
+  return ifElse(usesDescriptors, [jumpIf(not(call("$load_common_data", segment, selector)), "$uncommon")], paragraph);
 }
 
 export function register(width: Width, index: Value): string {
@@ -62,112 +57,113 @@ function locate(target: string, linear: Value, bytes: number): string {
   ].join(" ");
 }
 
-/** After `locate` or `modrm`. */
+/** After `locateIn` or `modrm`. */
 export const mustBeWritable = jumpIf(and("$entry", TLB.readOnly | TLB.hasCode), "$uncommon");
 
-/** `locate` for an offset in the segment whose base is at `base`. An operand that lies across its end is uncommon. */
-export function locateIn(target: string, base: Value, offset: Value, bytes: number): string {
-  const isAcrossEnd = bytes > 1 ? jumpIf(below(0x10000 - bytes, offset), "$uncommon") : "";
-  return `${isAcrossEnd} ${locate(target, add(load(32, base), offset), bytes)}`;
+/**
+ * `locate` for an offset in the segment whose base is at `base`. An operand that is not wholly inside the segment is
+ * uncommon. A segment that cannot be written makes the page look read-only.
+ */
+export function locateIn(mode: Mode, target: string, base: Value, offset: Value, bytes: number): string {
+  const located = locate(target, add(load(32, base), offset), bytes);
+  if (mode.kind === "real") return `${bytes > 1 ? jumpIf(below(0x10000 - bytes, offset), "$uncommon") : ""} ${located}`;
+  return [
+    set("$segment", shr(sub(base, V86.SEGMENT_BASES), 2)),
+    jumpIf(isNull("$segment"), "$uncommon"),
+    jumpIf(isOutside(windowOf("$segment"), sizeAddress("$segment", 0), offset, bytes), "$uncommon"),
+    located,
+    set("$entry", or("$entry", mul(`(i64.eqz (i64.load ${sizeAddress("$segment", 1)}))`, TLB.readOnly))),
+  ].join(" ");
 }
 
 export const unlessOverridden = (base: Value): string => choose("$override", "$override", base);
 
 export const field = and(shr("$modrm", 3), 7);
 export const isRegisterForm = eq(shr("$modrm", 6), 3);
-export const readModrm = `${set("$modrm", load(8, "$code", 1))} ${set("$code", add("$code", 2))}`;
+const readModrm = `${set("$modrm", load(8, "$code", 1))} ${increase("$code", 2)}`;
 
-/** Leaves a memory operand's offset in `$rm` and the address of its segment's base in `$left`, and moves `$code` on. */
-export function effectiveAddress(): string {
-  const mode = and("$modrm", 7);
-  const [ds, ss] = [SEGMENT.ds, SEGMENT.ss];
+/**
+ * Reads the ModR/M byte, moves `$code` past the operand, and goes on with `inRegister` or `inMemory`. For the second,
+ * the offset is in `$rm` and the address of its segment's base in `$left`.
+ */
+export function decodeOperand(mode: Mode, inRegister: string[], inMemory: string[]): string {
+  if (mode.kind === "single") return `${set("$code", "$after")} ${ifElse(isRegisterForm, inRegister, inMemory)}`;
+  const address = mode.address === 16 ? effectiveAddress16() : effectiveAddress32();
+  return `${readModrm} ${ifElse(isRegisterForm, inRegister, [address, ...inMemory])}`;
+}
+
+/** The "single" copy decodes the operand before it dispatches, which keeps it small. `$after` points past the operand. */
+export function decodeAhead(): string {
+  const address = ifElse(eq("$address_mask", -1), [effectiveAddress32()], [effectiveAddress16()]);
+  return `${readModrm} ${when(not(isRegisterForm), address)} ${set("$after", "$code")}`;
+}
+
+/** Points `$rm` at the operand of a ModR/M byte, and `$code` past it. */
+export function modrm(mode: Mode, width: Width, bytes = width / 8): string {
+  return decodeOperand(
+    mode,
+    [set("$rm", register(width, and("$modrm", 7))), set("$entry", 0)],
+    [locateIn(mode, "$rm", unlessOverridden("$left"), "$rm", bytes)],
+  );
+}
+
+/** As `modrm`, for an offset and the selector behind it. */
+export function farPointer(mode: Mode): string {
+  const located = locateIn(mode, "$rm", unlessOverridden("$left"), "$rm", mode.word / 8 + 2);
+  return decodeOperand(mode, ["(br $uncommon)"], [located]);
+}
+
+function effectiveAddress16(): string {
+  const form = and("$modrm", 7);
+  const [ds, ss] = [4 * SEGMENT.ds, 4 * SEGMENT.ss];
   const sum = add(
-    load(16, byteOf([BX, BX, BP, BP, SI, DI, BP, BX], mode)),
-    load(16, byteOf([SI, DI, SI, DI, NONE, NONE, NONE, NONE], mode)),
+    load(16, byteOf([BX, BX, BP, BP, SI, DI, BP, BX], form)),
+    load(16, byteOf([SI, DI, SI, DI, NONE, NONE, NONE, NONE], form)),
   );
   const displacement = choose(
     and("$modrm", 0x80),
     load(16, "$code"),
     choose(and("$modrm", 0x40), loadSignedByte("$code"), 0),
   );
-  return `(if ${eq(and("$modrm", 0xc7), 6)}
-    (then ${set("$rm", load(16, "$code"))} ${set("$left", baseOf(ds))} ${set("$code", add("$code", 2))})
-    (else
-      ${set("$rm", and(add(sum, displacement), 0xffff))}
-      ${set(
-        "$left",
-        add(
-          V86.SEGMENT_BASES,
-          byteOf(
-            [ds, ds, ss, ss, ds, ds, ss, ds].map((index) => 4 * index),
-            mode,
-          ),
-        ),
-      )}
-      ${set("$code", add("$code", shr("$modrm", 6)))}))`;
+  return ifElse(
+    eq(and("$modrm", 0xc7), 6),
+    [set("$rm", load(16, "$code")), set("$left", baseOf(SEGMENT.ds)), increase("$code", 2)],
+    [
+      set("$rm", and(add(sum, displacement), 0xffff)),
+      set("$left", add(V86.SEGMENT_BASES, byteOf([ds, ds, ss, ss, ds, ds, ss, ds], form))),
+      increase("$code", shr("$modrm", 6)),
+    ],
+  );
 }
 
-/** Points `$rm` at the operand of a ModR/M byte, and `$code` past it. */
-export function modrm(width: Width, bytes = width / 8): string {
-  return `${readModrm} (if ${isRegisterForm}
-    (then ${set("$rm", register(width, and("$modrm", 7)))} ${set("$entry", 0)})
-    (else ${effectiveAddress()} ${locateIn("$rm", unlessOverridden("$left"), "$rm", bytes)}))`;
-}
-
-/** The words are read before the stack changes, and the first ends up deepest. */
-export function push(...words: Value[]): string {
-  const bytes = 2 * words.length;
-  return pushing(bytes, ...words.map((word, index) => store(16, "$stack", word, bytes - 2 - 2 * index)));
-}
-
-export function pushDouble(doubleWord: Value): string {
-  return pushing(4, store(32, "$stack", doubleWord));
-}
-
-function pushing(bytes: number, ...stores: string[]): string {
+function effectiveAddress32(): string {
+  const form = shr("$modrm", 6);
+  const [sibIndex, sibScale] = [and(shr("$top", 3), 7), shr("$top", 6)];
+  const displacement32 = [increase("$rm", load(32, "$code")), increase("$code", 4)];
   return [
-    set("$top", and(sub(load(16, SP), bytes), 0xffff)),
-    locateIn("$stack", baseOf(SEGMENT.ss), "$top", bytes),
-    mustBeWritable,
-    ...stores,
-    store(16, SP, "$top"),
+    set("$rm", 0),
+    set("$left", and("$modrm", 7)),
+    when(
+      eq("$left", HAS_SIB),
+      set("$top", load(8, "$code")),
+      increase("$code", 1),
+      set("$left", and("$top", 7)),
+      set("$rm", choose(eq(sibIndex, REGISTER.sp), 0, shl(load(32, register(32, sibIndex)), sibScale))),
+    ),
+    ifElse(
+      and(eq(form, 0), eq("$left", NO_BASE)),
+      [...displacement32, set("$left", baseOf(SEGMENT.ds))],
+      [
+        increase("$rm", load(32, register(32, "$left"))),
+        when(eq(form, 1), increase("$rm", loadSignedByte("$code")), increase("$code", 1)),
+        when(eq(form, 2), ...displacement32),
+        set("$left", choose(isAny("$left", REGISTER.sp, REGISTER.bp), baseOf(SEGMENT.ss), baseOf(SEGMENT.ds))),
+      ],
+    ),
   ].join(" ");
 }
 
-/** Points `$stack` at the words on top of the stack, and changes nothing. */
-export function locateTop(words: number): string {
-  return `${set("$top", load(16, SP))} ${locateIn("$stack", baseOf(SEGMENT.ss), "$top", 2 * words)}`;
-}
-
-/** Leaves `$stack` pointing at the popped words. */
-export function pop(words: number, extraBytes: Value = 0): string {
-  return `${locateTop(words)} ${store(16, SP, add("$top", 2 * words, extraBytes))}`;
-}
-
 /** Ends an instruction whose last byte is `length` on from `$code`. */
-export function done(length: number): string {
+export function done(length: Value): string {
   return `${set("$start", add("$code", length))} (br $next)`;
-}
-
-/** The offset in CS of the byte `length` on from `$code`. */
-export function offsetAfter(length: number): string {
-  return sub(add("$code", length), "$bias", load(32, baseOf(SEGMENT.cs)));
-}
-
-export function goTo(offset: Value): string {
-  return `${set("$start", add(load(32, baseOf(SEGMENT.cs)), offset, "$bias"))} (br $next)`;
-}
-
-/** After PUSH CS, a near CALL is a far one, and may reach an interrupt's handler. */
-export function callTo(offset: Value): string {
-  const far = `${set("$result", add(load(32, baseOf(SEGMENT.cs)), offset))} (br $far)`;
-  return `${when(eq(load(8, sub("$start", 1)), PUSH_CS), far)} ${goTo(offset)}`;
-}
-
-export function branch(condition: Value, length: number, distance: Value): string {
-  return `${when(condition, goTo(and(add(offsetAfter(length), distance), 0xffff)))} ${done(length)}`;
-}
-
-export function goFar(selector: Value, offset: Value): string {
-  return `${set("$result", offset)} ${loadSegment(SEGMENT.cs, selector)} ${set("$result", add(shl("$left", 4), "$result"))} (br $far)`;
 }
