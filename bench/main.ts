@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { Command, Option } from "commander";
 import { messageOf } from "../src/contract/errors.js";
 import { DEFAULTS } from "../src/contract/limits.js";
@@ -13,6 +13,7 @@ import { failing } from "./failing.js";
 import { fuzzing } from "./fuzzing.js";
 import { headline } from "./headline.js";
 import { interpreter } from "./interpreter.js";
+import { programs } from "./programs.js";
 import { QEMU } from "./qemu/index.js";
 import { imageSize, overlay, tenTimes } from "./scaling.js";
 import { createSetting } from "./setting.js";
@@ -20,6 +21,7 @@ import { memory, throughput } from "./workers.js";
 
 const PARTS = {
   headline,
+  programs,
   failing,
   warmCalls,
   wholeRuns,
@@ -35,16 +37,17 @@ const PARTS = {
   memory,
 };
 
-const { image, only } = new Command("npm run bench --")
+const { image, only, media } = new Command("npm run bench --")
   .description("Times the oracle beside QEMU, and prints a Markdown table. Run it on an idle machine.")
   .option("--image <name>", "the image to ask", DEFAULTS.image)
+  .option("--media <folder>", "a folder with the disks of real programs, as for test:media; the part programs needs it")
   .addOption(new Option("--only <part...>", "run only these parts").choices(Object.keys(PARTS)))
   .parse()
-  .opts<{ image: string; only?: string[] }>();
+  .opts<{ image: string; only?: string[]; media?: string }>();
 
 const scratch = mkdtempSync(join(tmpdir(), "dos-oracle-bench-"));
 try {
-  const setting = await createSetting(image, scratch);
+  const setting = await createSetting(image, scratch, media && resolve(process.env.INIT_CWD ?? "", media));
   console.log(
     `${image}; ${availableParallelism()} cores of ${cpus()[0]?.model}; Node ${process.version}; ${qemuVersion()}\n`,
   );

@@ -17,6 +17,8 @@ export type Program = Required<Pick<Request, "program" | "image">>;
 export interface Setting {
   image: string;
   disk: BootDisk;
+  /** The folder with the disks of real programs, if one was given. */
+  media?: string;
   /** With the default options: its machines are in worker threads. */
   oracle: LocalOracle;
   hello: Program;
@@ -28,7 +30,7 @@ export interface Setting {
 
 const HELLO = `org 100h\nmov ah, 9\nmov dx, text\nint 21h\nret\ntext: db "Hello, world", 13, 10, "$"`;
 
-export async function createSetting(image: string, scratch: string): Promise<Setting> {
+export async function createSetting(image: string, scratch: string, media?: string): Promise<Setting> {
   const disk = openStore(userDirectories()).resolve(image);
   const oracle = await library.createOracle();
   const assemble = async (source: string): Promise<Program> => {
@@ -44,5 +46,5 @@ export async function createSetting(image: string, scratch: string): Promise<Set
     return join(scratch, name);
   };
   const rename = await assemble(readFileSync(packagePath("probes", "rename.asm"), "utf8"));
-  return { image, disk, oracle, hello: await assemble(HELLO), rename, assemble, folder };
+  return { image, disk, media, oracle, hello: await assemble(HELLO), rename, assemble, folder };
 }

@@ -4,7 +4,7 @@ import { SECTOR_BYTES } from "../../src/contract/block.js";
 import type { BootDisk, DosFile } from "../../src/contract/block.js";
 import { copyOnWrite, openFileSource } from "../../src/disk/block.js";
 import { mountBootVolume } from "../../src/disk/fat/volume.js";
-import { startupBatch } from "../../src/disk/startup.js";
+import { replaceConfigSys, startupBatch } from "../../src/disk/startup.js";
 import { writeSparse } from "../../src/disk/sparse.js";
 import { packagePath } from "../../src/support/paths.js";
 import { decodeCp437, encodeCp437 } from "../../src/support/text.js";
@@ -20,6 +20,7 @@ export interface GuestOptions {
   files?: DosFile[];
   /** Lines that run before the program. */
   commands?: string[];
+  configSys?: string;
 }
 
 /** Writes a copy of the disk that holds the program, and whose start-up batch file ends by running it. */
@@ -29,7 +30,7 @@ export async function writeGuestDisk(
   path: string,
   options: GuestOptions,
 ): Promise<void> {
-  const { warm = false, keys = false, files = [], commands = [] } = options;
+  const { warm = false, keys = false, files = [], commands = [], configSys } = options;
   const source = readFileSync(packagePath("bench", "qemu", "runner.asm"), "utf8");
   const runner = await assembler.assemble(`%define WARM ${Number(warm)}\n%define KEYS ${Number(keys)}\n${source}`);
   const { cylinders, heads, sectors } = disk.geometry;
@@ -38,6 +39,7 @@ export async function writeGuestDisk(
   try {
     const device = copyOnWrite(original);
     const volume = mountBootVolume(device);
+    if (configSys) replaceConfigSys(volume, encodeCp437(configSys.replaceAll("\n", "\r\n"), "CONFIG.SYS"));
     const batch = startupBatch(volume);
     const [lines] = volume.find(batch) ? decodeCp437(volume.readFile(batch)).split(CTRL_Z) : [""];
     volume.writeFile(batch, encodeCp437([lines, ...commands, "C:\\RUNNER.COM", ""].join("\r\n"), batch));

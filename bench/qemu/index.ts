@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { BootDisk } from "../../src/contract/block.js";
-import { writeGuestDisk } from "./disk.js";
+import { writeGuestDisk, type GuestOptions } from "./disk.js";
 import { QemuProcess } from "./process.js";
 import type { QemuResult } from "./protocol.js";
 
@@ -24,9 +24,9 @@ export interface QemuRunner {
 export async function openNewQemu(
   disk: BootDisk,
   program: Uint8Array,
-  { extraArguments = [] }: { extraArguments?: string[] } = {},
+  { extraArguments = [], ...options }: { extraArguments?: string[] } & GuestOptions = {},
 ): Promise<QemuRunner> {
-  const { path, remove } = await guestDisk(disk, program, false);
+  const { path, remove } = await guestDisk(disk, program, options);
   return {
     async run() {
       const qemu = new QemuProcess(path, disk.geometry, false, extraArguments);
@@ -42,7 +42,7 @@ export async function openNewQemu(
 
 /** One QEMU is kept running, and each call is a `loadvm` of the moment before DOS loads the program. */
 export async function openWarmQemu(disk: BootDisk, program: Uint8Array): Promise<QemuRunner> {
-  const { path, remove } = await guestDisk(disk, program, true);
+  const { path, remove } = await guestDisk(disk, program, { warm: true });
   const qemu = new QemuProcess(path, disk.geometry, true);
   const monitor = (line: string): Promise<void> => qemu.execute("human-monitor-command", { "command-line": line });
   const resultOf = async (line: string): Promise<QemuResult> => (await Promise.all([result(qemu), monitor(line)]))[0];
@@ -68,13 +68,13 @@ async function result(qemu: QemuProcess): Promise<QemuResult> {
 async function guestDisk(
   disk: BootDisk,
   program: Uint8Array,
-  warm: boolean,
+  options: GuestOptions,
 ): Promise<{ path: string; remove(): void }> {
   const folder = mkdtempSync(join(existsSync(MEMORY_FOLDER) ? MEMORY_FOLDER : tmpdir(), "dos-oracle-qemu-"));
   const remove = (): void => rmSync(folder, { recursive: true, force: true });
   const path = join(folder, "disk.img");
   try {
-    await writeGuestDisk(disk, program, path, { warm });
+    await writeGuestDisk(disk, program, path, options);
   } catch (error) {
     remove();
     throw error;

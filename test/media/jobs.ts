@@ -2,43 +2,19 @@ import { afterAll, expect } from "vitest";
 import { makesAnswerWrong } from "../../src/contract/caveats.js";
 import type { Request } from "../../src/contract/request.js";
 import type { Transcript } from "../../src/contract/transcript.js";
-import { readFloppy } from "../../src/images/floppies/floppy.js";
 import { createOracle } from "../../src/oracle/create.js";
-import { openDisks } from "../support/open-disks.js";
 import type { SetName } from "./find.js";
+import { IMAGES, filesOn, type Image } from "./products.js";
 import { filesOf } from "./sets.js";
 
-const IMAGES = {
-  drdos6: ["drdos6"],
-  "drdos6-1992": ["drdos6", "drdos6-update"],
-  msdos622: ["msdos622"],
-} satisfies Record<string, SetName[]>;
 const TIME_LIMIT_MS = 120_000;
 
-export type Image = keyof typeof IMAGES;
 export type Files = Transcript["files"];
-
-/** The CONFIG.SYS with which each system gives programs extended memory. */
-export function withXms(image: Image): string {
-  const driver = image === "msdos622" ? "C:\\DOS\\HIMEM.SYS /TESTMEM:OFF\nDOS=HIGH" : "C:\\DRDOS\\HIDOS.SYS /BDOS=FFFF";
-  return `DEVICE=${driver}\nFILES=30\n`;
-}
-
-/** The same for expanded memory and upper memory, from the system's own EMM386. */
-export function withEms(image: Image): string {
-  if (image === "msdos622") return `${withXms(image)}DEVICE=C:\\DOS\\EMM386.EXE RAM\nDOS=UMB\n`;
-  return "DEVICE=C:\\DRDOS\\EMM386.SYS /BDOS=FFFF\nHIDOS=ON\nFILES=30\n";
-}
 
 /** All the files of a product's disks, below `folder`. */
 export async function filesOnDisks(name: SetName, folder = ""): Promise<Files> {
-  const files: Files = {};
-  for (const { source, label, close } of (await Promise.all(filesOf(name).map((file) => openDisks(file)))).flat()) {
-    for (const { path, bytes } of readFloppy(source, label)!.files)
-      files[folder + path] = { base64: bytes.toString("base64") };
-    close();
-  }
-  return files;
+  const files = await filesOn(filesOf(name), folder);
+  return Object.fromEntries(files.map(([path, bytes]) => [path, { base64: bytes.toString("base64") }]));
 }
 
 export function textOf({ files }: Transcript, path: string): string | undefined {

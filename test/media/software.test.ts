@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { com } from "../support/guests.js";
-import { filesOnDisks, softwareOracle, textOf, withEms, withXms } from "./jobs.js";
+import { filesOnDisks, softwareOracle, textOf } from "./jobs.js";
+import { UNPACK_MASM, withEms, withXms } from "./products.js";
 
 const { job } = await softwareOracle();
 const collect = ["OUT.TXT"];
@@ -30,8 +31,7 @@ describe.each(["drdos6", "msdos622"] as const)("on %s", (image) => {
     ["VCPI", withEms(image)],
   ])("MASM assembles under its DOS extender, with %s", async (_, configSys) => {
     const files = { ...(await filesOnDisks("masm6")), "JOB.ASM": ".model tiny\n.code\ndb 3 dup ('ab')\nend\n" };
-    const unpack = ["ML.EXE", "ML.ERR", "DOSXNT.EXE"].map((name) => `DECOMP BIN\\${name.slice(0, -1)}$ ${name}`);
-    const commands = [...unpack, "ML /c /FlOUT.TXT JOB.ASM"];
+    const commands = [...UNPACK_MASM, "ML /c /FlOUT.TXT JOB.ASM"];
     const transcript = await job(image, { configSys, files, commands, collect });
     expect(transcript.exitCode, transcript.output).toBe(0);
     expect(textOf(transcript, "OUT.TXT")).toMatch(/_TEXT[ .\t]+16 Bit\s+0006/);

@@ -1,36 +1,13 @@
 import { describe, expect, test } from "vitest";
 import type { Request } from "../../src/contract/request.js";
 import { makesAnswerWrong } from "../../src/contract/caveats.js";
-import { filesOnDisks, softwareOracle, textOf, withXms, type Files, type Image } from "./jobs.js";
+import { filesOnDisks, softwareOracle, textOf, type Files } from "./jobs.js";
+import { ANSWERS, withXms, type Image } from "./products.js";
 
 const { run, job } = await softwareOracle();
 const SLOW = { timeout: 600_000 };
 
 const alt = (key: string): { key: string } => ({ key: `Alt+${key}` });
-/** The answers for the batch mode of Windows 3.1's Setup. */
-const ANSWERS = `[sysinfo]
-showsysinfo=no
-[configuration]
-machine=ibm_compatible
-display=vga
-mouse=ps2mouse
-network=nonet
-keyboard=t4s0enha
-language=enu
-kblayout=nodll
-[windir]
-c:\\windows
-[userinfo]
-"Test"
-[dontinstall]
-readmes
-games
-screensavers
-bitmaps
-[endinstall]
-configfiles=save
-endopt=exit
-`;
 const SETUPS = {
   // No printers, applications or documents; then the changes to CONFIG.SYS, and back to DOS.
   windows30: { line: "SETUP", input: ["\n\n\n", alt("P"), alt("A"), alt("D"), "\n\n\n", alt("D")] },
