@@ -25,6 +25,8 @@ const SCENE_PERCENT = 35;
 const SAMPLE_CASES = 10;
 /** How many cases are generated in search of one with a function that only an area's own moves call. */
 const MAX_DRAWS = 200;
+/** A boot takes as long as a hundred cases, and few outcomes of a function need one. */
+const OWN_BOOT_EVERY = 16;
 
 /** Explores sequences of DOS calls. With `functions`, each case ends in a call of one, and only that call's outcome counts. */
 export function exploreCalls(
@@ -99,7 +101,8 @@ export function exploreCalls(
           generateCase(seed + draw, number + draw, areas, random.pick(Object.values(STEPS)), survey),
           random,
         );
-        if (found) return found;
+        const mayBoot = areas.length < CALL_AREAS.length || number % OWN_BOOT_EVERY === OWN_BOOT_EVERY - 1;
+        if (found && (mayBoot || found.setup?.addConfigSys === undefined)) return found;
       }
       throw refusal(
         `No case of these areas can call function ${functions.map(functionNumber).join(", ")}. Name others.`,

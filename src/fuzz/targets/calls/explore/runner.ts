@@ -53,7 +53,7 @@ export class Runner {
     const request = { ...usual, image, timeLimitMs: Math.ceil(usual.timeLimitMs! * FORCED_TIME_SHARE) };
     const batch = batchOf(
       cases.map(({ steps }) => plan(asOwnProcess(steps))),
-      "memory",
+      "unwatched",
     );
     const plain = await oracle.runBatch(request, batch, call).catch(asCaseError);
     if (plain instanceof OracleError) return [];
