@@ -30,12 +30,18 @@ export function outcomeName(call: FuzzCall, logged: LoggedCall): string {
   const isFailure = hasFailed(spec, after);
   const subject = subjectOf(call, logged, isFailure);
   // A kernel that lacks a function leaves AH as it was, and perhaps carry, and the extended error is an earlier call's.
-  if (failsBy(spec) === "carry" && outcome !== OK && registerOf(after, "AH") === registerOf(before, "AH"))
+  if (
+    isDosFunction(call.fn) &&
+    failsBy(spec) === "carry" &&
+    outcome !== OK &&
+    registerOf(after, "AH") === registerOf(before, "AH")
+  )
     return `${subject} unanswered`;
+  const hasExtended = isFailure && isDosFunction(call.fn) && setsExtendedError(spec);
   const words = [
     subject,
     outcome === OK ? OK : `${failsBy(spec) === "al" ? "status" : "error"} ${outcome}`,
-    isFailure && setsExtendedError(spec) && extendedError?.ax !== after.ax && `extended ${hex(extendedError?.ax ?? 0)}`,
+    hasExtended && extendedError?.ax !== after.ax && `extended ${hex(extendedError?.ax ?? 0)}`,
     !isFailure && detailOf(call, logged),
     handlers?.criticalErrors && `critical ${hex(handlers.criticalDi & 0xff, 2)}`,
     handlers?.breaks && "break",

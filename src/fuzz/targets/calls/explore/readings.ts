@@ -66,7 +66,7 @@ function readersOf(call: PlannedCall, logged: LoggedCall, comparable: Comparable
   const isFailure = hasFailed(spec, logged.after);
   const { criticalErrors = 0, breaks = 0 } = logged.handlers ?? {};
   // A probe needs the registers to read the extended error.
-  const hasError = isFailure && setsExtendedError(spec);
+  const hasError = isFailure && isDosFunction(fn) && setsExtendedError(spec);
   const filled = isFailure && fn !== PARSE_NAME ? fills.filter(({ isAlways }) => isAlways) : fills;
   const data: Reader = [{ group: "data", name: "data", offset: 0 }, ({ buffersAfter }) => buffersAfter[DATA_SUMS]];
   return [

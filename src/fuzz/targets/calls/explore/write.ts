@@ -1,6 +1,7 @@
 import { OK, isQuery, outcomeOf } from "../../../../calls/conventions.js";
 import type { WrittenCase } from "../../../core/explorable.js";
 import { entriesOf, isBuffer, isCall, isText, specOf, withoutOrphans, type Case, type CaseStep } from "../case.js";
+import { isDosFunction, vectorOf } from "../functions.js";
 import { audit } from "../generate/audit.js";
 import { bodyOf, type Script } from "../probe/body.js";
 import { addressOf } from "../probe/operands.js";
@@ -33,9 +34,9 @@ export async function writeProbe(runner: Runner, given: Case): Promise<WrittenCa
   const { calls } = run.logs[0];
   const call = run.steps[subject] as PlannedCall;
   const question = `; ${questionOf(call, given.steps.slice(0, subject))}`;
-  const [number, ...result] = outcomeName(call, calls.get(subject)!).split(" ");
+  const outcome = outcomeName(call, calls.get(subject)!);
   return {
-    name: slug([number, specOf(call.fn).name, ...result].join(" ")),
+    name: slug(isDosFunction(call.fn) ? outcome.replace(" ", ` ${specOf(call.fn).name} `) : outcome),
     source: [question, '%include "probe.inc"', "", ...layOut(withRoutines(body)), ""].join("\n"),
     extension: "asm",
     expected: [...script.labels.keys()].flatMap(
@@ -58,7 +59,7 @@ function questionOf(call: PlannedCall, before: CaseStep[]): string {
     numbers.length > 0 && ` with ${numbers.join(" ")}`,
     earlier && ` after ${callName(earlier.fn)}${aboutOf(earlier)}`,
   ];
-  return `What does ${callName(fn)} do${circumstances.filter(Boolean).join(",")}?`;
+  return `What does ${callName(fn)} ${vectorOf(fn) === undefined ? "give" : "do"}${circumstances.filter(Boolean).join(",")}?`;
 }
 
 /** A query leaves nothing behind, unless it follows a call that does more than set up. */
