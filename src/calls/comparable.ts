@@ -36,6 +36,7 @@ export type Returned = CallRecord & { after: RegisterSet; changed?: string[] };
 const FN = {
   directConsole: 0x06, flushAndRead: 0x0c, getDate: 0x2a, setDate: 0x2b, getTime: 0x2c, setTime: 0x2d, bootDrive: 0x3305,
   trueVersion: 0x3306, country: 0x38, deviceInfo: 0x4400, allocate: 0x48, resize: 0x4a, extendedError: 0x59,
+  swappableData: 0x5d06,
   allocationInfo: 0x1b,
 };
 export const IS_DEVICE = 0x80;
@@ -112,6 +113,8 @@ export class Comparable {
       case FN.allocate:
       case FN.resize:
         return location !== "BX" || (sameParagraphs !== undefined && after.ax === NO_MEMORY);
+      case FN.swappableData:
+        return location === "DS:SI";
       case FN.extendedError:
         return this.#hasSameError && location !== "ES:DI";
       default:

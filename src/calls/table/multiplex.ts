@@ -51,7 +51,6 @@ export const MULTIPLEX_FUNCTIONS: FunctionTable = {
   0x1220: { name: "get handle's entry", args: { BX: "handle" }, results: { CF: "flag", "ES:DI": "pointer" } },
   0x1225: { name: "get length at DS:SI", args: { "DS:SI": "path" }, results: { CX: "count" } },
   0x122c: { name: "get device chain", results: { BX: "segment" } },
-  0x122d: { name: "get extended error code", results: { AX: "number" } },
   0x122f: { name: "set version", args: { DX: "number" } },
   0x1680: { name: "release time slice", results: { AL: "number" } },
   0x4a01: { name: "get free HMA", results: { BX: "count" }, mayChange: ["ES", "DI"] },

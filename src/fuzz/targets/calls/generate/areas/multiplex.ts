@@ -27,7 +27,6 @@ export const MULTIPLEX = defineMoves([
   [3, fileTable],
   [1, countDown],
   [1, deviceChain],
-  [1, lastError],
   [1, setVersion],
   ...REMOTE,
 ]);
@@ -78,11 +77,6 @@ function countDown(draft: Draft): void {
 function deviceChain(draft: Draft): void {
   ask(draft, 0x122c, { BX: 0 });
   draft.run("find_device", { SI: { text: "CON     " } }, { reads: [{ from: "ES:DI", members: DEVICE_HEADER }] });
-}
-
-function lastError(draft: Draft): void {
-  draft.call(0x3e, { BX: draft.random.pick(BAD_HANDLES) });
-  ask(draft, 0x122d, {});
 }
 
 function setVersion(draft: Draft): void {

@@ -16,6 +16,8 @@ const DEVICES = ["NUL", "CON", "AUX", "PRN", "CLOCK$", "COM1", "LPT1"];
 const DRIVE = { A: 0, C: 2 };
 const SIZES = ["360K", "720K", "1.2M", "1.44M"] as const;
 const DPB_DRIVE = DRIVE_PARAMETERS.slice(0, 1);
+/** An SFT of DR DOS 6.0 points to no DPB. One is known by its size of a sector. */
+const DPB_OF_FILE: Omit<Read, "from"> = { members: DRIVE_PARAMETERS.slice(0, 2), mark: [2, 512] };
 const MCB_NAME: Member = { name: "mcb_name", offset: MCB.name, bytes: 8, kind: "asciiz" };
 /** Of a PSP's first FCB, its second and its tail. */
 const COPIED_WORDS = [PSP.fcbs[0] + 2, PSP.fcbs[1] + 2, PSP.tail];
@@ -63,8 +65,8 @@ function listOfLists(draft: Draft): void {
   draft.call(0x52, {}, { reads: reads.filter((_, index) => index === 0 || random.percent(60)) });
 }
 
-function lookAtSft(draft: Draft, BX: Variable | number, members: Member[], pointedTo?: Member[]): void {
-  const further: Read[] = pointedTo ? [{ from: "ES:DI", hops: [["far", tables.SFT_DEVICE]], members: pointedTo }] : [];
+function lookAtSft(draft: Draft, BX: Variable | number, members: Member[], pointedTo?: Omit<Read, "from">): void {
+  const further: Read[] = pointedTo ? [{ from: "ES:DI", hops: [["far", tables.SFT_DEVICE]], ...pointedTo }] : [];
   draft.run("find_sft", { BX }, { reads: [{ from: "ES:DI", members }, ...further] });
 }
 
@@ -85,7 +87,7 @@ function fileEntry(draft: Draft): void {
     () => draft.call(0x46, { BX, CX: 12 }),
     () => draft.call(0x68, { BX }),
   ])();
-  lookAtSft(draft, BX, tables.SFT_OF_FILE, DPB_DRIVE);
+  lookAtSft(draft, BX, tables.SFT_OF_FILE, DPB_OF_FILE);
   if (random.percent(30)) draft.call(0x3e, { BX });
   else if (random.percent(10)) draft.call(0x67, { BX: 30 }, { needs: ARENA });
 }
@@ -93,7 +95,7 @@ function fileEntry(draft: Draft): void {
 function deviceEntry(draft: Draft): void {
   const BX = draft.open(0x3d, { DX: { text: draft.random.pick(DEVICES), about: "a device" } });
   if (draft.random.percent(30)) draft.call(0x4401, { BX, DX: 0xa0 });
-  lookAtSft(draft, BX, tables.SFT_OF_DEVICE, tables.DEVICE_HEADER);
+  lookAtSft(draft, BX, tables.SFT_OF_DEVICE, { members: tables.DEVICE_HEADER });
   draft.call(0x3e, { BX });
 }
 
