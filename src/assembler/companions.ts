@@ -3,12 +3,14 @@ import { packagePath } from "../support/paths.js";
 import type { SourceFiles } from "./files.js";
 import { sourceText } from "./text.js";
 
+const COMPANIONS = /\bkit\/[a-z]+\.inc\b/g;
 /**
  * The files of `probes/kit/` that any source can include. A recording has the hash of what they assemble to, so a
  * released one is never edited: a new version takes a new name.
  */
-const COMPANIONS = /\bkit\/[a-z]+\.inc\b/g;
-const NAMES = new Set(["kit/country.inc", "kit/driver.inc", "kit/logger.inc", "kit/ramdisk.inc", "kit/utility.inc"]);
+const NAMES = new Set(
+  ["character", "country", "driver", "logger", "orders", "ramdisk", "utility"].map((name) => `kit/${name}.inc`),
+);
 
 const loaded = new Map<string, string>();
 

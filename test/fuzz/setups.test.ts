@@ -1,13 +1,16 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { FuzzArea } from "../../src/contract/fuzz.js";
+import { DEFAULTS } from "../../src/contract/limits.js";
+import { formatDisk } from "../../src/disk/new-disk.js";
 import { shrink } from "../../src/fuzz/core/shrink.js";
 import { fuzz } from "../../src/fuzz/index.js";
 import { makeCall, withoutOrphans, type Case } from "../../src/fuzz/targets/calls/case.js";
 import { routine } from "../../src/fuzz/targets/calls/functions.js";
 import { generateCase } from "../../src/fuzz/targets/calls/generate/generate.js";
 import { UTILITY_FILE, characterDevice, driverFile, utilityLine } from "../../src/fuzz/targets/calls/setups/kit.js";
-import { simplerCases } from "../../src/fuzz/targets/calls/triage/simplify.js";
+import { simplerSetups } from "../../src/fuzz/targets/calls/setups/simplify.js";
+import { withSimplerSetups } from "../../src/fuzz/targets/calls/target.js";
 import { checkSuite, loadSuite } from "../../src/suite/index.js";
 import { sha256 } from "../../src/support/hash.js";
 import { packagePath } from "../../src/support/paths.js";
@@ -18,7 +21,7 @@ import { plantBugs } from "./planted.js";
 const oracle = await testOracle();
 
 const shrunk = (testCase: Case, fails: (one: Case) => unknown): Promise<Case> =>
-  shrink(testCase, { withoutOrphans, simplerCases }, async (one) => (fails(one) ? one : undefined));
+  shrink(testCase, { withoutOrphans, simplerCases: withSimplerSetups }, async (one) => (fails(one) ? one : undefined));
 
 test("a set-up is shrunk to the line, the device and the attribute that matter", async () => {
   const setup = {
@@ -38,6 +41,20 @@ test("a count of files keeps the line that makes both sides' own FILES moot", as
   const { setup } = generateCase(1, 0, ["boot"]);
   const counts = await shrunk({ steps: [makeCall(routine("count_files"), {})], setup }, () => true);
   expect(counts.setup).toEqual({ addConfigSys: "FILES=20\n" });
+});
+
+test("each generated disk can be made, and so can each that shrinking tries", () => {
+  const cases = Array.from({ length: 40 }, (_, boot) => generateCase(boot % 2, 12 * boot + 1, ["volumes"], 0));
+  const disks = cases
+    .flatMap((one) => [one, ...simplerSetups(one)])
+    .flatMap(({ setup }) => Object.values(setup?.drives ?? {}));
+  const distinct = new Map(disks.map((disk) => [JSON.stringify(disk), disk!]));
+  expect(distinct.size).toBeGreaterThan(200);
+  for (const [name, { size = "", layout, patches }] of distinct) {
+    expect(() =>
+      formatDisk(name, { size, layout, patches, files: [], modified: DEFAULTS.clock, serial: 1 }),
+    ).not.toThrow();
+  }
 });
 
 test.each<[bug: string, area: FuzzArea, cases: number, options: unknown]>([
@@ -75,6 +92,6 @@ test("the kit's companions are as recordings know them", () => {
   const hashOf = (name: string) =>
     sha256(readFileSync(`${folder}/${name}`, "utf8").replaceAll("\r\n", "\n")).slice(0, 8);
   expect(names.map((name) => `${name} ${hashOf(name)}`).join(", ")).toMatchInlineSnapshot(
-    `"country.inc 22723424, driver.inc 425cad5e, logger.inc 7cae7fbd, ramdisk.inc 9e39512f, utility.inc a9a93797"`,
+    `"character.inc e9de0153, country.inc 22723424, driver.inc 425cad5e, logger.inc 3b11db12, orders.inc 070afedf, ramdisk.inc 9e39512f, utility.inc a9a93797"`,
   );
 });

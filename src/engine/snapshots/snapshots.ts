@@ -16,6 +16,8 @@ import { WarmSnapshots, type Snapshot } from "./warm-snapshots.js";
 export interface SnapshotCache extends BookmarkStore {
   warm: WarmSnapshots;
   stored: SnapshotStore<Snapshot>;
+  /** The fuzzer boots with ever new lines and disks. Those must not push out the boots that every call needs. */
+  storedSetups: SnapshotStore<Snapshot>;
   /** From the end of the BIOS's start, which is most of the boot of a rebuilt kernel. */
   poweredOn: SnapshotStore<MachineSnapshot>;
 }
@@ -32,6 +34,7 @@ export function openSnapshotCache(key: string, folder: string): SnapshotCache {
   return {
     warm: new WarmSnapshots(),
     stored: onDisk(new SnapshotFiles(join(folder, "snapshots"))),
+    storedSetups: onDisk(new SnapshotFiles(join(folder, "setup-snapshots"))),
     poweredOn: onDisk(new SnapshotFiles(join(folder, "powered-on"), MAX_POWERED_ON_BYTES)),
     bookmarks: onDisk(new SnapshotFiles(join(folder, "bookmarks"))),
     lists: onDisk(new SnapshotFiles(join(folder, "bookmark-lists"), MAX_LIST_BYTES)),
@@ -49,6 +52,7 @@ export class Snapshots {
   readonly #job: Job;
   readonly #pc: Pc;
   readonly #key: string;
+  readonly #stored: SnapshotStore<Snapshot>;
 
   constructor(machine: Machine, cache: SnapshotCache, job: Job, pc: Pc) {
     const { disk, bootFiles, configSys, addConfigSys } = job;
@@ -56,6 +60,7 @@ export class Snapshots {
     this.#cache = cache;
     this.#job = job;
     this.#pc = pc;
+    this.#stored = (addConfigSys ?? job.request.drives?.D?.layout) ? cache.storedSetups : cache.stored;
     const boots = [
       disk.diskSha256,
       pc.hardwareKey,
@@ -98,7 +103,7 @@ export class Snapshots {
         return facts;
       }
       snapshot = { facts, machine: machine.snapshot(), bootFiles: this.bootFileWatch?.save() };
-      if (keep === "stored") this.#pc.keep(this.#cache.stored, key, snapshot);
+      if (keep === "stored") this.#pc.keep(this.#stored, key, snapshot);
       snapshot = this.#pc.keep(this.#cache.warm, key, snapshot);
     }
     // A new snapshot is restored too, so that a cold call and a warm one take the same path.
@@ -115,9 +120,9 @@ export class Snapshots {
 
   #find(key: string, isStored: boolean): Snapshot | undefined {
     const pc = this.#pc;
-    const { warm, stored } = this.#cache;
+    const { warm } = this.#cache;
     const known = pc.find(warm, key);
-    const found = !known && isStored ? pc.find(stored, key) : undefined;
+    const found = !known && isStored ? pc.find(this.#stored, key) : undefined;
     return found ? pc.keep(warm, key, found) : known;
   }
 }

@@ -11,6 +11,7 @@ import { writeFinding } from "./probe/finding.js";
 import { formatSymptom, readSignature } from "./probe/signature-comment.js";
 import { isDamage } from "./run/compare.js";
 import { Sides, type CaseRun } from "./run/sides.js";
+import { simplerSetups } from "./setups/simplify.js";
 import { surveyPair, surveyReference, whyUnfit, type Survey } from "./setups/survey.js";
 import { createOriginFinder } from "./triage/origin.js";
 import { signatureOf, suspectsOf, type CallSignature } from "./triage/signature.js";
@@ -55,7 +56,8 @@ export function createCallsTarget(
   survey?: Survey,
 ): Target<CaseRun, CallSignature> {
   return {
-    ...{ withoutOrphans, simplerCases, featuresOf, signatureOf, suspectsOf, familiesOf, generalize },
+    ...{ withoutOrphans, featuresOf, signatureOf, suspectsOf, familiesOf, generalize },
+    simplerCases: withSimplerSetups,
     batchSize: sides.takesBatches ? BATCH_CASES : 1,
     generate: (seed, number) => generateCase(seed, number, areas, undefined, survey),
     mutate: mutateTamely,
@@ -67,6 +69,12 @@ export function createCallsTarget(
     // Damage is seen after a case's last call, whichever call did it.
     subjectOf: ({ difference: { field, fn } }) => (isDamage(field) ? field.name : functionNumber(fn)),
   };
+}
+
+/** Only a finding has its set-up shrunk. Explored cases keep theirs whole, so that they share a few boots. */
+export function* withSimplerSetups(testCase: Case): Generator<Case> {
+  yield* simplerCases(testCase);
+  yield* simplerSetups(testCase);
 }
 
 /** Runs the cases in as few batches as their set-ups allow. The results are in the order of the cases. */

@@ -28,31 +28,33 @@ const SLOW_FROM = 10_000;
 // prettier-ignore
 const HARD_DISKS: [number, NonNullable<DiskLayout["clusterSectors"]>, number][] = [
   [3, 1, 4084], [130, 64, 4090], [3, 1, 4085], [33, 16, 4100], [5, 2, 4086], [260, 128, 4087], [1, 4, 400],
-  [70, 32, 4084], [3, 1, 4087], [2047, 64, 65_400], [17, 8, 4083], [33, 64, 1023], [9, 4, 4085], [34, 1, 65_524],
+  [70, 32, 4084], [3, 1, 4087], [2047, 64, 65_300], [17, 8, 4083], [33, 64, 1023], [9, 4, 4085], [34, 1, 65_524],
   [40, 32, 2047], [2, 1, 700], [132, 64, 4200], [17, 1, 32_770], [33, 8, 8186], [20, 128, 300],
 ];
 
+/** A search through a large FAT takes long, so such a disk is not filled up. Its old file ends in the last cluster instead. */
 export function hardDisk(series: Series, isDos4: boolean): Disk {
   const [megabytes, clusterSectors, clusters] = series.next(
     HARD_DISKS.filter(([, sectors]) => isDos4 || sectors < 128),
   );
-  const isSlow = clusters > SLOW_FROM;
+  const [clusterBytes, isSlow] = [clusterSectors * SECTOR, clusters > SLOW_FROM];
+  const logical = !isSlow && series.percent(20);
   const layout = {
     clusterSectors,
     clusters,
     ...oddLayout(series),
-    ...room(series, clusters),
-    ...(series.percent(20) && megabytes > 2 && { logical: true }),
+    ...(!isSlow && room(series, clusters)),
+    ...(logical && { logical }),
   };
-  const patches =
-    series.percent(12) && !layout.logical ? [bytes("disk", PARTITION_TYPE, series.pick([1, 4, 6, 0x0e]))] : undefined;
-  const size = `${Math.min(megabytes + (layout.logical ? 2 : 0), 2047)}M`;
-  const fitted = megabytes === 2047 ? { ...layout, logical: undefined } : layout;
-  return {
-    drive: { size, files: FILES, layout: fitted, ...(patches && { patches }) },
-    clusterBytes: clusterSectors * SECTOR,
-    isSlow,
-  };
+  const last = clusters + 1;
+  const patches = [
+    ...(isSlow
+      ? [word("root", ENTRY.size, clusterBytes + 30), { cluster: 2, next: last }, { cluster: last, next: END }]
+      : []),
+    ...(!logical && series.percent(12) ? [bytes("disk", PARTITION_TYPE, series.pick([1, 4, 6, 0x0e]))] : []),
+  ];
+  const size = `${megabytes + (logical ? 2 : 0)}M`;
+  return { drive: { size, files: FILES, layout, ...(patches.length > 0 && { patches }) }, clusterBytes, isSlow };
 }
 
 export function soundFloppy(series: Series): Disk {

@@ -13,8 +13,8 @@ export class Series extends Random {
   readonly #seed: number;
   readonly #number: number;
 
-  constructor(area: string, { seed, turn }: Turn, cases: number) {
-    const number = Math.floor(turn / cases);
+  constructor(area: string, { seed, turn, survey }: Turn, cases: number) {
+    const number = Math.floor(turn / cases) % (survey.mostBoots ?? Infinity);
     super(seed, number, area);
     this.#seed = seed;
     this.#number = number;

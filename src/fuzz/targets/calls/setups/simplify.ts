@@ -57,10 +57,11 @@ function* fewerOf<Item>(items: Item[]): Generator<Item[]> {
 function* simplerDisks(name: string, drive: Drive): Generator<Drive> {
   const { layout = {}, patches = [], size } = drive;
   const plain = name === "D" ? PLAIN_SIZES.hardDisk : PLAIN_SIZES.floppy;
-  // A patch of a cluster, and a bad sector, need a disk that has it. A layout needs a size that holds it.
-  for (const key of DISK_KEYS) if (drive[key]) yield omit(drive, key);
+  // A hard disk that is patched keeps its clusters, and one of single sectors would have too many without a count.
+  const keepsClusters = name === "D" && patches.length > 0;
+  for (const key of DISK_KEYS) if (drive[key] && !(key === "layout" && keepsClusters)) yield omit(drive, key);
   for (const key of ["logical", "fats", "reservedSectors", "rootEntries", "freeClusters", "clusters"] as const) {
-    if (layout[key] !== undefined && (key !== "clusters" || layout.clusterSectors !== 1))
+    if (layout[key] !== undefined && (key !== "clusters" || (layout.clusterSectors !== 1 && !keepsClusters)))
       yield { ...drive, layout: omit(layout, key) };
   }
   if (patches.length > 1) for (const fewer of fewerOf(patches)) yield { ...drive, patches: fewer };

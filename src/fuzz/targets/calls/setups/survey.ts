@@ -21,6 +21,8 @@ export interface Survey {
   disks: { drive: number; sectorBytes: number; lastSector: number }[];
   /** The character devices that only the candidate has. */
   unasked?: string[];
+  /** So many set-ups of each area, at most. */
+  mostBoots?: number;
 }
 
 export const PLAIN_SYSTEMS: Survey = {
@@ -35,6 +37,8 @@ export const PLAIN_SYSTEMS: Survey = {
 const STANDARD_DEVICES = ["NUL", "CON", "AUX", "PRN", "CLOCK$", "COM1", "COM2", "COM3", "COM4", "LPT1", "LPT2", "LPT3"];
 const COUNTRY_FILES = ["COUNTRY.SYS", "DOS\\COUNTRY.SYS", "DRDOS\\COUNTRY.SYS", "FDOS\\BIN\\COUNTRY.SYS"];
 const SHARE_PROGRAM = /(^|\\)SHARE\.(EXE|COM)$/;
+/** Each costs every check of the suite a boot. */
+const EXPLORED_BOOTS = 12;
 const BUILT_IN_DRIVES = 3;
 /** MOV AX, 4C00h and INT 21h. */
 const EXITS = { name: "SURVEY.COM", base64: Buffer.from("b8004ccd21", "hex").toString("base64") };
@@ -75,7 +79,14 @@ export async function surveyReference({ oracle, image, call }: Reference, areas:
   const ask = (request: Request): Promise<Transcript> => oracle.run({ ...request, image }, call);
   const [tables, share] = await Promise.all([ask(TABLES), ask(SHARE)]);
   const devices = [...new Set(namesIn(tables))].filter((name) => !STANDARD_DEVICES.includes(name));
-  return { ...PLAIN_SYSTEMS, hasShare: hasShare(share), isDos4: isDos4(tables), devices, disks: disksIn(tables) };
+  return {
+    ...PLAIN_SYSTEMS,
+    mostBoots: EXPLORED_BOOTS,
+    hasShare: hasShare(share),
+    isDos4: isDos4(tables),
+    devices,
+    disks: disksIn(tables),
+  };
 }
 
 /** Says why none of these areas can be asked, if that is so. */

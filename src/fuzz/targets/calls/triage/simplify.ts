@@ -18,7 +18,7 @@ import {
   type Value,
 } from "../case.js";
 import { fcbBlock, partsOfFcb } from "../generate/fcb-blocks.js";
-import { needsSetup, simplerSetups } from "../setups/simplify.js";
+import { needsSetup } from "../setups/simplify.js";
 
 const PLAIN_NAMES = { file: "FILE1", directory: "DIR1" };
 const MISSING_PATHS: Text[] = [
@@ -64,7 +64,6 @@ export function* simplerCases(testCase: Case): Generator<Case> {
       for (const plainer of asPlainSteps(step)) yield { ...testCase, steps: steps.toSpliced(index, 1, ...plainer) };
     for (const simpler of simplerSteps(step)) yield { ...testCase, steps: steps.with(index, simpler) };
   }
-  yield* simplerSetups(testCase);
 }
 
 export function* simplerSteps(step: CaseStep): Generator<CaseStep> {

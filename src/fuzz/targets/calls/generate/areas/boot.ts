@@ -11,7 +11,7 @@ import { FCBS } from "./fcbs.js";
 import { HANDLES } from "./handles.js";
 
 /** The first case of each boot looks at every setting. The others work under them. */
-const CASES_PER_BOOT = 6;
+const CASES_PER_BOOT = 4;
 const RAM_DISK = { attributes: 0, sectors: 720, clusterSectors: 1, sectorBytes: 512 };
 /** The BIOS leaves these 16 bytes to programs. */
 const SHARED_SEGMENT = { label: "shared_segment", data: [{ word: 0x4f }] };

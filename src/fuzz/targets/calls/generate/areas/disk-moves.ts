@@ -11,6 +11,8 @@ export interface Volume {
   clusterBytes: number;
   /** The most that one call is to write. */
   mostBytes?: number;
+  /** Whether it is a part of C:, whose size and free space are each system's own. */
+  isOnC?: boolean;
 }
 
 type DiskMove = (draft: Draft, volume: Volume) => void;
@@ -50,7 +52,8 @@ const DISK_MOVES: [weight: number, move: DiskMove][] = [
 ];
 
 export function moveOnDisk(draft: Draft, volume: Volume): void {
-  draft.random.weighted(DISK_MOVES)(draft, volume);
+  const move = draft.random.weighted(DISK_MOVES);
+  (volume.isOnC && (move === describeDrive || move === label) ? byPath : move)(draft, volume);
 }
 
 /** From 1, for A:. */
@@ -63,7 +66,7 @@ export function pathOn({ letter }: Pick<Volume, "letter">, name: string): Text {
 }
 
 export function askFreeSpace(draft: Draft, volume: Volume): void {
-  draft.call(0x36, { DL: driveOf(volume) });
+  if (!volume.isOnC) draft.call(0x36, { DL: driveOf(volume) });
 }
 
 /** Both sides have this very disk, so its geometry counts whatever their own are. */
@@ -114,7 +117,7 @@ function useOldFile(draft: Draft, volume: Volume): void {
   const { random } = draft;
   const { clusterBytes } = volume;
   const BX = draft.open(0x3d, { DX: pathOn(volume, random.pick([NAMES[0]!, NAMES[0]!, NAMES[3]!])), AL: 2 });
-  if (random.percent(50)) seek(draft, BX, Math.min(random.pick([5, clusterBytes - 2, 2 * clusterBytes]), 0x1000));
+  if (random.percent(50)) seek(draft, BX, random.pick([5, clusterBytes - 2, clusterBytes + 2, 2 * clusterBytes]));
   else if (random.percent(40)) draft.call(0x4202, { BX, CX: 0, DX: 0 });
   draft.call(random.pick([0x3f, 0x3f, 0x40]), { BX, CX: random.pick([0, 4, 20, 1100]) }, reply(draft));
   draft.call(0x4202, { BX, CX: 0, DX: 0 });

@@ -10,7 +10,7 @@ import { driveOf, moveOnDisk, pathOn, type Volume } from "./disk-moves.js";
 import { COMMAND, askDevice, askDisk } from "./driver-requests.js";
 import { PROCESSES } from "./processes.js";
 
-const CASES_PER_BOOT = 40;
+const CASES_PER_BOOT = 20;
 const { ioctl, untilBusy, notIbm, openClose, query, generic, longSectors } = ATTRIBUTE;
 const CHARACTER_BITS: number[] = [ioctl, untilBusy, openClose, query, generic];
 /** Sectors, sectors in a cluster, and bytes in a sector. */

@@ -13,7 +13,9 @@ import { FCBS } from "./fcbs.js";
 import { HANDLES } from "./handles.js";
 import { SEARCHING } from "./searches.js";
 
-const CASES_PER_BOOT = 24;
+/** The cases of one boot, each on a drive, or under SUBST, JOIN or SHARE. */
+const TOPICS = "DBADSBDJBAHB";
+const CASES_PER_BOOT = TOPICS.length;
 const FILE_MOVES = [HANDLES, HANDLES, DIRECTORIES, ATTRIBUTES, SEARCHING, FCBS];
 const SUBSTITUTED = { letter: "E", path: "SUB" };
 /** Where A: is joined. */
@@ -43,10 +45,15 @@ export function setUpVolumes(draft: Draft, at: Turn): Setup {
     commands: [utilityLine(line)],
   });
   const notes = draft.notes(plan);
-  const topic = "DBADSBDJBAHB"[at.turn % 12];
+  const topic = TOPICS[at.turn % CASES_PER_BOOT];
   if (topic === "D" && (!D.isSlow || at.turn % CASES_PER_BOOT === 0)) notes.move = workOn(draft, onD, !D.isSlow);
   else if (topic === "S" && hasShell) {
-    notes.move = workOn(draft, { letter: SUBSTITUTED.letter, clusterBytes: C_CLUSTER_BYTES }, true, substitutionMove);
+    notes.move = workOn(
+      draft,
+      { letter: SUBSTITUTED.letter, clusterBytes: C_CLUSTER_BYTES, isOnC: true },
+      true,
+      substitutionMove,
+    );
     return withUtility(`SUBST ${SUBSTITUTED.letter}: C:\\${SUBSTITUTED.path}`, SUBSTITUTED.path);
   } else if (topic === "J" && hasShell) {
     if (draft.random.percent(60)) draft.call(0x3b, { DX: { text: `\\${JOINED}` } });
@@ -109,7 +116,7 @@ function useNames(draft: Draft, path: () => { text: string }, drive: number): vo
     () => draft.call(0x56, { DX: path(), DI: random.percent(70) ? path() : { text: "C:\\FILE9" } }),
     () => draft.call(0x4e, { DX: path(), CX: 0x16 }, { dta: 0x80 }),
     () => draft.call(random.pick([0x4408, 0x4409]), { BL: drive }),
-    () => draft.call(random.pick([0x1c, 0x32, 0x36, 0x47]), { DL: drive }),
+    () => draft.call(random.pick([0x1c, 0x32, 0x47, drive === 1 ? 0x36 : 0x47]), { DL: drive }),
     () => {
       const BX = draft.open(random.pick([0x3c, 0x3d]), { DX: path(), AL: 0, CX: 0 });
       for (const fn of [0x4400, 0x3e]) draft.call(fn, { BX });
