@@ -5,6 +5,7 @@ import { Random } from "../../../core/random.js";
 import type { Reference } from "../../reference.js";
 import { functionNumber, isCall, specOf, withoutOrphans, type Case, type CaseStep, type FuzzCall } from "../case.js";
 import { isDosFunction } from "../functions.js";
+import { withDriversLogging } from "../generate/areas/drivers.js";
 import { generateCase } from "../generate/generate.js";
 import type { Survey } from "../setups/survey.js";
 import { simplerCases } from "../triage/simplify.js";
@@ -56,12 +57,13 @@ export function exploreCalls(
         cases.map((testCase) => ({ ...testCase, steps: withAudit(testCase.steps) })),
         forced,
       ),
-    write: (testCase) => writeProbe(runner, testCase),
+    write: (testCase) => writeProbe(runner, withDriversLogging(testCase)),
     // A program's calls may be of any area.
     seedsOf: ({ drives }, { calls = [] }) =>
       areas.length < CALL_AREAS.length ? [] : casesOfCalls(calls, drives && { drives }),
-    observe: async (cases) =>
-      (await runner.runMarked(cases)).map((ran, at) => {
+    async observe(given) {
+      const cases = given.map(withDriversLogging);
+      return (await runner.runMarked(cases)).map((ran, at) => {
         const marks = ran?.log.marks;
         if (!ran || !marks) return undefined;
         const { steps, log } = ran;
@@ -70,7 +72,8 @@ export function exploreCalls(
         );
         const outcomes = counted.map(([index, logged]) => outcomeName(steps[index] as FuzzCall, logged));
         return { marks, outcomes, setup: cases[at]!.setup };
-      }),
+      });
+    },
   };
   if (!functions) return whole;
 

@@ -53,9 +53,10 @@ const AREAS: Record<CallArea, Area> = {
   tables: { moves: TABLES, share: 2, setUp: chooseDisk, cost: 1.5 },
   multiplex: { moves: MULTIPLEX, share: 2, cost: 1.3 },
   sectors: { moves: SECTORS, share: 1, setUp: chooseSectors, cost: 3 },
-  drivers: { moves: DRIVERS, share: 2, setUp: setUpDrivers },
+  // With their boots, the cases of these three cost several times as much as others.
+  drivers: { moves: DRIVERS, share: 1, setUp: setUpDrivers },
   boot: { moves: BOOT, share: 1, setUp: setUpBoot, cost: 2 },
-  volumes: { moves: VOLUMES, share: 2, setUp: setUpVolumes, cost: 1.5 },
+  volumes: { moves: VOLUMES, share: 1, setUp: setUpVolumes, cost: 1.5 },
 };
 
 /** Before the audit. */

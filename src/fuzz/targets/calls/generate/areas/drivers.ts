@@ -1,7 +1,8 @@
 import { REQUEST } from "../../../../../calls/structures/driver-request.js";
 import type { Member } from "../../../../../calls/structures/member.js";
 import { driverFunction } from "../../../../../calls/table/drivers.js";
-import { EMPTY, type FuzzCall, type LabelledData, type Setup, type Variable } from "../../case.js";
+import { routine } from "../../functions.js";
+import { EMPTY, makeCall, type Case, type FuzzCall, type LabelledData, type Setup, type Variable } from "../../case.js";
 import { ATTRIBUTE, blockDevice, characterDevice, driverFile, type RamDisk } from "../../setups/kit.js";
 import { Series, type Turn } from "../../setups/series.js";
 import { defineMoves, type Draft, type Moves } from "../draft.js";
@@ -59,6 +60,14 @@ export function setUpDrivers(draft: Draft, at: Turn): Setup | undefined {
   draft.run("log_requests");
   const lines = [...[...devices].map(([name, attributes]) => characterDevice(name, attributes)), blockDevice(disk)];
   return { addConfigSys: "DEVICE=LOG.SYS\n", bootFiles: { "LOG.SYS": driverFile(lines) } };
+}
+
+/** The step that starts the log reaches no code of the kernel's, so exploring takes it out. A probe needs it all the same. */
+export function withDriversLogging(testCase: Case): Case {
+  const { steps, setup } = testCase;
+  const start = makeCall(routine("log_requests"), {});
+  const isLogging = steps[0]?.kind === "call" && steps[0].fn === start.fn;
+  return isLogging || !setup?.bootFiles?.["LOG.SYS"] ? testCase : { ...testCase, steps: [start, ...steps] };
 }
 
 /** Every boot has each bit of a character device both ways. */
