@@ -14,7 +14,7 @@ const MAX_CHARACTERS = 100;
 
 /** Gives the name as a comment can hold it, where a shell would act on `%`, `>` or `|`. */
 export function plainName(outcome: string): string {
-  const plain = outcome.replace(/[^\w =.,:+-]/g, (character) => `#${character.charCodeAt(0).toString(16)}`);
+  const plain = outcome.replace(/[^\w =.,:'+-]/g, (character) => `#${character.charCodeAt(0).toString(16)}`);
   return plain.slice(0, MAX_CHARACTERS).trim();
 }
 

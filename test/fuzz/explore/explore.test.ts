@@ -22,7 +22,7 @@ test("explored cases ask a question, and pass with a driver that does nothing", 
   const { added, gained, stoppedBy } = await explore(oracle, { suite, areas: ["memory"], seed: 1, cases: 1 });
   expect([added.length > 3, gained.instructions > 0, stoppedBy]).toEqual([true, true, "cases"]);
   for (const { file } of added)
-    expect(read(join(suite, file))).toMatch(/^; What does A[HX]=.*\?\n%include "probe.inc"\n/);
+    expect(read(join(suite, file))).toMatch(/^; What does .*A[HX]=.*\?\n%include "probe.inc"\n/);
   expect(await checkSuite(oracle, loadSuite(suite))).toMatchObject({ ok: true, passed: added.length });
 });
 

@@ -48,6 +48,11 @@ export async function writeProbe(runner: Runner, given: Case): Promise<WrittenCa
 
 function questionOf(call: PlannedCall, before: CaseStep[]): string {
   const { fn, args } = call;
+  if (vectorOf(fn) === undefined) {
+    // The step is a routine of the probe's own, which looks at what the calls before it have done.
+    const last = before.filter(isCall).findLast((one) => vectorOf(one.fn) !== undefined);
+    return `What does a program see of ${specOf(fn).name}${last ? `, after ${callName(last.fn)}` : ""}?`;
+  }
   const earlier = before.filter(isCall).findLast(isPrecondition);
   const numbers = entriesOf(call).flatMap(([register, value]) =>
     typeof value === "number" ? `${register}=${numeral(value)}` : [],
@@ -59,7 +64,7 @@ function questionOf(call: PlannedCall, before: CaseStep[]): string {
     numbers.length > 0 && ` with ${numbers.join(" ")}`,
     earlier && ` after ${callName(earlier.fn)}${aboutOf(earlier)}`,
   ];
-  return `What does ${callName(fn)} ${vectorOf(fn) === undefined ? "give" : "do"}${circumstances.filter(Boolean).join(",")}?`;
+  return `What does ${callName(fn)} do${circumstances.filter(Boolean).join(",")}?`;
 }
 
 /** A query leaves nothing behind, unless it follows a call that does more than set up. */
