@@ -29,8 +29,12 @@ export interface Stage extends Background, Place {
   isWritten?: boolean;
 }
 
-/** They change the reference's addresses and its timing. */
-const VARIED: Request = { addConfigSys: "BUFFERS=23\nFILES=37\n", clock: "1992-01-01T00:00:01" };
+/** They move the shell and change its timing. What DR DOS's says of some missing files depends on where it was loaded. */
+const VARIATIONS: Request[] = [
+  { addConfigSys: "BUFFERS=23\nFILES=37\n", clock: "1992-01-01T00:00:01" },
+  { addConfigSys: "FILES=21\n" },
+  { addConfigSys: "BUFFERS=9\n" },
+];
 
 /** A candidate may be so many times slower than the reference. It stays under a minute, which a file's time would show. */
 const PATIENCE = { factor: 4, moreMs: 500, mostMs: 25_000 };
@@ -98,20 +102,17 @@ export class Sides {
 
   /** Whether the reference differs from itself in a case, when only its addresses and its timing change. */
   async isUnsteady(testCase: ShellCase): Promise<boolean> {
-    const request = this.#requestOf(testCase);
-    const answers = await unlessStopped(this.pair.call.signal, () =>
-      Promise.all([
-        this.#askReference(request),
-        this.#askReference({ ...request, ...VARIED, timeLimitMs: PATIENCE.mostMs }),
-      ]),
+    const request = { ...this.#requestOf(testCase), timeLimitMs: PATIENCE.mostMs };
+    // A written case has a disk of its own, so each variation would take a boot.
+    const variations = VARIATIONS.slice(0, this.stage.isWritten ? 1 : undefined);
+    const transcripts = await unlessStopped(this.pair.call.signal, () =>
+      Promise.all([{}, ...variations].map((variation) => this.#askReference({ ...request, ...variation }))),
     );
-    if (!answers) return false;
+    const [plain, ...varied] = transcripts ?? [];
     const [unknown, variables] = [this.stage.unknown[0], this.stage.variables[0]];
     const alone: Background = { ...this.stage, unknown: [unknown, unknown], variables: [variables, variables] };
-    const last = testCase.steps.length - 1;
-    return this.#compare(testCase, answers, alone).differences.some(
-      ({ index, kind }) => index === last || kind === "end",
-    );
+    const isAtEnd = ({ index, kind }: Difference): boolean => index === testCase.steps.length - 1 || kind === "end";
+    return varied.some((other) => this.#compare(testCase, [plain!, other], alone).differences.some(isAtEnd));
   }
 
   #compare(testCase: ShellCase, answers: Answers, background: Background = this.stage): ShellRun {
