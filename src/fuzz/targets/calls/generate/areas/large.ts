@@ -14,7 +14,8 @@ const MEMBERS = ["FILEAA", "FILECI", "FILECJ", "FILECK", "FILECL", "FILEZZ"];
 const FOUND = { label: "crowd", data: [filler(64)] };
 
 export const LARGE_FILES = defineMoves([[2, interleave]]);
-export const LARGE_DIRECTORIES = defineMoves([[1, crowd]]);
+/** One of these costs as much as several cases. */
+export const LARGE_DIRECTORIES = defineMoves([[1, (draft) => draft.random.percent(25) && crowd(draft)]]);
 
 /** Two files that grow in turns have clusters that are not next to each other. */
 function interleave(draft: Draft): void {

@@ -17,7 +17,7 @@ export const MEMORY = defineMoves([
   [3, largest],
   [3, setStrategy],
   [2, makeHoles],
-  [1, useBrokenChain],
+  [1, (draft) => draft.random.percent(6) && useBrokenChain(draft)],
   [1, (draft) => inArena(draft, draft.random.pick([0x49, 0x4a]), { ES: badBlock(draft), BX: 1 })],
   [
     1,
@@ -108,6 +108,7 @@ function makeHoles(draft: Draft): void {
   allocate(draft, draft.random.pick([0x20, 0x2f, 0x30, 0x31, 0x60, 0x93]));
 }
 
+/** It is rare, since FreeDOS halts at it. */
 function useBrokenChain(draft: Draft): void {
   draft.notes(blocksOf);
   const [AX, BX] = draft.random.pick([
