@@ -1,6 +1,6 @@
 import { ATTRIBUTES, AUDITS, BLOCK_SIZE, POSITION } from "../calls/audits.js";
 import type { Pair } from "../calls/compare.js";
-import { outcomeOf } from "../calls/conventions.js";
+import { argumentsOf } from "../calls/identity.js";
 import { functionOf } from "../calls/record.js";
 import { findFunction, DOS } from "../calls/table/index.js";
 import type { CallDifference } from "../compare/calls.js";
@@ -16,7 +16,9 @@ import { resultsOf, type Change } from "./transplant.js";
 /** A guess at what the candidate has done in place of a call, as a change to the reference's. */
 export type Imitation = (candidate: DetailedCall) => Change | undefined;
 
-const [WRITE, SEEK_FROM_START] = [0x40, 0x4200];
+const [READ, WRITE, SEEK] = [0x3f, 0x40, 0x42];
+const MOVES = [READ, WRITE, SEEK];
+const SEEK_FROM_START = 0x4200;
 const TAKE_ATTRIBUTES = [0x3c, 0x4301, 0x5b, 0x6c];
 
 export const DOES_NOTHING: Imitation = (call) => ({ ...resultsOf(call), isSkipped: true });
@@ -41,7 +43,13 @@ export async function auditCalls(lab: Lab, symptom?: DetailedCall): Promise<Resu
   if (!reference || !candidate) return results;
   const traces = new Traces([reference, candidate]);
   const wrongFiles = filesIn(findDifferences(...lab.answers));
-  const differences = traces.pairs.flatMap((calls) => differencesOf(traces, calls, symptom));
+  const all = traces.pairs.flatMap((calls) => differencesOf(traces, calls, symptom));
+  const byFile = groupBy(all, ({ calls, fact }) => `${fact!.name} ${traces.filesOf(calls[0]!)}`);
+  // Once a call has said that it moved elsewhere, or was asked to, that position is wrong with good reason.
+  const differences = [...byFile.values()]
+    .filter(([first]) => !hasMovedOpenly(first!))
+    .flat()
+    .sort((a, b) => a.index - b.index);
   for (const kind of groupBy(differences, ({ calls }) => functionKey(calls[0]!)).values()) {
     const call = kind[0]!;
     // Once a file's state differs, it does after every call on that file.
@@ -92,18 +100,23 @@ export async function testImitations(
   return best;
 }
 
+function hasMovedOpenly({ calls }: CallDifference): boolean {
+  const { number = 0 } = functionOf(calls[0]!);
+  const [a, b] = (calls as Pair<DetailedCall>).map((call) =>
+    [argumentsOf(call), call.after?.ax, number === SEEK && call.after?.dx].join(),
+  );
+  return MOVES.includes(number) && a !== b;
+}
+
 function differencesOf(traces: Traces, calls: Pair<DetailedCall>, symptom?: DetailedCall): CallDifference[] {
   const [a = {}, b = {}] = calls.map(({ audit }) => audit);
   const names = Object.keys(a).filter((name) => name in b && a[name] !== b[name]);
   if (names.length === 0) return [];
-  const { number = 0, spec } = functionOf(calls[0]);
-  const [left, right] = calls.map((call) =>
-    JSON.stringify([outcomeOf(spec, call.before, call.after!), resultsOf(call).registers?.dx, call.before.cx]),
-  );
+  const { number = 0 } = functionOf(calls[0]);
   const isWitness = (name: string): boolean => {
     const { ax = 0 } = AUDITS[number]?.find((audit) => audit.name === name)?.ask({}, {}) ?? {};
     // A device has no position.
-    if (name === POSITION && (traces.filesOf(calls[0]).length === 0 || left !== right)) return false;
+    if (name === POSITION && traces.filesOf(calls[0]).length === 0) return false;
     return !symptom || findFunction(DOS, ax).number !== functionOf(symptom).number;
   };
   return names

@@ -20,6 +20,14 @@ export interface Results {
   harmless: CallDifference[];
 }
 
+interface Plan {
+  isEnough(lead: Lead): boolean;
+  /** Whether the fields of one function are tested apart. */
+  namesField: boolean;
+  /** Goes the other way: the candidate gets the reference's results. */
+  repairs?: boolean;
+}
+
 const ONE_BY_ONE = 2;
 
 /**
@@ -30,17 +38,19 @@ export async function testSuspects(
   lab: Lab,
   traces: Traces,
   suspects: Suspect[],
-  { isEnough, namesField }: { isEnough(lead: Lead): boolean; namesField: boolean },
+  { isEnough, namesField, repairs }: Plan,
 ): Promise<Results> {
   const results: Results = { leads: [], harmless: [] };
-  const changes = new Map(suspects.map((suspect) => [suspect, transplant(traces, suspect, CANDIDATE)]));
+  const changes = new Map(
+    suspects.map((suspect) => [suspect, transplant(traces, suspect, repairs ? REFERENCE : CANDIDATE)]),
+  );
   const changesOf = (set: Suspect[]) => set.flatMap((suspect) => changes.get(suspect) ?? []);
   const isOver = (): boolean => lab.isSpent || results.leads.some(isEnough);
 
   /** Gives the leads of a set. One of a single function is split by field. */
   async function test(set: Suspect[]): Promise<void> {
     if (set.length === 0 || isOver()) return;
-    const verdict = await lab.imitate(changesOf(set));
+    const verdict = await (repairs ? lab.repair(changesOf(set)) : lab.imitate(changesOf(set)));
     if (!verdict) return;
     const functions = byFunction(set);
     if (!verdict.matters) return void results.harmless.push(...set.map(({ example }) => example));
@@ -63,7 +73,7 @@ export async function testSuspects(
 
   /** The candidate may have done the work of a call that failed, or left out that of one which succeeded. */
   async function sharpen(suspect: Suspect, verdict: Verdict): Promise<Verdict> {
-    const swapped = namesField && verdict.share < 1 && withWorkSwapped(changesOf([suspect]), suspect);
+    const swapped = namesField && !repairs && verdict.share < 1 && withWorkSwapped(changesOf([suspect]), suspect);
     return better(verdict, swapped ? await lab.imitate(swapped) : undefined);
   }
 
@@ -94,6 +104,15 @@ export async function testRepairs(lab: Lab, traces: Traces, suspects: Suspect[],
       results.harmless.push(lead.call);
     } else if (verdict?.matters) lead.verdict = better(lead.verdict ?? verdict, verdict);
   }
+}
+
+/** A result may be harmless to the reference and not to the candidate, which gets it back, as it does an FCB. */
+export async function retestHarmless(lab: Lab, traces: Traces, suspects: Suspect[], results: Results): Promise<void> {
+  const handedBack = suspects.filter(({ example }) => recordOf(example).fcb && results.harmless.includes(example));
+  const { leads } = await testSuspects(lab, traces, handedBack, { isEnough: isWhole, namesField: true, repairs: true });
+  const confirmed = leads.filter(({ verdict }) => verdict?.isConfirmed);
+  results.leads.push(...confirmed);
+  results.harmless = results.harmless.filter((call) => !confirmed.some((lead) => lead.call === call));
 }
 
 /** Whether an experiment has made all of the failure, or mended all of it. */

@@ -1,7 +1,8 @@
 import type { Pair } from "../calls/compare.js";
 import { isQuery } from "../calls/conventions.js";
 import { identityOf } from "../calls/identity.js";
-import { functionOf } from "../calls/record.js";
+import { bytesOf, functionOf } from "../calls/record.js";
+import { FCB, fcbStart } from "../calls/structures/fcb.js";
 import type { CallDifference, Fact } from "../compare/calls.js";
 import { firstDifferentByte, type DetailedAnswer } from "../compare/differences.js";
 import { newDamage } from "../compare/effects.js";
@@ -17,6 +18,8 @@ import type { Traces } from "./traces.js";
 type FileFact = Fact & { file: string };
 
 const READS = [0x0f, 0x14, 0x21, 0x23, 0x24, 0x27, 0x3d, 0x3e, 0x3f, 0x42, 0x4b00, 0x4b01, 0x4b03];
+/** These leave the file's size in the FCB. */
+const SIZED = [0x0f, 0x15, 0x16, 0x22, 0x28];
 const FCB_CLOSE = 0x10;
 
 /**
@@ -48,24 +51,38 @@ export async function auditDisks(lab: Lab, traces: Traces, symptom?: DetailedCal
   // Then it is the shell, or the exit itself.
   if (differing === 0) return undefined;
   const { file } = fact;
-  const calls = cuts[differing]!;
-  return confirm(
-    lab,
-    traces,
-    { kind: "effect", index: calls[0].index, calls, fields: [], fact: factOf(fact, file) },
-    file,
-  );
+  const calls = firstWrongSize(traces, cuts.slice(0, differing + 1), file) ?? cuts[differing]!;
+  const call: CallDifference = { kind: "effect", index: calls[0].index, calls, fields: [], fact: factOf(fact, file) };
+  return confirm(lab, traces, call, file, calls === cuts[differing]);
+}
+
+/** An FCB's file is seen on the disk only once it is closed. Before that, the FCB has its size. */
+function firstWrongSize(traces: Traces, pairs: Pair<DetailedCall>[], file: string): Pair<DetailedCall> | undefined {
+  const sizeOf = ({ buffersAfter }: DetailedCall): number => {
+    const fcb = bytesOf(buffersAfter["DS:DX"]);
+    return fcb.readUInt32LE(fcbStart(fcb[0]) + FCB.size);
+  };
+  if (functionOf(pairs.at(-1)![0]).number !== FCB_CLOSE) return undefined;
+  const hasSize = (call: DetailedCall): boolean =>
+    SIZED.includes(functionOf(call).number ?? 0) && traces.filesOf(call).includes(file);
+  return pairs.find(([a, b]) => hasSize(a) && sizeOf(a) !== sizeOf(b));
 }
 
 /** The cut has shown what the call does. That is the cause if the answer has this very file, or if an imitation fails alike. */
-async function confirm(lab: Lab, traces: Traces, call: CallDifference, file: string): Promise<Lead> {
+async function confirm(lab: Lab, traces: Traces, call: CallDifference, file: string, isAtCut: boolean): Promise<Lead> {
   const [first] = call.calls as Pair<DetailedCall>;
   const imitations = [losesLastByte(first.before.cx ?? 0), DOES_NOTHING];
   const verdict = await testImitations(lab, traces, fromHereOn(traces, call), imitations);
   if (verdict?.isConfirmed) return { call, verdict };
   const unlike = unlikeFiles(traces);
-  const isInAnswer = compareDisks(lab.answers, { has: (name) => name !== file || unlike.has(name) }) !== undefined;
-  return { call, verdict: { matters: true, isConfirmed: isInAnswer, share: verdict?.share ?? 0 } };
+  const names = [file];
+  for (const [each] of traces.pairs) {
+    const [from = "", to] = traces.filesOf(each);
+    if (to && each.index > first.index && names.includes(from)) names.push(to);
+  }
+  const isInAnswer =
+    compareDisks(lab.answers, { has: (name) => !names.includes(name) || unlike.has(name) }) !== undefined;
+  return { call, verdict: { matters: true, isConfirmed: isAtCut && isInAnswer, share: verdict?.share ?? 0 } };
 }
 
 /** The files for which the two sides have not asked the same, up to this call: other data, other names or other calls. */

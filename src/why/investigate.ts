@@ -2,7 +2,7 @@ import type { Setting } from "../calls/comparable.js";
 import { functionOf } from "../calls/record.js";
 import { recordOf, type CallDifference } from "../compare/calls.js";
 import { auditCalls } from "./audit.js";
-import { byLikelihood, isWhole, testRepairs, testSuspects, type Lead, type Results } from "./bisect.js";
+import { byLikelihood, isWhole, retestHarmless, testRepairs, testSuspects, type Lead, type Results } from "./bisect.js";
 import { auditDisks } from "./disk-audit.js";
 import { auditInstallation } from "./installation.js";
 import type { Lab, Verdict } from "./lab.js";
@@ -33,6 +33,7 @@ export async function investigate(lab: Lab, setting: Setting, isThorough: boolea
   const { suspects, plain, parting } = lineUp(traces, answers, setting, true);
   const results = await testSuspects(lab, traces, suspects, { isEnough: isWhole, namesField: true });
   await testRepairs(lab, traces, suspects, results);
+  if (!results.leads.some(isWhole)) await retestHarmless(lab, traces, suspects, results);
   const leads = results.leads.sort(byLikelihood);
   const symptom = leads[0]?.verdict?.share ? leads[0] : undefined;
   if (plain && !symptom?.verdict?.isConfirmed)

@@ -44,7 +44,7 @@ export function lineUp(traces: Traces, answers: Pair<DetailedAnswer>, setting: S
   // After the runs have parted, a program may wait for a key that the other has had no need of.
   const mayHang = answers[1].outcome !== "waiting-for-input";
   const counts = (each: CallDifference): boolean =>
-    each.index < end || (isDetailed && !isLate(each) && (each.kind !== "return" || (mayHang && !each.calls[1]?.after)));
+    each.index < end || (isDetailed && (each.kind === "return" ? mayHang && !each.calls[1]?.after : !isLate(each)));
   const plain = compared.find((each) => counts(each) && isPlain(each, output));
   const more = isDetailed ? [...looseDifferences(traces, compared), ...tableDifferences(traces)] : [];
   const all = [...compared.flatMap(byField), ...more].sort((a, b) => a.index - b.index);

@@ -20,7 +20,7 @@ afterAll(close);
 
 /** Measured on the release, as this test measures. */
 const RELEASED_LIST_BYTES = { stdio: 18_055, HTTP: 17_692 };
-const ADDED_TOOLS = ["coverage", "explore", "accept_case", "upgrade_suite"];
+const ADDED_TOOLS = ["coverage", "explore", "why", "accept_case", "upgrade_suite"];
 const ADDED_TOOL_BYTES = 600;
 /** It has the settings of `find_differences` too. */
 const EXPLORE_TOOL_BYTES = 1300;
@@ -46,7 +46,7 @@ describe.each([
       "compare",
       "list_images",
       "find_differences",
-      ...(transport === "stdio" ? ["check_suite", "coverage", "explore", "accept_case", "upgrade_suite"] : []),
+      ...(transport === "stdio" ? ["check_suite", "coverage", "explore", "why", "accept_case", "upgrade_suite"] : []),
     ]);
     for (const { name, annotations, description, inputSchema } of tools) {
       expect(annotations).toEqual({

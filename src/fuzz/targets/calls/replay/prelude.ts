@@ -87,6 +87,7 @@ function foundEntries(calls: DetailedCall[]): Map<string, Entry> {
     let entry: Entry | undefined;
     if (isSearch) {
       searched = path ? win32.dirname(path) : searched;
+      need(searched, true);
       const dta = bytesOf(buffersAfter.DTA);
       const [name = ""] = dta.toString("latin1", FOUND_NAME.offset).split("\0");
       const at = (member: string): number => FOUND.find((each) => each.name === member)!.offset;

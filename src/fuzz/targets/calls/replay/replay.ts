@@ -1,3 +1,4 @@
+import { isQuery } from "../../../../calls/conventions.js";
 import { pathsIn } from "../../../../compare/files-of-calls.js";
 import type { Finding } from "../../../../contract/fuzz.js";
 import type { DetailedCall } from "../../../../contract/experiment.js";
@@ -53,6 +54,8 @@ export async function replayToFirstDifference(
   const whole = await sides.run({ steps: withAudit(steps) });
   if (!whole?.differences.some(isOfState)) return undefined;
   for (const [call, step] of stepOf) {
+    // What a program was told has been tested on the program itself.
+    if (isQuery(step.fn) && !call.isShells) continue;
     const upTo = steps.slice(0, steps.indexOf(step) + 1);
     const own = whole.differences.find((each) => each.index === upTo.length - 1 && isOfState(each));
     const witness = own ? { run: whole, difference: own } : await findEffect(sides, { steps: upTo });
@@ -66,7 +69,10 @@ async function findResult(sides: Sides, testCase: Case, field: Difference["field
   const run = await sides.run(testCase, { toConsole: field.group === "output" || field.group === "end" });
   const { fn } = testCase.steps.findLast(isCall)!;
   const alike = run?.differences.filter((each) => each.fn === fn && each.field.group === field.group) ?? [];
-  const difference = alike.findLast((each) => each.field.name === field.name) ?? alike.at(-1);
+  const difference =
+    alike.findLast((each) => each.field.name === field.name) ??
+    alike.at(-1) ??
+    run?.differences.findLast((each) => each.fn === fn && each.field.group === "outcome");
   return run && difference && { run, difference };
 }
 

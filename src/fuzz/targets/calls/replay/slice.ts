@@ -22,7 +22,9 @@ export function sliceOf(calls: DetailedCall[], last: DetailedCall, files = files
   const earlier = calls.slice(0, calls.indexOf(last)).filter(({ interrupt, after }) => interrupt === DOS && after);
   const failed = fn === GET_EXTENDED_ERROR && earlier.findLast(({ after = {} }) => (after.flags ?? 0) & 1);
   if (failed) return [...sliceOf(calls, failed, files), last];
-  const search = earlier.findLastIndex((call) => numberOf(call) === FIND_FIRST[fn]);
+  const search = earlier.findLastIndex(
+    (call) => numberOf(call) === FIND_FIRST[fn] && /[*?]/.test(`${files.get(call)}`),
+  );
   if (search >= 0) {
     const more = earlier.slice(search).filter((call) => numberOf(call) === fn);
     return [...sliceOf(calls, earlier[search]!, files), ...more.slice(0, MAX_CALLS), last];

@@ -133,6 +133,7 @@ function valueOf(call: DetailedCall, location: Location, kind: Kind, number: num
 function fcbFor(bytes: Buffer, address: number, { fcbs }: Names, isOpen: boolean): LabelledData | undefined {
   if (isOpen) return fcbs.get(address);
   const start = fcbStart(bytes[0]);
+  const id = 1 + Math.max(0, ...[...fcbs.values()].map(({ label }) => Number(label.slice("fcb".length))));
   const data = [
     ...bytes.subarray(0, start),
     0,
@@ -140,7 +141,7 @@ function fcbFor(bytes: Buffer, address: number, { fcbs }: Names, isOpen: boolean
     { zeros: start + FCB.bytes - bytes.length },
   ];
   const block = {
-    label: `control${address}_${bytes.subarray(start + 1).reduce((sum, byte) => (sum * 31 + byte) % 9973, 0)}`,
+    label: `fcb${id}`,
     data,
   };
   fcbs.set(address, block);
