@@ -28,6 +28,11 @@ export class Display {
     return this.#card.isGraphical;
   }
 
+  /** The VGA's four planes. It is no copy. */
+  get memory(): Uint8Array {
+    return this.#card.memory;
+  }
+
   /** In a text mode: the active page as characters and attributes in turn, with its cursor. It is no copy. */
   page(): { cells: Uint8Array; columns: number; rows: number; row: number; column: number } {
     const { start, end, columns, rows } = this.#textPage();

@@ -52,6 +52,25 @@ export function scriptTests(ask: Ask): void {
     expect(signatures).toEqual(["PNG", undefined]);
   });
 
+  test("after a wait of two seconds, a picture that blinks is the same at any phase, and any other is the last", async () => {
+    const draws = (rest: string): string => com(`mov ax,13h / int 10h / push 0A000h / pop fs / ${rest}`);
+    const pictureAfter = async (source: string, wait: number): Promise<string | undefined> => {
+      const input = [{ wait }, { checkpoint: "caret" }];
+      return (await ask({ source, input, timeLimitMs: 1 })).checkpoints?.[0]?.screenshot?.base64;
+    };
+    const pause = (label: string): string => `mov cx,10 / ${label}: hlt / loop ${label}`;
+    const blinks = draws(`again: xor byte [fs:0],15 / ${pause("a")} / jmp again`);
+    const phases = [await pictureAfter(blinks, 300), await pictureAfter(blinks, 850)];
+    expect(phases[0]).not.toBe(phases[1]);
+    const steady = await pictureAfter(blinks, 2500);
+    expect(phases).toContain(steady);
+    expect(await pictureAfter(blinks, 3050)).toBe(steady);
+    for (const [index, colour] of [15, 0].entries()) {
+      const once = `mov byte [fs:0],${15 - colour} / ${pause("a")} / ${pause("b")} / mov byte [fs:0],${colour} / e: hlt / jmp e`;
+      expect(await pictureAfter(draws(once), 2500)).toBe(phases[index]);
+    }
+  });
+
   test.each([
     ["waits for a key", KEY, "waiting-for-input"],
     ["spins", "jmp $", "timeout"],

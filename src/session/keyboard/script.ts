@@ -3,7 +3,9 @@ import type { ScriptStep } from "../../contract/script-items.js";
 import type { Checkpoint } from "../../contract/transcript.js";
 import { pressKey } from "../../machine/keystrokes.js";
 import type { Machine } from "../../machine/machine.js";
+import { sha256 } from "../../support/hash.js";
 import { viewOf } from "../results/view.js";
+import { BLINK_MS, BlinkWatch, type View } from "./blink.js";
 import type { SingleAction } from "./keys.js";
 import { ScreenSearch } from "./screen-search.js";
 
@@ -14,11 +16,10 @@ const SETTLE_MS = { still: 40, most: 500 };
 /** The buttons stay as they are for longer than a tick, since a program may look at them only then. */
 const BUTTONS_MS = 60;
 
-type View = Omit<Checkpoint, "name">;
-
 /** An item that has begun and is not done. `due` is when it next needs a turn. */
 type Pause = { due: number } & (
-  | { kind: "wait" | "hold" | "mouse" }
+  | { kind: "hold" | "mouse" }
+  | { kind: "wait"; until: number; blink: BlinkWatch }
   | { kind: "waitFor"; text: string; seen?: View }
   | { kind: "checkpoint"; name: string; text: string; view: View; stillSince: number; until: number }
 );
@@ -36,7 +37,7 @@ export interface ScriptState {
   done: number;
   /** The last item, apart from changes of disk. */
   last?: SingleAction["kind"];
-  /** If the last item was a `waitFor`: its text, and the screen that had it. */
+  /** If the last item was a `waitFor`: its text, and the screen that had it. After a `wait`: a screen that blinks. */
   met?: { text: string; view: View };
   pause?: Pause;
   checkpoints: Checkpoint[];
@@ -83,7 +84,10 @@ export class Script {
     const { state } = this;
     const action = this.next!;
     if (!isDiskChange(action)) state.last = action.kind;
-    if (!isDiskChange(action) && action.kind !== "waitFor") state.met = undefined;
+    if (!isDiskChange(action) && action.kind !== "waitFor") {
+      const view = state.pause?.kind === "wait" && state.pause.blink.steadyView(() => viewOf(this.#machine));
+      state.met = view ? { text: "", view } : undefined;
+    }
     state.pause = undefined;
     const isNew = ++state.next > state.done;
     if (isNew) state.done = state.next;
@@ -101,13 +105,17 @@ export class Script {
     const { state } = this;
     const machine = this.#machine;
     const { now } = machine.clock;
-    const pauseFor = (kind: "wait" | "hold" | "mouse", ms: number): number => {
+    const pauseFor = (kind: "hold" | "mouse", ms: number): number => {
       state.pause = { kind, due: now + ms };
       return ms;
     };
     switch (action.kind) {
-      case "wait":
-        return pauseFor("wait", action.ms);
+      case "wait": {
+        const until = now + action.ms;
+        const due = action.ms < BLINK_MS.watched ? until : until - BLINK_MS.watched;
+        state.pause = { kind: "wait", due, until, blink: new BlinkWatch() };
+        return action.ms;
+      }
       case "hold":
         pressKey(machine, action.key, { isHeld: true });
         return pauseFor("hold", action.ms);
@@ -139,6 +147,7 @@ export class Script {
     const { state } = this;
     const { clock, chipset } = this.#machine;
     const pause = state.pause!;
+    if (pause.kind === "wait") return isLast || this.#hasWaited(pause);
     if (pause.kind === "waitFor") {
       this.look();
       state.met = pause.seen && { text: pause.text, view: pause.seen };
@@ -167,6 +176,16 @@ export class Script {
       }
       this.advance();
     }
+  }
+
+  /** It looks for a blink whatever item comes next, since a bookmark must not depend on that. */
+  #hasWaited(pause: Pause & { kind: "wait" }): boolean {
+    const { clock, display } = this.#machine;
+    if (clock.hasReached(pause.until)) return true;
+    if (!clock.hasReached(pause.due)) return false;
+    if (display.isGraphical) pause.blink.look(sha256(display.memory), () => viewOf(this.#machine));
+    pause.due = display.isGraphical ? Math.min(pause.until, clock.now + BLINK_MS.gap) : pause.until;
+    return false;
   }
 
   /** A checkpoint is the last screen that had the text of the `waitFor` before it, which may have been half drawn at first. */
