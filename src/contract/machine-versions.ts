@@ -63,6 +63,7 @@ const CORRECTIONS: string[][] = [
     "Addresses wrap at 1 MB while A20 is off and paging is on.",
     "Code in video memory is fetched from there.",
     "An unmasked coprocessor exception stops the processor until port F0h is written.",
+    "A protected-mode system that has been quiet for 200 ms sleeps in its idle loop until each interrupt, which can move its clock readings.",
   ],
 ];
 
