@@ -58,7 +58,7 @@ test("each generated disk can be made, and so can each that shrinking tries", ()
 });
 
 test.each<[bug: string, area: FuzzArea, cases: number, options: unknown]>([
-  ["ioctl-write-short", "drivers", 8, { addConfigSys: "DEVICE=LOG.SYS\n", bootFiles: expect.anything() }],
+  ["ioctl-write-short", "drivers", 4, { addConfigSys: "DEVICE=LOG.SYS\n", bootFiles: expect.anything() }],
   ["console-verify-fails", "drivers", 10, undefined],
 ])("%s is found in %s, and its recorded case fails", async (bug, area, cases, options) => {
   const suite = await plantBugs(oracle, scratchFolder(), "freedos", [`setups-development/${bug}`]);
@@ -67,6 +67,17 @@ test.each<[bug: string, area: FuzzArea, cases: number, options: unknown]>([
   expect(findings[0]!.options).toEqual(options);
   const { results } = await checkSuite(oracle, loadSuite(suite));
   expect(results.map(({ failure }) => failure?.kind)).toEqual(findings.map(() => "candidate-differs"));
+});
+
+test("a candidate that does not boot with a set-up has one finding", async () => {
+  const suite = await plantBugs(oracle, scratchFolder(), "freedos", ["edges/driver-halts-the-boot"]);
+  expect((await fuzz(oracle, { suite, areas: ["drivers"], seed: 1, cases: 2 })).findings).toMatchObject([
+    {
+      name: "starts-with-set-up",
+      options: { addConfigSys: "DEVICE=LOG.SYS\n" },
+      detail: expect.stringContaining("halted"),
+    },
+  ]);
 });
 
 test("without a SUBST or a JOIN of the system's own, their drives are made all the same, and a lack of SHARE is named", async () => {
