@@ -103,6 +103,6 @@ test("the kit's companions are as recordings know them", () => {
   const hashOf = (name: string) =>
     sha256(readFileSync(`${folder}/${name}`, "utf8").replaceAll("\r\n", "\n")).slice(0, 8);
   expect(names.map((name) => `${name} ${hashOf(name)}`).join(", ")).toMatchInlineSnapshot(
-    `"character.inc e9de0153, country.inc 22723424, driver.inc 425cad5e, logger.inc 3b11db12, orders.inc 070afedf, ramdisk.inc 9e39512f, utility.inc a9a93797"`,
+    `"character.inc e9de0153, country.inc 22723424, driver.inc 425cad5e, logger.inc 3b11db12, orders.inc 72ede88b, ramdisk.inc 9e39512f, utility.inc a9a93797"`,
   );
 });
