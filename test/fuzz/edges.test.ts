@@ -16,7 +16,7 @@ test.each<[bug: string, area: FuzzArea, cases: number, title: RegExp]>([
   ["hidden-mask-finds-system", "searches", 8, /^4Eh /],
   ["read-key-ignores-ctrl-c", "processes", 24, /^4B00h /],
   ["scan-code-lost", "devices", 24, /^07h /],
-  ["console-line-rest-lost", "devices", 8, /^3Fh /],
+  ["console-line-rest-lost", "devices", 24, /^3Fh /],
   ["set-time-drops-seconds", "system", 8, /^2Ch /],
   ["current-drive-is-always-c", "floppy", 16, /^36h /],
   ["delete-wipes-its-path", "directories", 8, /^41h .*: input at DX is changed, not kept$/],
