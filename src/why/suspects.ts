@@ -50,7 +50,7 @@ export function lineUp(traces: Traces, answers: Pair<DetailedAnswer>, setting: S
   const all = [...compared.flatMap(byField), ...more].sort((a, b) => a.index - b.index);
   const isEarly = (each: CallDifference): boolean => each.index < end && !isLate(each);
   const tested = all.filter((each) =>
-    isDetailed ? !isOfMemoryChain(each) : isEarly(each) && each.kind !== "arguments",
+    isDetailed ? !isOfMemoryChain(each) && !isHandedOn(each) : isEarly(each) && each.kind !== "arguments",
   );
   const kinds = groupBy(tested, (each) => `${functionKey(recordOf(each))} ${each.fact?.name ?? fieldKey(each)}`);
   const suspects = [...kinds.values()].map((calls): Suspect => {
@@ -95,6 +95,14 @@ function byField(difference: CallDifference): CallDifference[] {
 /** To put another system's MCB in would break the chain. The audit looks at those. */
 function isOfMemoryChain({ fields: [first] }: CallDifference): boolean {
   return first?.field.group === "memory" && first.field.place.endsWith("-1");
+}
+
+/** Whether a field of an FCB differed before the call, which has left it as it was on both sides. */
+function isHandedOn({ calls, fields: [first] }: CallDifference): boolean {
+  if (first?.field.group !== "memory" || first.field.place !== "DS:DX") return false;
+  const { offset, bytes } = first.field.member;
+  const fieldIn = (buffer = ""): string => buffer.slice(2 * offset, 2 * (offset + bytes));
+  return calls.every((call) => call?.fcb && fieldIn(call.fcb) === fieldIn(call.buffersAfter["DS:DX"]));
 }
 
 function fieldKey({ fields: [first] }: CallDifference): string {

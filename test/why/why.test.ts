@@ -1,6 +1,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { formatWhy, why, type WhyOptions } from "../../src/explain/index.js";
+import { isCall, isText } from "../../src/fuzz/targets/calls/case.js";
+import { casesOfCalls } from "../../src/fuzz/targets/calls/explore/seeds.js";
 import { checkSuite, loadSuite, recordSuite } from "../../src/suite/index.js";
 import { cli, enterFolder, oracle } from "../suite/support/project.js";
 import { plantSuite } from "./planted.js";
@@ -64,6 +66,14 @@ test("where no call is to blame, it says so, with the place at which the runs pa
   const report = await ask({ record: true });
   expect(report).toMatchObject({ causes: [], parting: expect.stringMatching(/^-19h .*\n\+54h /) });
   expect(formatWhy(report)).toMatch(/No cause was found[^]*Nothing was recorded/);
+});
+
+test("explore's seeds make the file that a program found, and then do what it did", async () => {
+  const { calls = [] } = await oracle.run({ ...LETTERS, commands: ["XCOPY IN\\A.TXT OUT\\"], debug: { calls: true } });
+  const steps = casesOfCalls(calls, undefined).flatMap((each) => each.steps.filter(isCall));
+  const onLetter = steps.filter(({ args: { DX } }) => isText(DX) && DX.text.endsWith("IN\\A.TXT")).map(({ fn }) => fn);
+  expect(onLetter[0]).toBe(0x3c);
+  expect(onLetter).toContain(0x3d);
 });
 
 test("a case that is not there is refused", async () => {
