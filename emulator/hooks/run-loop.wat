@@ -178,6 +178,7 @@
   (if (i32.ne (i32.and (local.get $ip) (i32.const -4096)) (i32.load (i32.const @CODE_PAGE)))
     (then (if (i32.eqz (call $enter_page (local.get $ip))) (then (return)))))
   (call $set_state_flags)
+  (i32.store (i32.const @BLOCKS) (i32.add (i32.load (i32.const @BLOCKS)) (i32.const 1)))
   (i32.store (i32.const @IN_JIT) (i32.const 1))
   (i32.store (i32.const @WAS_INTERPRETED) (i32.const 0))
   (drop (call $v86.main_loop))

@@ -64,6 +64,8 @@ const CORRECTIONS: string[][] = [
     "Code in video memory is fetched from there.",
     "An unmasked coprocessor exception stops the processor until port F0h is written.",
     "A protected-mode system that has been quiet for 200 ms sleeps in its idle loop until each interrupt, which can move its clock readings.",
+    "A guest that polls the keyboard gets its key after just half a second, and not at the next timer tick after that.",
+    "A long computation in short blocks is no longer compiled, so its timer interrupts come on time.",
   ],
 ];
 

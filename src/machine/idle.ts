@@ -3,6 +3,20 @@ import type { Core } from "./v86/index.js";
 /** In instructions. Most calls are over before the first look. */
 const PAUSE = { first: 1_000_000, shortest: 4000, longest: 16_000_000 };
 const LONGEST_ROUND = 3000;
+/** A loop that calls the BIOS several times passes through it with the same registers before it has come round. */
+const MOST_COMPARISONS = 8;
+
+interface Mark {
+  at: number;
+  ip: number;
+  registers: Buffer;
+  effects: number;
+  /** Once the state has been copied: how long the registers took to come round. */
+  round?: number;
+  comparisons: number;
+  /** From this count on, a round would have an effect. */
+  until: number;
+}
 
 export interface IdleSchedule {
   pause: number;
@@ -21,7 +35,7 @@ export class IdleLoops {
   #copy: Buffer | undefined;
   #pause = 0;
   #nextLook = 0;
-  #mark: { at: number; ip: number; registers: Buffer; effects: number; round?: number } | undefined;
+  #mark: Mark | undefined;
 
   constructor(core: Core) {
     this.#core = core;
@@ -47,10 +61,15 @@ export class IdleLoops {
     ({ pause: this.#pause, nextLook: this.#nextLook } = schedule);
   }
 
+  /** The guest has just done something that will have an effect if it does it again from this count on. */
+  expectEffect(at: number): void {
+    if (this.#mark) this.#mark.until = Math.min(this.#mark.until, at);
+  }
+
   /** The instruction count at which `skippable` wants to be called next. */
   nextCall(now: number): number {
     const mark = this.#mark;
-    return !mark ? this.#nextLook : mark.round ? mark.at + mark.round : now + 1;
+    return !mark ? this.#nextLook : Math.max(mark.at + (mark.round ?? 0), now + 1);
   }
 
   /** Between instructions: how many can be skipped of the `room` that is left until an interrupt may come. */
@@ -58,23 +77,25 @@ export class IdleLoops {
     const mark = this.#mark;
     const ip = this.#core.linearIp;
     if (!mark) {
-      if (now >= this.#nextLook)
-        this.#mark = { at: now, ip, registers: Buffer.from(this.#core.generalRegisters), effects: this.effects };
+      if (now < this.#nextLook) return 0;
+      const registers = Buffer.from(this.#core.generalRegisters);
+      this.#mark = { at: now, ip, registers, effects: this.effects, comparisons: 0, until: Infinity };
       return 0;
     }
     if (mark.effects !== this.effects || now - mark.at > LONGEST_ROUND) return this.#giveUp(now);
+    const isDue = now >= mark.at + (mark.round ?? 1);
+    if (!isDue || ip !== mark.ip || !mark.registers.equals(this.#core.generalRegisters)) return 0;
     if (mark.round === undefined) {
-      if (now === mark.at || ip !== mark.ip || !mark.registers.equals(this.#core.generalRegisters)) return 0;
       this.#mark = { ...mark, at: now, round: now - mark.at };
       this.#copy = copyOf(this.#core.stateViews(), this.#copy);
       return 0;
     }
-    if (now < mark.at + mark.round) return 0;
-    if (now > mark.at + mark.round || !this.#isUnchanged()) return this.#giveUp(now);
+    if (!this.#isUnchanged()) return ++mark.comparisons < MOST_COMPARISONS ? 0 : this.#giveUp(now);
     this.#mark = undefined;
     this.#pause = PAUSE.shortest;
-    this.#nextLook = now + room + PAUSE.shortest;
-    return room - (room % mark.round);
+    const free = Math.max(0, Math.min(room, mark.until - now));
+    this.#nextLook = now + free + PAUSE.shortest;
+    return free - (free % (now - mark.at));
   }
 
   #giveUp(now: number): 0 {

@@ -9,6 +9,11 @@ const QUIET_EVENTS = 300;
 const SHORTEST_TIMER_MS = 25;
 /** Code that keeps changing itself is compiled again and again, which costs more than it gains. */
 const BUDGET = { bytes: 1024 * 1024, bytesPerInstruction: 0.01 };
+/**
+ * Code that leaves its module more often than this in a window is quicker in our interpreter. After so many such windows
+ * in a row, the quiet time that the next attempt waits for grows by `patience`.
+ */
+const SHORT_BLOCKS = { blocks: 20_000, windows: 2, patience: 8 };
 
 export interface JitState {
   events: number;
@@ -16,6 +21,9 @@ export interface JitState {
   began: number;
   windowEnd: number;
   quietWindows: number;
+  neededWindows: number;
+  blocks: number;
+  shortWindows: number;
 }
 
 /**
@@ -33,6 +41,9 @@ export class Jit {
   #began = 0;
   #windowEnd = 0;
   #quietWindows = 0;
+  #neededWindows = QUIET_WINDOWS;
+  #blocks = 0;
+  #shortWindows = 0;
 
   constructor(compiler: Compiler, clock: Clock, policy: boolean | "always") {
     this.#compiler = compiler;
@@ -42,7 +53,9 @@ export class Jit {
 
   reset(): void {
     this.#compiler.discardAll();
-    this.#quietWindows = this.events = this.compiledBytes = 0;
+    this.#compiler.takeBlocks();
+    this.#quietWindows = this.#blocks = this.#shortWindows = this.events = this.compiledBytes = 0;
+    this.#neededWindows = QUIET_WINDOWS;
     this.#began = this.#clock.instructions;
     this.#windowEnd = this.#clock.instructions + WINDOW_INSTRUCTIONS;
     this.isOn = false;
@@ -50,12 +63,17 @@ export class Jit {
 
   save(): JitState {
     const { events, compiledBytes } = this;
-    return { events, compiledBytes, began: this.#began, windowEnd: this.#windowEnd, quietWindows: this.#quietWindows };
+    this.#blocks += this.#compiler.takeBlocks();
+    return {
+      ...{ events, compiledBytes, began: this.#began, windowEnd: this.#windowEnd, quietWindows: this.#quietWindows },
+      ...{ neededWindows: this.#neededWindows, blocks: this.#blocks, shortWindows: this.#shortWindows },
+    };
   }
 
   restore(state: JitState): void {
     ({ events: this.events, compiledBytes: this.compiledBytes, began: this.#began } = state);
     ({ windowEnd: this.#windowEnd, quietWindows: this.#quietWindows } = state);
+    ({ neededWindows: this.#neededWindows, blocks: this.#blocks, shortWindows: this.#shortWindows } = state);
   }
 
   /** Between slices. A guest that `hasFaulted` is likely to be running through data, which compiles to huge modules. */
@@ -66,8 +84,9 @@ export class Jit {
       this.#quietWindows = this.events <= QUIET_EVENTS ? this.#quietWindows + 1 : 0;
       this.#windowEnd = instructions + WINDOW_INSTRUCTIONS;
       this.events = 0;
+      this.#judgeBlocks();
     }
-    const isQuiet = this.#quietWindows >= QUIET_WINDOWS && this.events <= QUIET_EVENTS;
+    const isQuiet = this.#quietWindows >= this.#neededWindows && this.events <= QUIET_EVENTS;
     const isAffordable = this.compiledBytes <= BUDGET.bytes + BUDGET.bytesPerInstruction * (instructions - this.#began);
     const pays = isQuiet && isAffordable && !hasFaulted && this.#clock.fastestPeriod >= SHORTEST_TIMER_MS;
     this.isOn = this.#policy === "always" || (this.#policy && pays);
@@ -75,5 +94,14 @@ export class Jit {
 
   accept(...module: CompiledModule): void {
     this.compiledBytes += this.#compiler.accept(...module);
+  }
+
+  #judgeBlocks(): void {
+    const blocks = this.#blocks + this.#compiler.takeBlocks();
+    this.#blocks = 0;
+    this.#shortWindows = blocks > SHORT_BLOCKS.blocks ? this.#shortWindows + 1 : 0;
+    if (this.#shortWindows < SHORT_BLOCKS.windows) return;
+    this.#quietWindows = this.#shortWindows = 0;
+    this.#neededWindows *= SHORT_BLOCKS.patience;
   }
 }

@@ -10,7 +10,7 @@ import { addPrintScreen } from "./bios/print-screen.js";
 import { takeShortcut } from "./bios/shortcuts.js";
 import { resumeAfterReset } from "./bios/shutdown.js";
 import type { Chipset } from "./chipset.js";
-import type { Clock } from "./clock.js";
+import { INSTRUCTIONS_PER_MS, type Clock } from "./clock.js";
 import { isFloppyDrive, powerOnKey, type MachineDescription } from "./description.js";
 import type { Dma } from "./devices/dma.js";
 import { FloppyCable } from "./devices/floppy-cable.js";
@@ -172,6 +172,11 @@ export class Machine {
   /** For the observer: the guest has done something that counts, so the loop that it is in must not be skipped. */
   noteEffect(): void {
     this.processor.idle.effects++;
+  }
+
+  /** For the observer: what the guest has just done will count after so many ms, so its loop is skipped no further. */
+  expectEffect(afterMs: number): void {
+    this.processor.idle.expectEffect(this.clock.instructions + Math.floor(afterMs * INSTRUCTIONS_PER_MS));
   }
 
   /** At the entry of a handler: leaves it without running it. */

@@ -116,7 +116,10 @@ test("a whole boot and call repeat to the instruction in v86's own interpreter, 
   const timed = [waits, polls, retraces].map((loop) => ({
     source: com(`${loop} / rdtsc / call print_ax / shr eax,16 / ${PRINT_AX}`),
   }));
-  for (const request of [EVERYTHING, { commands: ["DIR", "SET"], screen: true }, ...timed]) {
+  // As 1-2-3 does, it passes through the BIOS with the same registers from several places. Its key comes after a delay.
+  const asks = `l: ${"mov ax,200h / int 16h / ".repeat(3)} mov ah,1 / int 16h / jz l / rdtsc / call print_ax`;
+  const typed = { source: com(`${asks} / shr eax,16 / ${PRINT_AX}`), input: "a" };
+  for (const request of [EVERYTHING, { commands: ["DIR", "SET"], screen: true }, ...timed, typed]) {
     const job = createJob(request, disk);
     const usual = await engines.interpreter.run(job, () => {});
     expect({ ...(await plain.run(job, () => {})), provenance: usual.provenance }).toEqual(usual);

@@ -1,4 +1,4 @@
-import { TABLE } from "./layout.js";
+import { TABLE, TRANSIENT } from "./layout.js";
 import type { Emulator } from "./types.js";
 
 /** The arguments of v86's `codegen_finalize`: the module's slot, what it was compiled for, and where its bytes are. */
@@ -8,10 +8,19 @@ export type CompiledModule = [slot: number, start: number, flags: number, pointe
 export class Compiler {
   readonly #emulator: Emulator;
   readonly #slots = new Set<number>();
+  readonly #blocks: Int32Array;
   #install: (() => void) | undefined;
 
   constructor(emulator: Emulator) {
     this.#emulator = emulator;
+    this.#blocks = new Int32Array(emulator.exports.memory.buffer, TRANSIENT.BLOCKS, 1);
+  }
+
+  /** How often v86's loop has been entered since the last call, to run compiled code or to find what is hot. */
+  takeBlocks(): number {
+    const blocks = this.#blocks[0]!;
+    this.#blocks[0] = 0;
+    return blocks;
   }
 
   /** v86 is still inside its compiler here, so the module waits for `install`. Gives its size. */

@@ -171,6 +171,8 @@ export const TRANSIENT = {
   WAS_INTERPRETED: HEAP_END + 0x110,
   IS_DECLINED: HEAP_END + 0x114,
   IS_ANALYZING: HEAP_END + 0x118,
+  /** How many blocks v86's loop has run since the host last took the count. */
+  BLOCKS: HEAP_END + 0x11c,
   /** Of a `SYSTEM_CALL`, which has four arguments. */
   RESULT: HEAP_END + 0x124,
   ARGUMENTS: HEAP_END + 0x280,

@@ -149,9 +149,10 @@ export class Input implements KeySource {
     // A look from inside a DOS call, even an EXEC, is for Ctrl-C, and would leave the key for the prompt.
     if (state === "polling" && this.hasBootKey && calls.open.length === 0) return this.#offer("polling", 0);
     if (state === "blocked") this.#answerRead(reader, waiting.blockedMs(reader));
-    else if (waiting.silentMs < PATIENCE_MS) return;
+    else if (waiting.silentMs < PATIENCE_MS) machine.expectEffect(PATIENCE_MS - waiting.silentMs);
     else if (this.keysLeft > 0) this.#offer("polling", waiting.silentMs);
     else if (waiting.silentMs >= this.#maxPollingMs) this.#session.stop("polling");
+    else machine.expectEffect(this.#maxPollingMs - waiting.silentMs);
   }
 
   onSample(): void {
