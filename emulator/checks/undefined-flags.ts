@@ -18,7 +18,7 @@ import {
   ne,
   not,
 } from "../wat.js";
-import { has, increase, or, put, repeatWhile, set, shl, shr, sub, when, xor } from "../wat.js";
+import { has, increase, or, put, repeatWhile, set, shl, shr, sub, when, xor, type Value } from "../wat.js";
 
 /**
  * Which flags Intel leaves undefined just now is kept in spare bits of v86's FLAGS_PENDING, as a byte in the form of
@@ -36,12 +36,17 @@ const AH = 4;
 const LOOKAHEAD = { instructions: 16, count: 2 };
 
 /**
- * Around IMUL, whose marks are in `$marks`. A processor either leaves the sign flag alone or takes it from the product.
- * Where both give the same, as in Windows' `SUB / IMUL / JL`, the flag is not in doubt. Changes `$before`.
+ * In IMUL, a processor either leaves the sign flag alone or takes it from the product. Where both give the same, as in
+ * Windows' `SUB / IMUL / JL`, the flag is not in doubt.
  */
+export function isSignInDoubt(sign: Value, signBefore: Value, wasUndefined: Value, overflows: Value): string {
+  return or(xor(sign, signBefore), wasUndefined, overflows);
+}
+
+/** Around IMUL, whose marks are in `$marks`. Changes `$before`. */
 export function multiplying(run: string): string {
   const flags = call("$v86.get_eflags");
-  const isInDoubt = or(and(xor(flags, and("$before", SF)), SF | FLAG.overflow), shr("$before", 8));
+  const isInDoubt = isSignInDoubt(and(flags, SF), and("$before", SF), shr("$before", 8), and(flags, FLAG.overflow));
   return [
     set("$before", or(and(flags, SF), shl(and(marks, SF), 8))),
     run,

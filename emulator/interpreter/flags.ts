@@ -1,6 +1,6 @@
 import { ARITHMETIC_FLAGS, FLAG } from "../../src/machine/v86/layout.js";
-import { MARK_SHIFT } from "../checks/undefined-flags.js";
-import { AF, ALL_FLAGS, CF, OF } from "../decoder/forms.js";
+import { MARK_SHIFT, isSignInDoubt } from "../checks/undefined-flags.js";
+import { AF, ALL_FLAGS, CF, CONDITION_FLAGS, OF, SF } from "../decoder/forms.js";
 import {
   and,
   below,
@@ -39,7 +39,8 @@ const otherOperand = sub(result, operand, shr(pending, 31));
 const overflow = flag(FLAG.overflow, and(shr(and(xor(operand, result), xor(otherOperand, result)), topBit), 1));
 
 /** Leaves an instruction that reads an undefined flag to the checks. */
-export const mustBeDefined = (read: number): string => jumpIf(and(pending, read << MARK_SHIFT), "$uncommon");
+const mustBeDefined = (read: number): string => jumpIf(and(pending, read << MARK_SHIFT), "$uncommon");
+export const mustBeDefinedFor = (condition: number): string => mustBeDefined(CONDITION_FLAGS[condition >> 1] ?? 0);
 const undefinedUnlessOne = (count: Value, always: number): string =>
   choose(eq(count, 1), always << MARK_SHIFT, (always | OF) << MARK_SHIFT);
 
@@ -148,15 +149,20 @@ export function shiftsOf(width: Width): (Operation | undefined)[] {
   return [rotateLeft, rotateRight, ...withCarry, shiftLeft, shiftRight, undefined, shiftRightSigned];
 }
 
-/** Of MUL on words, whose product is in `$left`. */
-export const afterMultiply = [
-  record(16, "$left", (ARITHMETIC_FLAGS & ~SHIFTED) | ((ALL_FLAGS & ~(CF | OF)) << MARK_SHIFT)),
-  settle(SHIFTED, choose(shr("$left", 16), SHIFTED, 0)),
-].join(" ");
+/** Of MUL and IMUL, whose product's low half is in `$left`. Changes `$stack`. */
+export function afterMultiply(width: Width, overflows: Value, isSigned: boolean): string {
+  const signs = [and(shr("$left", width - 1), 1), sign, and(pending, SF << MARK_SHIFT)] as const;
+  const undefinedSign = isSigned ? choose(isSignInDoubt(...signs, overflows), SF, 0) : SF;
+  return [
+    set("$stack", shl(or(ALL_FLAGS & ~(CF | OF | SF), undefinedSign), MARK_SHIFT)),
+    record(width, "$left", or(ARITHMETIC_FLAGS & ~SHIFTED, "$stack")),
+    settle(SHIFTED, choose(overflows, SHIFTED, 0)),
+  ].join(" ");
+}
 
-const subtract = arithmetic(sub, ARITHMETIC_FLAGS | IS_SUBTRACTION);
+export const SUBTRACT = arithmetic(sub, ARITHMETIC_FLAGS | IS_SUBTRACTION);
 
-export const NEGATE: Operation = (width, left) => subtract(width, 0, left);
+export const NEGATE: Operation = (width, left) => SUBTRACT(width, 0, left);
 
 /** DIV changes no flag in v86, and Intel defines none after it. */
 export const afterDivide = store(32, "@FLAGS_PENDING", or(pending, ALL_FLAGS << MARK_SHIFT));
@@ -170,9 +176,9 @@ export const OPERATIONS = [
   withCarry(false),
   withCarry(true),
   TEST,
-  subtract,
+  SUBTRACT,
   logic(xor),
-  subtract,
+  SUBTRACT,
 ];
 export const COMPARE = 7;
 

@@ -1,20 +1,40 @@
 import { FLAG, SEGMENT } from "../../src/machine/v86/layout.js";
 import { ioLevel } from "../checks/state.js";
-import { add, and, below, choose, dispatch, divide, eq, get, increase, jumpIf, load, loadSignedByte } from "../wat.js";
-import { mul, not, or, sar, set, shl, shr, store, sub, when, xor, type Value, type Width } from "../wat.js";
+import { add, and, below, choose, dispatch, eq, get, increase, jumpIf, load, loadSignedByte } from "../wat.js";
+import { not, or, sar, set, store, sub, when, xor, type Value, type Width } from "../wat.js";
 import { skipChecksumRounds } from "./checksum.js";
-import { COMPARE, NEGATE, OPERATIONS, TEST, afterDivide, afterMultiply, count, setFlag, shiftsOf } from "./flags.js";
+import {
+  COMPARE,
+  CONDITIONS,
+  NEGATE,
+  OPERATIONS,
+  SUBTRACT,
+  TEST,
+  count,
+  mustBeDefinedFor,
+  setFlag,
+  shiftsOf,
+} from "./flags.js";
 import type { Operation } from "./flags.js";
-import { EIGHT, loadPart, maskOf, storePart, wrap, type Mode, type Table } from "./mode.js";
-import { AX, BP, CX, DI, DX, HAS_SIB, SI, SP, baseOf, decodeOperand, done, farPointer, field } from "./operands.js";
-import { isRegisterForm, loadSegment, loadsSegments, locateIn, modrm, mustBeWritable, register } from "./operands.js";
+import { EIGHT, loadPart, maskOf, signExtend, storePart, wrap, type Mode, type Table } from "./mode.js";
+import { AX, BP, BX, CX, DI, DX, HAS_SIB, SI, SP, baseOf, done, farPointer, field } from "./operands.js";
+import {
+  isRegisterForm,
+  loadSegment,
+  loadsSegments,
+  locateIn,
+  modrm,
+  mustBeWritable,
+  operandOffset,
+  ownRegister,
+  register,
+} from "./operands.js";
 import { selectorOf, unlessOverridden } from "./operands.js";
+import { addSignedProducts, productsAndQuotients } from "./products.js";
 import { locateSlots, locateTop, pop, push, pushing, release } from "./stack.js";
 import { addTransfers, callFarIndirect, callNear, jumpNear } from "./transfers.js";
 
 export const TWO_BYTE_ESCAPE = 0x0f;
-
-const signExtend = (width: Width, operand: Value): string => sar(shl(operand, 32 - width), 32 - width);
 
 /** The code of each opcode that is common in DOS and its programs. */
 export function commonInstructions(mode: Mode): Table {
@@ -28,6 +48,7 @@ export function commonInstructions(mode: Mode): Table {
   addStack(mode, table);
   addFlags(mode, table);
   addTransfers(mode, table, twoByte);
+  if (mode.kind !== "real") addRare(mode, table, twoByte);
   table[TWO_BYTE_ESCAPE] = `${increase("$code", 1)} ${dispatch(load(8, "$code"), twoByte, "$uncommon")}`;
   return table;
 }
@@ -63,12 +84,15 @@ function addArithmetic(mode: Mode, table: Table, width: Width): void {
   table[0xc0 + w] = shift(load(8, "$code"), 1);
   table[0xd0 + w] = shift(1, 0);
   table[0xd2 + w] = shift(load(8, CX), 0);
-  const product = set("$left", mul(load(16, AX), load(16, "$rm")));
-  const multiply = `${product} ${store(16, AX, "$left")} ${store(16, DX, shr("$left", 16))} ${afterMultiply} ${done(0)}`;
   const test = toOperand(TEST, load(width, "$code"), false, bytes);
   const invert = `${mustBeWritable} ${store(width, "$rm", xor(load(width, "$rm"), -1))} ${done(0)}`;
-  const ofWords = width === 16 ? [multiply, undefined, divideWords()] : [];
-  table[0xf6 + w] = group([test, undefined, invert, toOperand(NEGATE, 0, true, 0), ...ofWords]);
+  table[0xf6 + w] = group([
+    test,
+    undefined,
+    invert,
+    toOperand(NEGATE, 0, true, 0),
+    ...productsAndQuotients(mode, width),
+  ]);
 
   const counted = (target: Value, isDown: boolean): string =>
     `${count(width, load(width, target), isDown)} ${store(width, target, "$result")}`;
@@ -81,23 +105,9 @@ function addArithmetic(mode: Mode, table: Table, width: Width): void {
   table[0xff] = `${when(isFarCall, callFarIndirect(mode))} ${near}`;
   table[0x83] = withImmediate(wrap(width, loadSignedByte("$code")), 1);
   for (const index of EIGHT) {
-    table[0x40 + index] = `${counted(AX + 4 * index, false)} ${done(1)}`;
-    table[0x48 + index] = `${counted(AX + 4 * index, true)} ${done(1)}`;
+    table[0x40 + index] = `${counted(ownRegister(mode, width, index), false)} ${done(1)}`;
+    table[0x48 + index] = `${counted(ownRegister(mode, width, index), true)} ${done(1)}`;
   }
-}
-
-/** A quotient of over 16 bits is a fault. */
-function divideWords(): string {
-  return [
-    set("$top", load(16, "$rm")),
-    jumpIf(not(below(load(16, DX), "$top")), "$uncommon"),
-    set("$left", or(shl(load(16, DX), 16), load(16, AX))),
-    set("$result", divide("$left", "$top")),
-    store(16, AX, "$result"),
-    store(16, DX, sub("$left", mul("$result", "$top"))),
-    afterDivide,
-    done(0),
-  ].join(" ");
 }
 
 /**
@@ -118,7 +128,8 @@ function addMoves(mode: Mode, table: Table, width: Width): void {
     `${set("$result", load(width, a))} ${copy(a, b)} ${store(width, b, "$result")}`;
   const inData = (offset: Value): string =>
     locateIn(mode, "$rm", unlessOverridden(baseOf(SEGMENT.ds)), loadPart(address, offset), bytes);
-  const atDestination = `${locateIn(mode, "$stack", baseOf(SEGMENT.es), loadPart(address, DI), bytes)} ${mustBeWritable}`;
+  const inDestination = locateIn(mode, "$stack", baseOf(SEGMENT.es), loadPart(address, DI), bytes);
+  const atDestination = `${inDestination} ${mustBeWritable}`;
   const stride = choose(and(load(32, "@FLAGS"), FLAG.direction), -bytes, bytes);
   const step = (index: number): string => storePart(address, index, add(loadPart(address, index), stride));
   const [absolute, afterAbsolute] = [inData(add("$code", 1)), done(choose(eq(maskOf(address), -1), 5, 3))];
@@ -132,10 +143,16 @@ function addMoves(mode: Mode, table: Table, width: Width): void {
   table[0xa4 + w] = `${inData(SI)} ${atDestination} ${copy("$stack", "$rm")} ${step(SI)} ${step(DI)} ${done(1)}`;
   table[0xaa + w] = `${atDestination} ${copy("$stack", AX)} ${step(DI)} ${done(1)}`;
   table[0xac + w] = `${skipped} ${inData(SI)} ${copy(AX, "$rm")} ${step(SI)} ${done(1)}`;
+  if (mode.kind !== "real") {
+    const compare = (left: Value): string =>
+      `${inDestination} ${SUBTRACT(width, load(width, left), load(width, "$stack"))}`;
+    table[0xa6 + w] = `${inData(SI)} ${compare("$rm")} ${step(SI)} ${step(DI)} ${done(1)}`;
+    table[0xae + w] = `${compare(AX)} ${step(DI)} ${done(1)}`;
+  }
   table[0xc6 + w] = `${operand} ${jumpIf(field, "$uncommon")} ${mustBeWritable} ${copy("$rm", "$code")} ${done(bytes)}`;
   for (const index of EIGHT) {
-    table[0xb0 + 8 * w + index] = `${copy(register(width, index), "$code", 1)} ${done(1 + bytes)}`;
-    if (w) table[0x90 + index] = `${swap(AX, AX + 4 * index)} ${done(1)}`;
+    table[0xb0 + 8 * w + index] = `${copy(ownRegister(mode, width, index), "$code", 1)} ${done(1 + bytes)}`;
+    if (w) table[0x90 + index] = `${swap(AX, ownRegister(mode, width, index))} ${done(1)}`;
   }
 }
 
@@ -144,7 +161,7 @@ function addWords(mode: Mode, table: Table, twoByte: Table): void {
   const { word } = mode;
   const half = word === 16 ? 8 : 16;
   const toRegister = (content: Value): string => `${store(word, register(word, field), content)} ${done(0)}`;
-  table[0x8d] = `${decodeOperand(mode, ["(br $uncommon)"], [])} ${toRegister("$rm")}`;
+  table[0x8d] = `${operandOffset(mode)} ${toRegister("$rm")}`;
   table[0x98] = `${store(word, AX, signExtend(half, load(half, AX)))} ${done(1)}`;
   table[0x99] = `${store(word, DX, sar(signExtend(word, load(word, AX)), 31))} ${done(1)}`;
   for (const width of word === 16 ? ([8] as const) : ([8, 16] as const)) {
@@ -183,8 +200,8 @@ function addStack(mode: Mode, table: Table): void {
   const { word, stack } = mode;
   const popInto = (target: Value): string => `${pop(mode, 1)} ${store(word, target, load(word, "$stack"))}`;
   for (const index of EIGHT.filter((number) => AX + 4 * number !== SP)) {
-    table[0x50 + index] = `${push(mode, load(word, AX + 4 * index))} ${done(1)}`;
-    table[0x58 + index] = `${popInto(AX + 4 * index)} ${done(1)}`;
+    table[0x50 + index] = `${push(mode, load(word, ownRegister(mode, word, index)))} ${done(1)}`;
+    table[0x58 + index] = `${popInto(ownRegister(mode, word, index))} ${done(1)}`;
   }
   // An address with a SIB byte may count from ESP, as it is after the pop.
   const isRare = mode.address === 16 ? field : or(field, eq(and("$modrm", 7), HAS_SIB));
@@ -204,6 +221,27 @@ function addStack(mode: Mode, table: Table): void {
     done(4),
   ].join(" ");
   table[0xc9] = `${locateTop(mode, 1, BP)} ${release(mode, 1)} ${store(word, BP, load(word, "$stack"))} ${done(1)}`;
+}
+
+/** PUSHA, POPA, XLAT, IMUL and SETcc. Every call compiles the "real" copy, so that leaves them to the "single" one. */
+function addRare(mode: Mode, table: Table, twoByte: Table): void {
+  const { word, address } = mode;
+  const registers = EIGHT.map((index) => AX + 4 * index);
+  const popped = registers.map((own, index) =>
+    own === SP ? "" : store(word, own, load(word, "$stack", ((7 - index) * word) / 8)),
+  );
+  table[0x60] = `${push(mode, ...registers.map((own) => load(word, own)))} ${done(1)}`;
+  table[0x61] = `${pop(mode, 8)} ${popped.join(" ")} ${done(1)}`;
+  const entry = wrap(address, add(loadPart(address, BX), load(8, AX)));
+  const translated = locateIn(mode, "$rm", unlessOverridden(baseOf(SEGMENT.ds)), entry, 1);
+  table[0xd7] = `${translated} ${store(8, AX, load(8, "$rm"))} ${done(1)}`;
+  addSignedProducts(mode, table, twoByte);
+  const setByte = `${modrm(mode, 8)} ${mustBeWritable} ${store(8, "$rm", "$result")} ${done(0)}`;
+  const tests = CONDITIONS.map(
+    (holds, index) => holds && `${mustBeDefinedFor(index)} ${set("$result", holds)} (br $tested)`,
+  );
+  const test = `(block $tested ${dispatch(and(load(8, "$code"), 0xf), tests, "$uncommon")})`;
+  for (const index of tests.keys()) twoByte[0x90 + index] = `${test} ${setByte}`;
 }
 
 function addFlags(mode: Mode, table: Table): void {

@@ -1,14 +1,14 @@
 import { mayBranch } from "../../src/contract/marks.js";
 import { FORMS, SEGMENT, TLB } from "../../src/machine/v86/layout.js";
-import { limitOf, usesDescriptors } from "../checks/state.js";
+import { limitOf } from "../checks/state.js";
 import { isUnnoted, noteDistance, slotOf } from "../coverage.js";
 import { FORM, FORM_BYTES, TRAIT, TWO_BYTE } from "../decoder/forms.js";
 import { add, and, below, call, choose, dispatch, eq, func, increase, jumpIf, leave, load, mul, ne } from "../wat.js";
-import { not, or, set, store, sub, when, xor, type Value } from "../wat.js";
+import { not, or, set, shr, store, sub, when, xor, type Value } from "../wat.js";
 import { TWO_BYTE_ESCAPE, commonInstructions } from "./instructions.js";
 import { interruptInstructions } from "./interrupts.js";
 import { REAL, protectedMode, single, type Mode, type Table } from "./mode.js";
-import { baseOf, decodeAhead } from "./operands.js";
+import { baseOf, locateAhead } from "./operands.js";
 
 const LOCALS = "code override modrm rm entry left result top stack segment stack_mask";
 /** Nearer than this to the end of a page or of the segment, an instruction with addresses of this size may lie across it. */
@@ -154,12 +154,14 @@ function lessCommonInterpreter(): string {
   const table = commonInstructions(single(16));
   commonInstructions(single(32)).forEach((code, opcode) => (table[WIDE + opcode] = code));
   const isTwoByte = eq(load(8, "$opcode"), TWO_BYTE_ESCAPE);
-  const form = mul(add(load(8, "$code"), mul(isTwoByte, TWO_BYTE)), 8 * FORM_BYTES);
+  const middleBits = and(shr(load(8, "$code", 1), 3), 7);
+  const form = mul(add(mul(add(load(8, "$code"), mul(isTwoByte, TWO_BYTE)), 8), middleBits), FORM_BYTES);
+  const isWide = xor(is32, "$other_operand");
   return func(
     "interpret_less_common",
     {
       params: "start bias readable",
-      locals: `other_operand other_address address_mask opcode after ${LOCALS}`,
+      locals: `other_operand other_address address_mask opcode after bytes form ${LOCALS}`,
       returns: true,
     },
     `(block $uncommon
@@ -171,13 +173,14 @@ function lessCommonInterpreter(): string {
         (block $far
           (block $other ${jumpIf(is32, "$other")} ${dispatch(load(8, "$code"), interruptInstructions(), "$other")})
           (loop $decode (block $prefixed ${dispatch(load(8, "$code"), prefixes, "$prefixed")}))
-          ${jumpIf(and(eq("$code", "$start"), not(usesDescriptors)), "$uncommon")}
           ${set("$address_mask", choose(xor(is32, "$other_address"), -1, 0xffff))}
           ${set("$opcode", "$code")}
           ${increase("$code", isTwoByte)}
-          ${when(and(load(8, form, FORMS + FORM.TRAITS), TRAIT.modrm), decodeAhead())}
+          ${set("$form", form)}
+          ${set("$bytes", load(8, add("$form", isWide), FORMS + FORM.OPERAND_BYTES))}
+          ${when(and(load(8, "$form", FORMS + FORM.TRAITS), TRAIT.modrm), locateAhead(single(16)))}
           ${set("$code", "$opcode")}
-          ${dispatch(add(load(8, "$code"), mul(xor(is32, "$other_operand"), WIDE)), table, "$uncommon")})
+          ${dispatch(add(load(8, "$code"), mul(isWide, WIDE)), table, "$uncommon")})
         ${store(32, "@IP", "$result")}
         ${leave(DID.farTransfer)})
       ${store(32, "@IP", sub("$start", "$bias"))}

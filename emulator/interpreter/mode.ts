@@ -1,4 +1,4 @@
-import { and, get, load, or, put, store, xor, type Value } from "../wat.js";
+import { and, get, load, or, put, sar, shl, store, xor, type Value, type Width } from "../wat.js";
 
 /** A size in bits that is known at the build, or else the local that holds its mask. */
 export type Size = 16 | 32 | `$${string}`;
@@ -32,6 +32,10 @@ export function maskOf(size: Size): Value {
 
 export function wrap(size: Size, offset: Value): Value {
   return size === 32 ? offset : and(offset, maskOf(size));
+}
+
+export function signExtend(width: Width, operand: Value): Value {
+  return width === 32 ? operand : sar(shl(operand, 32 - width), 32 - width);
 }
 
 /** Reads as much of a register, or of an instruction's bytes, as the size has. */

@@ -47,12 +47,12 @@ export function register(width: Width, index: Value): string {
 }
 
 /** Points `target` at `bytes` bytes of plain RAM within one page, and leaves the page's TLB entry in `$entry`. */
-function locate(target: string, linear: Value, bytes: number): string {
+function locate(target: string, linear: Value, bytes: Value): string {
   return [
     set(target, linear),
     set("$entry", load(32, shl(shr(target, 12), 2), "@TLB")),
     jumpIf(ne(and("$entry", "$readable"), TLB.valid), "$uncommon"),
-    bytes > 1 ? jumpIf(shr(add(and(target, 0xfff), bytes - 1), 12), "$uncommon") : "",
+    bytes === 1 ? "" : jumpIf(below(sub(0x1000, bytes), and(target, 0xfff)), "$uncommon"),
     set(target, xor(and("$entry", -4096), target)),
   ].join(" ");
 }
@@ -64,9 +64,10 @@ export const mustBeWritable = jumpIf(and("$entry", TLB.readOnly | TLB.hasCode), 
  * `locate` for an offset in the segment whose base is at `base`. An operand that is not wholly inside the segment is
  * uncommon. A segment that cannot be written makes the page look read-only.
  */
-export function locateIn(mode: Mode, target: string, base: Value, offset: Value, bytes: number): string {
+export function locateIn(mode: Mode, target: string, base: Value, offset: Value, bytes: Value): string {
   const located = locate(target, add(load(32, base), offset), bytes);
-  if (mode.kind === "real") return `${bytes > 1 ? jumpIf(below(0x10000 - bytes, offset), "$uncommon") : ""} ${located}`;
+  if (mode.kind === "real")
+    return `${bytes === 1 ? "" : jumpIf(below(sub(0x10000, bytes), offset), "$uncommon")} ${located}`;
   return [
     set("$segment", shr(sub(base, V86.SEGMENT_BASES), 2)),
     jumpIf(isNull("$segment"), "$uncommon"),
@@ -80,37 +81,50 @@ export const unlessOverridden = (base: Value): string => choose("$override", "$o
 
 export const field = and(shr("$modrm", 3), 7);
 export const isRegisterForm = eq(shr("$modrm", 6), 3);
+const mustBeMemory = jumpIf(isRegisterForm, "$uncommon");
 const readModrm = `${set("$modrm", load(8, "$code", 1))} ${increase("$code", 2)}`;
 
-/**
- * Reads the ModR/M byte, moves `$code` past the operand, and goes on with `inRegister` or `inMemory`. For the second,
- * the offset is in `$rm` and the address of its segment's base in `$left`.
- */
-export function decodeOperand(mode: Mode, inRegister: string[], inMemory: string[]): string {
-  if (mode.kind === "single") return `${set("$code", "$after")} ${ifElse(isRegisterForm, inRegister, inMemory)}`;
-  const address = mode.address === 16 ? effectiveAddress16() : effectiveAddress32();
-  return `${readModrm} ${ifElse(isRegisterForm, inRegister, [address, ...inMemory])}`;
+/** Leaves a memory operand's offset in `$rm` and the address of its segment's base in `$left`, and moves `$code` on. */
+function effectiveAddress({ address }: Mode): string {
+  if (typeof address === "string") return ifElse(eq(address, -1), [effectiveAddress32()], [effectiveAddress16()]);
+  return address === 16 ? effectiveAddress16() : effectiveAddress32();
 }
 
-/** The "single" copy decodes the operand before it dispatches, which keeps it small. `$after` points past the operand. */
-export function decodeAhead(): string {
-  const address = ifElse(eq("$address_mask", -1), [effectiveAddress32()], [effectiveAddress16()]);
-  return `${readModrm} ${when(not(isRegisterForm), address)} ${set("$after", "$code")}`;
+/**
+ * The "single" copy finds its operand before it dispatches, which keeps it small. `$bytes` is the operand's size, or 0
+ * if only its offset counts, as for LEA. Leaves `$after` pointing past it.
+ */
+export function locateAhead(mode: Mode): string {
+  const index = and("$modrm", 7);
+  const inRegister = [set("$rm", choose(eq("$bytes", 1), register(8, index), register(32, index))), set("$entry", 0)];
+  const located = when("$bytes", locateIn(mode, "$rm", unlessOverridden("$left"), "$rm", "$bytes"));
+  return `${readModrm} ${ifElse(isRegisterForm, inRegister, [effectiveAddress(mode), located])} ${set("$after", "$code")}`;
 }
 
 /** Points `$rm` at the operand of a ModR/M byte, and `$code` past it. */
 export function modrm(mode: Mode, width: Width, bytes = width / 8): string {
-  return decodeOperand(
-    mode,
+  if (mode.kind === "single") return set("$code", "$after");
+  return `${readModrm} ${ifElse(
+    isRegisterForm,
     [set("$rm", register(width, and("$modrm", 7))), set("$entry", 0)],
-    [locateIn(mode, "$rm", unlessOverridden("$left"), "$rm", bytes)],
-  );
+    [effectiveAddress(mode), locateIn(mode, "$rm", unlessOverridden("$left"), "$rm", bytes)],
+  )}`;
 }
 
 /** As `modrm`, for an offset and the selector behind it. */
 export function farPointer(mode: Mode): string {
-  const located = locateIn(mode, "$rm", unlessOverridden("$left"), "$rm", mode.word / 8 + 2);
-  return decodeOperand(mode, ["(br $uncommon)"], [located]);
+  return `${modrm(mode, mode.word, mode.word / 8 + 2)} ${mustBeMemory}`;
+}
+
+/** As `modrm`, but `$rm` is the operand's offset. */
+export function operandOffset(mode: Mode): string {
+  if (mode.kind === "single") return `${modrm(mode, mode.word)} ${mustBeMemory}`;
+  return `${readModrm} ${mustBeMemory} ${effectiveAddress(mode)}`;
+}
+
+/** The register that an opcode names in its low bits. The "single" copy has one piece of code for all eight. */
+export function ownRegister(mode: Mode, width: Width, index: number): string {
+  return register(width, mode.kind === "single" ? and(load(8, "$code"), 7) : index);
 }
 
 function effectiveAddress16(): string {

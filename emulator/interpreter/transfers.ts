@@ -1,9 +1,8 @@
 import { SEGMENT, V86 } from "../../src/machine/v86/layout.js";
 import { limitOf } from "../checks/state.js";
-import { CONDITION_FLAGS } from "../decoder/forms.js";
 import { add, below, call, eq, get, jumpIf, load, loadSignedByte, not, put, set, shl, sub, when } from "../wat.js";
 import type { Value } from "../wat.js";
-import { CONDITIONS, mustBeDefined } from "./flags.js";
+import { CONDITIONS, mustBeDefinedFor } from "./flags.js";
 import { REAL, loadPart, storePart, wrap, type Mode, type Table } from "./mode.js";
 import { CX, baseOf, done, farPointer, loadSegment, loadsSegments, selectorOf } from "./operands.js";
 import { locateTop, push, release } from "./stack.js";
@@ -79,8 +78,9 @@ export function addTransfers(mode: Mode, table: Table, twoByte: Table): void {
   const by = (length: number, distance: Value): Value => wrap(word, add(offsetAfter(length), distance));
   const [shortTarget, longTarget] = [by(2, loadSignedByte("$code", 1)), by(long, load(word, "$code", 1))];
   CONDITIONS.forEach((condition, index) => {
-    if (!condition) return;
-    const isDefined = mustBeDefined(CONDITION_FLAGS[index >> 1] ?? 0);
+    // With a prefix they are rare.
+    if (!condition || mode.kind === "single") return;
+    const isDefined = mustBeDefinedFor(index);
     table[0x70 + index] = `${isDefined} ${when(condition, jumpNear(mode, shortTarget))} ${done(2)}`;
     twoByte[0x80 + index] = `${isDefined} ${when(condition, jumpNear(mode, longTarget))} ${done(long)}`;
   });
