@@ -2,8 +2,8 @@ import { expectEqual, faster, interleave, type Row } from "./measure.js";
 import { library, type Setting } from "./setting.js";
 
 /**
- * A checksum of a table that a generator keeps changing: 10 instructions a round, 50 million rounds. The interpreter
- * is several times quicker at 16-bit instructions than at 32-bit ones, so there is a row for each.
+ * A checksum of a table that a generator keeps changing: 10 instructions a round, 50 million rounds. In real mode
+ * the interpreter is several times quicker at 16-bit instructions than at 32-bit ones, so there is a row for each.
  */
 const ROUNDS = {
   "32-bit": ["imul eax, eax, 69069", "inc eax", "mov ebx, eax", "shr ebx, 18", "rol edx, 3", "xor edx, eax"],
