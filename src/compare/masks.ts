@@ -1,6 +1,6 @@
 import type { Pair } from "../calls/compare.js";
 import { collectedName, fileKey, type Effects, type FileChange } from "../contract/effects.js";
-import type { Screen } from "../contract/transcript.js";
+import type { Checkpoint, Screen } from "../contract/transcript.js";
 import { sha256 } from "../support/hash.js";
 import { decodeCp437, encodeCp437 } from "../support/text.js";
 import type { DetailedAnswer } from "./differences.js";
@@ -43,9 +43,7 @@ function maskAnswer(answer: DetailedAnswer, other: DetailedAnswer, masks: string
     outputBase64: bytesOf(output).toString("base64"),
     files: Object.fromEntries(collected),
     ...(screen && { screen: maskScreen(screen, masks) }),
-    ...(checkpoints && {
-      checkpoints: checkpoints.map((each) => ({ ...each, screen: maskScreen(each.screen, masks) })),
-    }),
+    ...(checkpoints && { checkpoints: checkpoints.map((each) => maskCheckpoint(each, masks)) }),
     ...(calls && { calls: calls.map((call) => ({ ...call, outputBefore: output.offsetOf(call.outputBefore) })) }),
     ...(effects && { effects: maskEffects(effects, [changesOf(answer), changesOf(other)], masks) }),
   };
@@ -82,6 +80,15 @@ function changesOf({ effects, files }: DetailedAnswer): FileChange[] {
 function maskFile(base64: string, masks: string[]): Buffer {
   const bytes = Buffer.from(base64, "base64");
   return bytes.includes(0) ? bytes : bytesOf(maskText(decodeCp437(bytes), masks));
+}
+
+/** Masked text may be of any length, so its row keeps the order of its colours, but not their columns. */
+function maskCheckpoint(checkpoint: Checkpoint, masks: string[]): Checkpoint {
+  const screen = maskScreen(checkpoint.screen, masks);
+  const colors = checkpoint.colors?.map((change) =>
+    screen.lines[change.row] === checkpoint.screen.lines[change.row] ? change : { ...change, column: 0 },
+  );
+  return { ...checkpoint, screen, ...(colors && { colors }) };
 }
 
 /** The cursor moves with the text before it. */

@@ -56,6 +56,10 @@ export const screenSchema = z.object({
 export const checkpointSchema = z.object({
   name: z.string(),
   screen: screenSchema,
+  colors: z
+    .array(z.object({ row: z.int(), column: z.int(), attribute: z.int() }))
+    .optional()
+    .describe("In a text mode: each place where the colour changes. A row starts as grey on black, which is 7."),
   screenshot: bytes.optional().describe("A PNG, in a graphics mode."),
 });
 

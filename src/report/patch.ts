@@ -5,6 +5,7 @@ import type { Request } from "../contract/request.js";
 import type { Checkpoint, DiffResult, Screen } from "../contract/transcript.js";
 import { diffBytes, diffFile } from "./byte-diff.js";
 import { traceSections } from "./call-diff.js";
+import { colorLines } from "./color-text.js";
 import { effectLines } from "./effects-text.js";
 import { tableLines } from "./inspection-text.js";
 import { diffLineLists } from "./line-diff.js";
@@ -98,6 +99,7 @@ function showEnd(step: StepEnd | undefined): string {
 function* diffCheckpoints(title: string, [a, b]: Pair<Checkpoint | undefined>): Iterable<string> {
   if (!a || !b) return yield* section(title, [a, b], (checkpoint) => (checkpoint ? "reached" : "not reached"));
   yield* diffScreens(a.screen, b.screen, title);
+  yield* diffLineLists(`${title}, colours`, colorLines(a.colors), colorLines(b.colors));
   if (a.screenshot?.base64 !== b.screenshot?.base64) yield* [`@@ ${title} @@`, "\\ The pictures differ"];
 }
 

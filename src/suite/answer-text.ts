@@ -1,3 +1,4 @@
+import { colorLines } from "../report/color-text.js";
 import { readLine, readOutput, showLine, showOutput } from "../report/output-text.js";
 import { answerOf, type Answer } from "../contract/answer.js";
 import { TABLE_NAMES } from "../contract/inspection.js";
@@ -82,11 +83,11 @@ export function picturesOfText(text: string): string[] {
 }
 
 function checkpointLines(checkpoints: Answer["checkpoints"] = []): string[] {
-  return checkpoints.flatMap(({ name, screen: { lines, cursor }, screenshot }) => {
+  return checkpoints.flatMap(({ name, screen: { lines, cursor }, colors, screenshot }) => {
     const picture = screenshot ? `, picture sha256 ${sha256(Buffer.from(screenshot.base64, "base64"))}` : "";
     const title = `"${showLine(name)}", ${lines.length} rows, cursor at ${cursor.row},${cursor.column}${picture}`;
     const rows = lines.flatMap((line, row) => (line ? `${String(row).padStart(2, "0")}|${showLine(line)}` : []));
-    return [title, ...rows].map((line) => `checkpoint: ${line}`);
+    return [title, ...rows, ...colorLines(colors)].map((line) => `checkpoint: ${line}`);
   });
 }
 

@@ -27,6 +27,18 @@ test("checkpoints are recorded and compared, after the masks", async () => {
   expect(await failures({ filter: "text" })).toEqual({});
 });
 
+test("the colours of a text screen are compared, in a masked row too", async () => {
+  await enterProject();
+  const lit = shows(`${FLAG} / add al,10h / mov ah,al / mov al,'v' / push 0B800h / pop es / mov [es:4],ax`);
+  write({ "suite/lit.asm": lit, "suite/lit.case.json": options("flag") });
+  await record();
+  expect(read("suite/lit.freedos.transcript")).toContain("checkpoint: colours of row 0: 10h at 2, 00h at 3\n");
+  await breakCandidate();
+  expect((await check({ filter: "lit" })).results[0]?.failure?.diff).toContain("+colours of row 0: 17h at 2");
+  write({ "suite/lit.case.json": options("flag", { masks: [" v"] }) });
+  expect(Object.keys(await failures({ filter: "lit" }))).toEqual(["lit.asm"]);
+});
+
 test("a picture lies beside the recording, is compared, and is kept up to date", async () => {
   await enterProject();
   write({ "suite/pixel.asm": AS_PIXEL, "suite/pixel.case.json": options("old") });
