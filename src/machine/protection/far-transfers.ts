@@ -64,11 +64,15 @@ export function returnTo(
 }
 
 /** The code that a call gate or an interrupt's gate leads to, and the privilege level at which it will run. */
-export function targetOf(cpu: SystemState, gate: Descriptor, mayGoInward: boolean): [code: Descriptor, level: number] {
+export function targetOf(
+  cpu: SystemState,
+  gate: Descriptor,
+  mayGoInward: boolean,
+): { code: Descriptor; level: number } {
   const code = descriptorOf(cpu, gate.gateSelector);
   const level = mayGoInward && !code.isConforming ? Math.min(code.dpl, cpu.cpl) : cpu.cpl;
   checkCode(code, gate.gateSelector, level, VECTOR.protection);
-  return [code, level];
+  return { code, level };
 }
 
 /** Checks the offset, and then changes the registers. */
@@ -88,7 +92,7 @@ export function arrive(
 }
 
 function passCallGate(cpu: SystemState, gate: Descriptor, isCall: boolean): void {
-  const [code, level] = targetOf(cpu, gate, isCall);
+  const { code, level } = targetOf(cpu, gate, isCall);
   const bytes = gate.is386 ? 4 : 2;
   let stack = new Stack(cpu, bytes);
   if (level < cpu.cpl) {

@@ -30,7 +30,9 @@ export function interruptReturn(cpu: SystemState, bytes: SlotBytes): void {
   if (isVirtual86 && ioLevelOf(flags) < cpl) throw new Fault(VECTOR.protection);
   if (usesDescriptors && flags & FLAG.nestedTask) return returnToOuterTask(cpu);
   const stack = new Stack(cpu, bytes);
-  const [eip, selector, popped] = [stack.pop(), stack.popSelector(), stack.pop()];
+  const eip = stack.pop();
+  const selector = stack.popSelector();
+  const popped = stack.pop();
   if (usesDescriptors && cpl === 0 && popped & FLAG.virtual86)
     return returnToVirtual86(cpu, stack, selector, eip, popped);
   // Unlike RETF, the 386 and the 486 raise exception 11 here for a stack that is not present.
@@ -74,24 +76,30 @@ function gateOf(cpu: SystemState, vector: number, isSoftware: boolean): Descript
 function passGate(cpu: SystemState, gate: Descriptor, errorCode: number | undefined): void {
   if (gate.type === TYPE.taskGate) return switchThroughGate(cpu, gate, "call", errorCode);
   const { flags, isVirtual86 } = cpu;
-  const [code, level] = targetOf(cpu, gate, true);
+  const { code, level } = targetOf(cpu, gate, true);
   if (isVirtual86 && level !== 0) throw faultOn(VECTOR.protection, gate.gateSelector);
   const bytes = gate.is386 ? 4 : 2;
-  const stack = level < cpu.cpl ? innerStack(cpu, level, bytes) : new Stack(cpu, bytes);
-  const frame = isVirtual86 ? PUSHED_SEGMENTS.map((register) => cpu.selector(register)) : [];
-  if (level < cpu.cpl) frame.push(cpu.selector(SEGMENT.ss), cpu.register(REGISTER.sp));
-  frame.push(flags, cpu.selector(SEGMENT.cs), cpu.eip);
-  if (errorCode !== undefined) frame.push(errorCode);
-  stack.checkRoom(frame.length);
+  const isInward = level < cpu.cpl;
+  const stack = isInward ? innerStack(cpu, level, bytes) : new Stack(cpu, bytes);
+  stack.checkRoom((isVirtual86 ? PUSHED_SEGMENTS.length : 0) + (isInward ? 2 : 0) + (errorCode === undefined ? 3 : 4));
   checkEip(gate.gateOffset, code.limit);
-  for (const value of frame) stack.push(value);
+  if (isVirtual86) for (const register of PUSHED_SEGMENTS) stack.push(cpu.selector(register));
+  if (isInward) {
+    stack.push(cpu.selector(SEGMENT.ss));
+    stack.push(cpu.register(REGISTER.sp));
+  }
+  stack.push(flags);
+  stack.push(cpu.selector(SEGMENT.cs));
+  stack.push(cpu.eip);
+  if (errorCode !== undefined) stack.push(errorCode);
   arrive(cpu, stack, gate.gateSelector, code, gate.gateOffset, level);
   if (isVirtual86) for (const register of DATA_SEGMENTS) cpu.loadNull(register, 0);
   cpu.flags = flags & ~CLEARED_BY_GATE & ~(gate.type === TYPE.interruptGate ? FLAG.interrupt : 0);
 }
 
 function returnToVirtual86(cpu: SystemState, stack: Stack, selector: number, eip: number, flags: number): void {
-  const [pointer, stackSelector] = [stack.pop(), stack.popSelector()];
+  const pointer = stack.pop();
+  const stackSelector = stack.popSelector();
   const selectors = DATA_SEGMENTS.map(() => stack.popSelector());
   DATA_SEGMENTS.forEach((register, index) => loadVirtual86(cpu, register, selectors[index]!));
   loadVirtual86(cpu, SEGMENT.ss, stackSelector);

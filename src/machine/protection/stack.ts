@@ -25,7 +25,8 @@ export class Stack {
   /** By default, the current one. */
   constructor(cpu: SystemState, slotBytes: SlotBytes, pointer = cpu.register(REGISTER.sp), other?: NewSegment) {
     this.#cpu = cpu;
-    this.#segment = other?.descriptor ?? cpu.stackSegment;
+    const { base, limit, access, isBig } = other?.descriptor ?? cpu.stackSegment;
+    this.#segment = { base, limit, access, isBig };
     this.#slotBytes = slotBytes;
     this.#isUser = (other?.descriptor.dpl ?? cpu.cpl) === USER_LEVEL;
     this.#new = other;

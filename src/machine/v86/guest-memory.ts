@@ -48,7 +48,9 @@ export class GuestMemory {
   }
 
   word(address: number): number {
-    if (this.#isPlain(address, 2)) return this.#view.getUint16(this.#ramStart + address, true);
+    const physical = this.#paging.translate(address, "look");
+    const isWhole = physical !== NOWHERE && physical < RAM_BYTES && (address + 1) % PAGE_BYTES !== 0;
+    if (isWhole) return this.#view.getUint16(this.#ramStart + physical, true);
     return this.byte(address) | (this.byte(address + 1) << 8);
   }
 

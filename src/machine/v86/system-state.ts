@@ -137,7 +137,8 @@ export class SystemState {
 
   get stackSegment(): Segment {
     const { ss } = SEGMENT;
-    const [access, isBig] = [this.#bytes[V86.SEGMENT_ACCESS + ss]!, this.#bytes[V86.IS_STACK_32] !== 0];
+    const access = this.#bytes[V86.SEGMENT_ACCESS + ss]!;
+    const isBig = this.#bytes[V86.IS_STACK_32] !== 0;
     return { base: this.base(ss), limit: this.limit(ss), access, isBig };
   }
 
