@@ -48,7 +48,7 @@ const GUARDS: Guard[] = [
   { name: "our interpreter's limit of a jump", file: "interpreter/transfers.ts", find: 'below(limitOf(SEGMENT.cs), "$result")', replacement: "0", ...RANDOM },
   { name: "our interpreter's end of the code", file: "interpreter/interpreter.ts", find: "smaller(limitOf(SEGMENT.cs), ", replacement: "smaller(-1, ", ...RANDOM },
   { name: "our interpreter's size of the code", file: "interpreter/interpreter.ts", find: "hasTime, keepsSize, ", replacement: "hasTime, ", ...RANDOM },
-  { name: "our interpreter's wrap of the stack", file: "interpreter/stack.ts", find: 'jumpIf(wraps, "$uncommon")', replacement: '""', ...RANDOM },
+  { name: "our interpreter's wrap of the stack", file: "interpreter/stack.ts", find: 'jumpIf(wraps, "$uncommon")', replacement: '""', suite: "protected-path", test: "wrap around" },
 ];
 const COPIED = ["emulator", "src", "scripts", "test", "bench", "dist", "package.json", "vitest.config.ts"];
 

@@ -110,3 +110,10 @@ test("a segment that expands down ends at 64 KB, also after a big one with the s
     idt: dw 14 * 8 - 1, gate - 13 * 8, 0 / gate: dw fault, 8, 8600h, 0`);
   expect(bx).toBe(1);
 });
+
+test("the slots of a 16-bit stack wrap around, though its segment goes on beyond 64 KB", async () => {
+  const { bx } = await bareMachine()(`lgdt [gdt] / mov eax,cr0 / inc ax / mov cr0,eax / jmp 8:next
+    next: push 16 / pop ss / mov sp,2 / mov [ss:0FFFEh],sp / mov ax,1234h / pusha / mov bx,[ss:0] / hlt
+    gdt: dw 23, gdt, 0, 0 / dq 00009B000000FFFFh, 000193020100FFFFh`);
+  expect(bx).toBe(0x1234);
+});

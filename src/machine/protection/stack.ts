@@ -1,4 +1,4 @@
-import { REGISTER, SEGMENT, SYSTEM_REGISTER, VECTOR, type Segment, type SystemState } from "../v86/index.js";
+import { REGISTER, SEGMENT, SYSTEM_REGISTER, VECTOR, type SystemState } from "../v86/index.js";
 import { ACCESS, faultOn, type Descriptor } from "./descriptor.js";
 import { commit, stackDescriptorOf } from "./segments.js";
 
@@ -16,7 +16,11 @@ const USER_LEVEL = 3;
 /** A stack whose pointer moves only here until `commit`, so that a fault leaves SS and ESP as they were. */
 export class Stack {
   readonly #cpu: SystemState;
-  readonly #segment: Segment;
+  // These and the pointer are kept as signed 32-bit numbers, which V8 stores without allocating.
+  readonly #base: number;
+  readonly #limit: number;
+  readonly #mask: number;
+  readonly #expandsDown: boolean;
   readonly #slotBytes: SlotBytes;
   readonly #isUser: boolean;
   readonly #new: NewSegment | undefined;
@@ -25,10 +29,13 @@ export class Stack {
   /** By default, the current one. */
   constructor(cpu: SystemState, slotBytes: SlotBytes, pointer = cpu.register(REGISTER.sp), other?: NewSegment) {
     this.#cpu = cpu;
-    const { base, limit, access, isBig } = other?.descriptor ?? cpu.stackSegment;
-    this.#segment = { base, limit, access, isBig };
+    const descriptor = other?.descriptor;
+    this.#base = descriptor?.base ?? cpu.base(SEGMENT.ss);
+    this.#limit = (descriptor?.limit ?? cpu.limit(SEGMENT.ss)) | 0;
+    this.#mask = (descriptor?.isBig ?? cpu.isStack32) ? -1 : 0xffff;
+    this.#expandsDown = ((descriptor?.access ?? cpu.stackAccess) & ACCESS.conformsOrExpands) !== 0;
     this.#slotBytes = slotBytes;
-    this.#isUser = (other?.descriptor.dpl ?? cpu.cpl) === USER_LEVEL;
+    this.#isUser = (descriptor?.dpl ?? cpu.cpl) === USER_LEVEL;
     this.#new = other;
     this.#pointer = this.#wrap(pointer);
   }
@@ -61,22 +68,22 @@ export class Stack {
   commit(): void {
     const cpu = this.#cpu;
     if (this.#new) commit(cpu, SEGMENT.ss, this.#new.selector, this.#new.descriptor);
-    cpu.setRegister(REGISTER.sp, this.#pointer | (this.#segment.isBig ? 0 : cpu.register(REGISTER.sp) & 0xffff0000));
+    cpu.setRegister(REGISTER.sp, this.#pointer | (cpu.register(REGISTER.sp) & ~this.#mask));
   }
 
   #wrap(offset: number): number {
-    return this.#segment.isBig ? offset >>> 0 : offset & 0xffff;
+    return offset & this.#mask;
   }
 
-  #addressOf(offset: number): number {
-    const { base, limit, access, isBig } = this.#segment;
+  #addressOf(pointer: number): number {
+    const offset = pointer >>> 0;
+    const limit = this.#limit >>> 0;
     const last = offset + this.#slotBytes - 1;
-    const isInside =
-      access & ACCESS.conformsOrExpands
-        ? offset > limit && last <= (isBig ? 0xffffffff : 0xffff)
-        : offset <= limit && last >>> 0 <= limit;
+    const isInside = this.#expandsDown
+      ? offset > limit && last <= this.#mask >>> 0
+      : offset <= limit && last >>> 0 <= limit;
     if (!isInside) throw faultOn(VECTOR.stack, this.#new?.selector ?? 0);
-    return (base + offset) | 0;
+    return (this.#base + pointer) | 0;
   }
 }
 

@@ -135,11 +135,13 @@ export class SystemState {
     return this.#bytes[V86.SEGMENT_IS_NULL + register] ? 0 : this.#bytes[V86.SEGMENT_ACCESS + register]!;
   }
 
-  get stackSegment(): Segment {
-    const { ss } = SEGMENT;
-    const access = this.#bytes[V86.SEGMENT_ACCESS + ss]!;
-    const isBig = this.#bytes[V86.IS_STACK_32] !== 0;
-    return { base: this.base(ss), limit: this.limit(ss), access, isBig };
+  /** Those of SS, even while it holds no segment. */
+  get stackAccess(): number {
+    return this.#bytes[V86.SEGMENT_ACCESS + SEGMENT.ss]!;
+  }
+
+  get isStack32(): boolean {
+    return this.#bytes[V86.IS_STACK_32] !== 0;
   }
 
   /** One of the six segment registers, the task register or the LDT register. It checks nothing. */
