@@ -10,7 +10,14 @@ import { packagePath } from "../../src/support/paths.js";
 import type { Ask } from "./index.js";
 
 const DRIVER = readFileSync(packagePath("test", "core", "faulty-driver.asm"), "utf8");
-const NOTHING: Effects = { files: [], openFiles: [], screen: { only: [], missing: [] }, damage: [] };
+const FIRST_PROMPT = expect.stringMatching(/^\s*C:\\>$/);
+const NOTHING: Effects = {
+  files: [],
+  openFiles: [],
+  screen: { only: [], missing: [] },
+  prompts: { first: FIRST_PROMPT, afterSteps: [] },
+  damage: [],
+};
 /** The call in which the driver does its harm. */
 const TRIGGER = "dos 54h";
 const MANY_LINES = 'mov cx, 40\nnext: say "a line"\nloop next';
@@ -56,7 +63,8 @@ export function effectTests(ask: Ask, oracle: Oracle): void {
       "ECHO x>NUL",
     ];
     const { files, ...rest } = await effectsOf({ commands, files: { "GONE.TXT": "x", "KEPT.TXT": "one\n" } });
-    expect({ ...rest, files: [] }).toEqual(NOTHING);
+    const prompts = { first: FIRST_PROMPT, afterSteps: commands.map(() => FIRST_PROMPT) };
+    expect({ ...rest, files: [] }).toEqual({ ...NOTHING, prompts });
     expect(files.map(({ path, type, change, base64 = "" }) => [path, type, change, atob(base64)])).toEqual([
       ["GONE.TXT", "file", "removed", ""],
       ["KEPT.TXT", "file", "changed", "one\r\ntwo\r\n"],

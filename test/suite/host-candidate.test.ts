@@ -126,7 +126,7 @@ test("cases run side by side", async () => {
 test.each([
   [
     { "suite/verify.case.json": '{ "input": "a", "screen": true }' },
-    'The case has "input" and "screen", and a command',
+    'The case has "screen" and "input", and a command',
   ],
   [{ "suite/verify.case.json": '{ "configSys": "FILES=30" }' }, 'The case has "configSys"'],
   [{ "suite/verify.case.json": '{ "args": "> NUL" }' }, "The case needs a shell"],

@@ -103,7 +103,7 @@ test("a case that asks for a screenshot is told that no picture is compared", as
   await enterProject();
   write({ "suite/hello.case.json": '{ "screenshot": true }' });
   expect((await record({ filter: "hello" })).results[0]?.warnings).toEqual([
-    'A screenshot is neither recorded nor compared. Ask for "screen", or have the case print what it drew.',
+    'A screenshot is neither recorded nor compared. Ask for "screen", or put a checkpoint in "input".',
   ]);
 });
 
