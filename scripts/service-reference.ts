@@ -10,14 +10,22 @@ import { FORM_FIELDS } from "../src/http/form-fields.js";
 import { createTools } from "../src/mcp/tools.js";
 import { createOracle } from "../src/oracle/create.js";
 import { packagePath } from "../src/support/paths.js";
-
-type JsonSchema = z.core.JSONSchema.JSONSchema;
+import { caveatsReference } from "./references/caveats.js";
+import { limitsReference } from "./references/limits.js";
+import { suiteReference } from "./references/suite.js";
+import { code, keyTable, table } from "./references/tables.js";
 
 const MARK = "<!-- The rest of this page is made from the schemas by: npm run docs:service -->\n";
 
 /** Each page's path, with the text that it should have. */
 export async function currentPages(): Promise<Map<string, string>> {
-  const references = { "http.md": httpReference(), "mcp.md": await mcpReference() };
+  const references = {
+    "http.md": httpReference(),
+    "mcp.md": await mcpReference(),
+    "suite-format.md": suiteReference(),
+    "limits.md": limitsReference(),
+    "fidelity.md": caveatsReference(),
+  };
   return new Map(
     Object.entries(references).map(([name, blocks]) => {
       const path = packagePath("docs", name);
@@ -92,45 +100,4 @@ async function mcpReference(): Promise<string[]> {
     "### Arguments of every tool that asks",
     ...asking.slice(0, 1).map((tool) => keyTable(z.object(tool.shape), isShared)),
   ];
-}
-
-function keyTable(schema: z.ZodObject, keep: (key: string) => boolean = () => true): string {
-  const { properties = {}, required = [] } = z.toJSONSchema(schema, { io: "input" });
-  const rows = Object.entries(properties as Record<string, JsonSchema>)
-    .filter(([key]) => keep(key))
-    .map(([key, value]) => [
-      code(required.includes(key) ? key : `${key}?`),
-      code(typeOf(value)),
-      value.description ?? "",
-    ]);
-  return table(
-    ["key", "type", "meaning"],
-    rows.map(([key = "", type = "", meaning = ""]) => [key, type, escaped(meaning)]),
-  );
-}
-
-function typeOf(schema: JsonSchema): string {
-  const { anyOf, items, properties, additionalProperties, type } = schema;
-  const literals = schema.enum ?? (schema.const === undefined ? undefined : [schema.const]);
-  if (literals) return literals.map((value) => JSON.stringify(value)).join(" | ");
-  if (anyOf) return anyOf.map(typeOf).join(" | ");
-  if (items) return `[${typeOf(items as JsonSchema)}]`;
-  if (properties && "digest" in properties) return "transcript";
-  if (properties) return `{ ${Object.keys(properties).join(", ")} }`;
-  if (type === "object") return `{ name: ${typeOf(additionalProperties as JsonSchema)} }`;
-  return [type].flat().join(" | ");
-}
-
-function table(header: string[], rows: string[][]): string {
-  const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-  return [line(header), `|${"---|".repeat(header.length)}`, ...rows.map(line)].join("\n");
-}
-
-/** Descriptions are plain text, with DOS paths and wildcards in them. */
-function escaped(text: string): string {
-  return text.replace(/[\\*]/g, "\\$&");
-}
-
-function code(text: string): string {
-  return `\`${text}\``;
 }

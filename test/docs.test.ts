@@ -2,9 +2,9 @@ import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { DEVICE_CAVEATS } from "../src/machine/devices/caveats.js";
-import { GAPS } from "../src/machine/gaps.js";
 import { packagePath } from "../src/support/paths.js";
+import { enterFolder } from "./suite/support/project.js";
+import { walkThrough } from "./suite/support/walk.js";
 import { cli } from "./support/cli.js";
 import { scratchFolder } from "./support/scratch.js";
 
@@ -31,18 +31,31 @@ test("the library's example prints what its page shows", async () => {
   expect(stdout).toBe(block("docs/asking.md", "text"));
 });
 
-test("the fidelity page lists every gap that is detected", () => {
-  const [, caveats = ""] = /^## Caveats$(.*?)^## /ms.exec(read("docs/fidelity.md")) ?? [];
-  const listed = [...caveats.matchAll(/^\| `([a-z0-9-]+)` \|/gm)].map(([, code]) => code);
-  expect(listed.sort()).toEqual(Object.keys({ ...GAPS, ...DEVICE_CAVEATS }).sort());
+test("the guide to asking prints what it shows", async () => {
+  enterFolder();
+  const { shown, printed } = await walkThrough(packagePath("docs", "asking.md"));
+  expect(printed).toBe(shown);
 });
+
+/** The anchors that GitHub gives to a page's headings. */
+const anchorsOf = (page: string) =>
+  [...read(page).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+    title!
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
 
 test("every link between pages leads somewhere, and the README links to every page", () => {
   const pages = readdirSync(packagePath("docs")).map((name) => `docs/${name}`);
-  for (const page of ["README.md", "examples/kernel/README.md", "probes/kit/README.md", ...pages]) {
-    for (const [, target] of read(page).matchAll(/\]\(([\w./-]+)(#[\w-]+)?\)/g)) {
-      expect(existsSync(packagePath(join(dirname(page), target!))), `${page}: ${target}`).toBe(true);
-    }
-  }
+  const readmes = ["", "emulator/", "examples/kernel/", "probes/kit/"].map((folder) => `${folder}README.md`);
+  const broken = [...readmes, "CHANGELOG.md", ...pages.filter((page) => page.endsWith(".md"))].flatMap((page) =>
+    [...read(page).matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)].flatMap(([link, file, anchor]) => {
+      const target = file ? join(dirname(page), file) : page;
+      const leads = existsSync(packagePath(target)) && (!anchor || anchorsOf(target).includes(anchor));
+      return leads ? [] : `${page}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
   for (const page of pages) expect(read("README.md")).toContain(`(${page})`);
 });

@@ -2,7 +2,7 @@ import { OracleError, type Diagnostic } from "../contract/errors.js";
 import { MAIN_FILE } from "../contract/sources.js";
 import { decodeCp437 } from "../support/text.js";
 
-const MAX_DIAGNOSTICS = 20;
+export const MAX_DIAGNOSTICS = 20;
 const MAX_MESSAGE_LENGTH = 300;
 
 const MESSAGE_LINE = /^(.*?)(?::(\d+))?: (warning|error|fatal): (.*)$/;

@@ -1,8 +1,8 @@
 import * as z from "zod";
 
-const MAX_DEFINES = 200;
+export const MAX_DEFINES = 200;
 const MAX_DEFINE_LENGTH = 1000;
-const MAX_INCLUDE_PATHS = 50;
+export const MAX_INCLUDE_PATHS = 50;
 
 export const definesSchema = z
   .record(

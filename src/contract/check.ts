@@ -15,24 +15,30 @@ export interface Requirement {
   outcome?: Outcome | Outcome[];
 }
 
-export type FailureKind =
-  | "build-failed"
-  | "candidate-differs"
-  | "candidate-unused"
-  | "reference-differs"
-  | "no-answer"
-  | "unmet-requirement"
-  | "machine-changed"
-  | "other-image"
-  | "no-recording"
-  | "case-changed"
-  | "bad-recording"
-  | "bad-acceptance"
-  | "bad-case"
-  | "no-case"
-  | "empty-suite"
-  | "bad-shard"
-  | "below-floor";
+/** Why a case, or a whole check, can fail. */
+export const FAILURE_KINDS = {
+  "build-failed": "A command of `build` failed, so no case was asked.",
+  "candidate-differs": "The candidate gives another answer, does not boot, or cannot be given the case.",
+  "candidate-unused": "No case used one of the candidate's files, or this case booted without its code.",
+  "reference-differs": "The reference no longer gives the recording, or that was edited by hand.",
+  "no-answer": "The reference's run was cut off, or its set-up failed, or its answer may be wrong.",
+  "unmet-requirement": "The run does not end as `require` says.",
+  "machine-changed":
+    "The answer differs, and the recording is from another version of the machine. The message lists the corrections since, and `record --update` accepts them.",
+  "other-image": "The reference's name now stands for other disks.",
+  "no-recording": "The case is new.",
+  "case-changed": "The case, its options, its includes or a fixture changed after it was recorded.",
+  "bad-recording": "The recording cannot be read.",
+  "bad-acceptance": "The candidate agrees again, or the acceptance cannot be read.",
+  "bad-case": "The case cannot be asked, as when it does not assemble, or its masks cover everything.",
+  "no-case": "A recording, an acceptance or a `.case.json` has no case.",
+  "empty-suite": "There are no cases.",
+  "bad-shard":
+    "In a merge, a shard is missing, repeated, edited or stopped by `--bail`. Or it is of another number of shards, another state of the suite, another candidate or another build of dos-oracle.",
+  "below-floor": "In a merge, every case passes, but they reach less of the candidate than `coverage` demands.",
+} as const;
+
+export type FailureKind = keyof typeof FAILURE_KINDS;
 
 export interface Failure {
   kind: FailureKind;

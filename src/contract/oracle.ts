@@ -15,7 +15,7 @@ export interface OracleOptions {
   overlay?: string;
   /** Refuse a link that leads out of an overlay's folder. Set it when others can write to the folder or ask questions. */
   confineOverlay?: boolean;
-  /** The most worker threads, started as needed. Default: one per core. With 0, machines run on the caller's thread. */
+  /** The most worker threads, started as needed. Default: one per core. With 0, a call blocks the caller's thread, and cannot be cancelled once it runs. */
   workers?: number;
   /** With `workers: 0`: the process makes one call and ends, so tune all of its WebAssembly for a quick start. */
   oneShot?: boolean;
@@ -23,7 +23,7 @@ export interface OracleOptions {
   maxQueue?: number;
   /** With `false`, long computations are interpreted too: slower, and the trap flag is exact throughout. */
   jit?: boolean;
-  /** The wall-clock guard of one call, after which it fails as `aborted`. Default: ample for its `timeLimitMs`. */
+  /** The wall-clock guard of one call, after which it fails as `aborted`. Default: a minute, plus ten times `timeLimitMs` and a script's waits. */
   wallClockMs?: number;
 }
 

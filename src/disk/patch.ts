@@ -2,7 +2,7 @@ import type { DiskPatch } from "../contract/drives.js";
 import { refusal } from "../contract/errors.js";
 import type { Volume } from "./fat/volume.js";
 
-const MAX_PATCH_BYTES = 64 * 1024;
+export const MAX_PATCH_BYTES = 64 * 1024;
 
 /** Writes over a disk, whatever that does to it. `where` names it in errors. */
 export function applyPatch(where: string, { mount: { device, layout, table } }: Volume, patch: DiskPatch): void {

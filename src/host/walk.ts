@@ -4,7 +4,7 @@ import { tooLarge } from "../contract/errors.js";
 import { onHost } from "./files.js";
 
 /** Links can lead to one folder by twice as many ways at each level. */
-const MAX_VISITS = 100;
+export const MAX_VISITS = 100;
 
 export interface FolderEntry {
   /** Below the root, with forward slashes. */

@@ -19,27 +19,49 @@ const percentage = z.number().min(0).max(100).optional();
 /** The keys of a candidate that runs in the oracle's machine. */
 const guestShape = {
   launch: requestShape.launch,
-  loadSegment: z.preprocess(fromHex, requestShape.loadSegment).optional(),
-  symbols: z.union([text, z.array(text).max(DEBUG_LIMITS.symbolFiles)]).optional(),
+  loadSegment: z
+    .preprocess(fromHex, requestShape.loadSegment)
+    .optional()
+    .describe('Where direct puts the program: a number, or hex in a string. Default "2000h".'),
+  symbols: z
+    .union([text, z.array(text).max(DEBUG_LIMITS.symbolFiles)])
+    .optional()
+    .describe(
+      "Maps and listings, each HOST or HOST@SEGMENT. Post-mortems and coverage then name your labels and lines.",
+    ),
 };
 
 const imageCandidateSchema = z.strictObject({
-  image: text,
-  bootFiles: z.record(text, text).default({}),
+  image: text.describe("An image of the store."),
+  bootFiles: z.record(text, text).default({}).describe("Your kernel, shell or driver: DOS path to host file."),
   ...guestShape,
 });
-const diskCandidateSchema = z.strictObject({ disk: text, ...guestShape });
+const diskCandidateSchema = z.strictObject({
+  disk: text.describe("A disk image that your build makes: a hard disk, a floppy or a bare boot sector."),
+  ...guestShape,
+});
 const commandCandidateSchema = z.strictObject({
-  command: text,
-  timeoutSeconds: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional(),
+  command: text.describe("A command line of this host that runs a DOS program."),
+  timeoutSeconds: z
+    .number()
+    .positive()
+    .max(MAX_TIMEOUT_SECONDS)
+    .optional()
+    .describe(
+      `Up to ${MAX_TIMEOUT_SECONDS}. Default: the case's own limit, plus 5 seconds. The whole process group is then ended.`,
+    ),
 });
 
-const FORMS = { command: commandCandidateSchema, disk: diskCandidateSchema, image: imageCandidateSchema };
+export const CANDIDATE_FORMS = {
+  command: commandCandidateSchema,
+  disk: diskCandidateSchema,
+  image: imageCandidateSchema,
+};
 
 // A plain union would say only that no form fits, and not which key is at fault.
 const candidateSchema = z.unknown().transform((value, context) => {
   if (typeof value === "string" && value !== "") return value;
-  const form = Object.entries(FORMS).find(([key]) => value instanceof Object && key in value)?.[1];
+  const form = Object.entries(CANDIDATE_FORMS).find(([key]) => value instanceof Object && key in value)?.[1];
   const parsed = form?.safeParse(value);
   if (parsed?.success && !hasStrayLoadSegment(parsed.data)) return parsed.data;
   const message = parsed
@@ -62,7 +84,11 @@ const maskSchema = text.max(MASK_LIMITS.length).superRefine((mask, context) => {
 
 /** The keys that say how an answer is judged. They are no part of the question, so no recording depends on them. */
 const judgingShape = {
-  masks: z.array(maskSchema).max(MASK_LIMITS.masks).optional(),
+  masks: z
+    .array(maskSchema)
+    .max(MASK_LIMITS.masks)
+    .optional()
+    .describe("Regular expressions for text that may differ. A case has the suite's and its own."),
   require: z
     .strictObject({
       exitCode: oneOrMore(z.int().min(0).max(MAX_EXIT_CODE), `a number from 0 to ${MAX_EXIT_CODE}`),
@@ -72,25 +98,42 @@ const judgingShape = {
       ({ exitCode, outcome = "completed" }) => exitCode === undefined || [outcome].flat().includes("completed"),
       'has an "exitCode", which only a run that is "completed" has',
     )
-    .optional(),
+    .optional()
+    .describe("How each run must end, on both sides. A case's own replaces the suite's."),
 };
 
-const configSchema = z.strictObject({
+export const configSchema = z.strictObject({
   format: z.literal(FORMAT, { error: `must be ${FORMAT}. A higher number needs a newer dos-oracle` }),
-  reference: z.string({ error: 'must be the name of an image, such as "freedos"' }),
-  candidate: candidateSchema.optional(),
-  encoding: requestShape.encoding,
-  fixtures: z.array(text).default([]),
-  build: z.array(text).default([]),
-  after: z.array(text).default([]),
-  protect: z.array(text).default([]),
-  coverage: z.strictObject({ instructions: percentage, branches: percentage, lines: percentage }).optional(),
+  reference: z
+    .string({ error: 'must be the name of an image, such as "freedos"' })
+    .describe("The image that recordings come from."),
+  candidate: candidateSchema
+    .optional()
+    .describe(
+      "The DOS under test: an image's name, or one of the forms below. With none, only the reference is asked.",
+    ),
+  encoding: requestShape.encoding.describe(
+    "Of the cases and their includes, if it is not UTF-8. A case may name another.",
+  ),
+  fixtures: z.array(text).default([]).describe("Folders whose files go on C: for every case."),
+  build: z
+    .array(text)
+    .default([])
+    .describe(
+      "Commands that make the candidate. All that judges it runs them first. If one fails, its output is shown and nothing is judged.",
+    ),
+  after: z.array(text).default([]).describe("Commands that the gate runs after the check."),
+  protect: z.array(text).default([]).describe("More files and folders that the gate protects. Each must be committed."),
+  coverage: z
+    .strictObject({ instructions: percentage, branches: percentage, lines: percentage })
+    .optional()
+    .describe("The least percentage of the candidate that the cases must run, for the gate."),
   ...judgingShape,
 });
 
-const caseOptionsSchema = requestSchema
+export const caseOptionsSchema = requestSchema
   .omit({ image: true, program: true, source: true })
-  .extend({ ...hostPathShape, ...judgingShape, comment: z.string().optional() });
+  .extend({ ...hostPathShape, ...judgingShape, comment: z.string().optional().describe("For readers.") });
 
 /** `oracle.json`. Its host paths are relative to the suite's folder. */
 export type SuiteConfig = z.infer<typeof configSchema>;

@@ -28,7 +28,10 @@ const insertSchema = z.strictObject({ insert: floppyName, disk: z.union([diskSch
 export const hostPathShape = {
   overlay: z
     .union([pathSchema, hostPathSchema], { error: "must be the path of a folder, tar or disk image" })
-    .optional(),
+    .optional()
+    .describe(
+      "A host folder, tar or disk image, whose files go on C:. The case's files win over them, and they over the fixtures.",
+    ),
   files: filesSchema.optional(),
   bootFiles: filesSchema.optional(),
   configSys: z.union([z.string(), hostPathSchema]).optional(),

@@ -16,7 +16,7 @@ const lineOf = (file: string, text: RegExp, after = 0): string =>
 
 test("each of five bugs in the tutorial's kernel is traced to its line in at most two calls, as the manual shows", async () => {
   cpSync(packagePath("examples", "kernel"), enterFolder(), { recursive: true });
-  const { shown, printed } = await walkThrough(packagePath("docs", "debugging.md"));
+  const { shown, printed } = await walkThrough(packagePath("docs", "failures.md"));
   expect(printed).toBe(shown);
 
   const bugs = printed.split(/^\$ sh plant .*\n/m).slice(1);

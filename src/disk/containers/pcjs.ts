@@ -8,7 +8,7 @@ type Entry = Partial<Record<"sector" | "length" | "data" | "bytes" | "pattern" |
 
 const MAX_MIB = 128;
 /** Each takes up to a hundred bytes once parsed, and running out of memory there ends the process, not the thread. */
-const MAX_PARTS = 4_000_000;
+export const MAX_PARTS = 4_000_000;
 const [LIST, OBJECT, KEY, HEX] = Buffer.from("[{:x");
 const LOWER_CASE = 0x20;
 const MAX_SECTOR_ID = 255;

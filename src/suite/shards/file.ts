@@ -11,7 +11,7 @@ import type { Checked } from "../check-report.js";
 import type { Identity } from "./identity.js";
 
 const FORMAT = 1;
-const MAX_BYTES = 256 * MIB;
+export const MAX_BYTES = 256 * MIB;
 
 /** What a shard has found, before any rule over the whole suite. */
 export interface SavedShard {
