@@ -34,6 +34,13 @@ test("the hooks that init writes note the base and run the gate, from any folder
   expect(await fire("Stop")).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(/changed: .*settings.json/) });
 });
 
+test("a suite that is there comes to protect the hook and the instructions too, and keeps its own keys", async () => {
+  const config = { format: 1, reference: "freedos", protect: ["../build.sh", "./AGENTS.md"], masks: ["x+"] };
+  enterFolder({ "oracle/oracle.json": JSON.stringify(config) });
+  await initProject(oracle, "oracle");
+  expect(JSON.parse(read("oracle/oracle.json"))).toEqual({ ...config, protect: [...config.protect, `../${SETTINGS}`] });
+});
+
 test("the example is recorded, and the instructions put the stages in order", async () => {
   enterFolder();
   await initProject(oracle, "oracle");

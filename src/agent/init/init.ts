@@ -13,7 +13,7 @@ import { formatRecording } from "../../suite/recording.js";
 import { writeFileAtomic } from "../../support/atomic.js";
 import type { AskOptions } from "../../suite/ask-reference.js";
 import { addCatalogue } from "./catalogue.js";
-import { addHooks, addMcpServer, findLauncher } from "./settings.js";
+import { addHooks, addMcpServer, addProtected, findLauncher } from "./settings.js";
 import type { InitStep } from "./step.js";
 import { ATTRIBUTES, EXAMPLE, EXAMPLE_FILE, instructions } from "./templates.js";
 
@@ -41,6 +41,7 @@ export async function initProject(oracle: Oracle, suitePath: string, options: In
   const launcher = findLauncher(project);
   const attributes = join(folder, ".gitattributes");
   const [mcp, settings] = [join(project, ".mcp.json"), join(project, ".claude", "settings.json")];
+  const protect = [INSTRUCTIONS_FILE, relativePath(folder, settings)];
   const merged = new Map([
     [attributes, addAttributes(attributes)],
     [mcp, addMcpServer(mcp, launcher, reference)],
@@ -53,9 +54,9 @@ export async function initProject(oracle: Oracle, suitePath: string, options: In
     fresh.set(join(folder, recordingFile(parse(EXAMPLE_FILE).name, reference)), await recordExample(oracle, reference));
   }
   fresh.set(join(folder, INSTRUCTIONS_FILE), instructions(suite, reference));
-  const protect = [INSTRUCTIONS_FILE, relativePath(folder, settings)];
   const config = { format: 1, reference, require: SUCCESS, build: [], after: [], protect };
-  fresh.set(configPath, `${JSON.stringify(config, undefined, 2)}\n`);
+  if (existing) merged.set(configPath, addProtected(configPath, protect));
+  else fresh.set(configPath, `${JSON.stringify(config, undefined, 2)}\n`);
 
   const steps = [
     ...[...fresh].map(([path, text]) => write(path, existsSync(path) ? undefined : text)),

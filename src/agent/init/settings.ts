@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import * as z from "zod";
 import { refusal } from "../../contract/errors.js";
 import { packagePath } from "../../support/paths.js";
 import { shellQuote } from "../../support/shell.js";
 import { parseJson } from "../../suite/config.js";
 import { HOOK_SECONDS } from "../gate/claude-hook.js";
-import { displayPath, readText } from "../../suite/layout.js";
+import { displayPath, isWithin, readText } from "../../suite/layout.js";
 import { FIND_PROGRAM, hookCommand, PROGRAM, upgradeHookCommand } from "./hook-command.js";
 
 const HOOK_EVENTS = ["SessionStart", "Stop"] as const;
@@ -15,6 +15,7 @@ const groupsSchema = z.array(z.looseObject({ hooks: z.array(z.looseObject({})).o
 const settingsSchema = z.looseObject({
   hooks: z.looseObject({ SessionStart: groupsSchema, Stop: groupsSchema }).optional(),
 });
+const protectSchema = z.looseObject({ protect: z.array(z.string()).optional() });
 const serverSchema = z.looseObject({ command: z.string().optional(), args: z.array(z.string()).optional() });
 const mcpSchema = z.looseObject({ mcpServers: z.looseObject({ [PROGRAM]: serverSchema.optional() }).optional() });
 
@@ -59,6 +60,15 @@ export function addHooks(path: string, { shell }: StartCommand, suite: string): 
       if (ours.length > 0) continue;
       groups.push({ hooks: [{ type: "command", command: hookCommand(shell, suite), timeout: HOOK_SECONDS.claude }] });
     }
+  });
+}
+
+/** The new text of an `oracle.json`, or undefined if it protects these paths already. */
+export function addProtected(path: string, wanted: string[]): string | undefined {
+  return editJson(path, protectSchema, (config) => {
+    const own = (config.protect ??= []);
+    const fromSuite = (each: string): string => join(dirname(path), each);
+    own.push(...wanted.filter((each) => !own.some((listed) => isWithin(fromSuite(listed), fromSuite(each)))));
   });
 }
 
