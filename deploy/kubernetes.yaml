@@ -17,7 +17,7 @@ spec:
       securityContext: { runAsNonRoot: true, fsGroup: 1000 }
       containers:
         - name: dos-oracle
-          image: dos-oracle:0.2.0
+          image: dos-oracle:0.3.0
           # Node may count the machine's cores and not the pod's share, so the workers are counted here.
           args: [serve, --host, 0.0.0.0, --port, "8086", --workers, "2"]
           env:

@@ -1,0 +1,3 @@
+; Never ends.
+org 100h
+jmp $
