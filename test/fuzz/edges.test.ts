@@ -48,10 +48,11 @@ test("a run whose only difference shows in no probe is an error", async () => {
   );
 });
 
-test("cases that the candidate never starts are not left out in silence", async () => {
+test("cases that the candidate never starts fail the run, even if no probe shows that", async () => {
   const suite = await plant("floppy-stops-programs");
-  const { warnings } = await fuzz(oracle, { suite, areas: ["floppy"], seed: 1, cases: 4 });
-  expect(warnings).toEqual(["Some cases were left out. The candidate did not get as far as their first call."]);
+  await expect(fuzz(oracle, { suite, areas: ["floppy"], seed: 1, cases: 4 })).rejects.toThrow(
+    /^The candidate differs, .*: the program does not get as far as its first call\./,
+  );
 });
 
 test("a finding in which every call returns says that the exit differs, and how", async () => {

@@ -18,7 +18,7 @@ const request = {
   configSys: "DEVICE=BUG.SYS",
   areas: ["fcbs" as const],
   seed: 1,
-  cases: 3,
+  cases: 8,
 };
 
 test("the library, HTTP and MCP give one report", async () => {

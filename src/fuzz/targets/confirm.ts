@@ -28,10 +28,10 @@ const RESIDENT = { "PAD.COM": { base64: Buffer.from("ba0001b80031cd21", "hex").t
 
 /**
  * Runs a probe on both sides. Gives nothing unless it finishes on the reference, and the candidate answers otherwise. Gives
- * "masked" if the suite's masks cover all that differs, and leave something to compare.
+ * "masked" if the suite's masks cover all that differs, and leave something to compare. `more` is for this run alone.
  */
-export async function confirm(pair: Pair, probe: Probe): Promise<Confirmed | "masked" | undefined> {
-  const answers = await unlessStopped(pair.call.signal, () => runProbe(pair, probe).catch(asCaseError));
+export async function confirm(pair: Pair, probe: Probe, more?: Request): Promise<Confirmed | "masked" | undefined> {
+  const answers = await unlessStopped(pair.call.signal, () => runProbe(pair, probe, more).catch(asCaseError));
   if (!answers || answers instanceof OracleError) return undefined;
   const [transcript, reply] = answers;
   if (reply.status === "does-not-boot" && probe.options && hasFinished(transcript, probe)) {
@@ -88,8 +88,8 @@ export async function isPassable(pair: Pair, probe: Probe): Promise<boolean> {
   return isSame ?? false;
 }
 
-export async function runProbe(pair: Pair, probe: Probe): Promise<[Transcript, CandidateReply]> {
-  const asked = await askReference(pair, probe);
+export async function runProbe(pair: Pair, probe: Probe, more?: Request): Promise<[Transcript, CandidateReply]> {
+  const asked = await askReference(pair, probe, more);
   return [asked.transcript, await pair.candidate.ask(asked)];
 }
 

@@ -8,7 +8,7 @@ import { mutateTamely } from "./explore/mutate.js";
 import { checkFirstRun } from "./first-run.js";
 import { generateCase } from "./generate/generate.js";
 import { writeFinding } from "./probe/finding.js";
-import { formatSymptom, readSignature } from "./probe/signature-comment.js";
+import { describeSymptom, readSignature } from "./probe/signature-comment.js";
 import { isDamage } from "./run/compare.js";
 import { Sides, type CaseRun } from "./run/sides.js";
 import { simplerSetups } from "./setups/simplify.js";
@@ -43,7 +43,12 @@ export const CALLS: TargetKind<CallArea> = {
       );
     }
     const fit = areas.filter((area) => whyUnfit(survey, [area]) === undefined);
-    return { target: createCallsTarget(sides, fit, survey), refusals: sides.refusals, formatSymptom, readSignature };
+    return {
+      target: createCallsTarget(sides, fit, survey),
+      refusals: sides.refusals,
+      formatSymptom: describeSymptom,
+      readSignature,
+    };
   },
   explore: async (reference, areas, functions) =>
     exploreCalls(reference, areas, await surveyReference(reference, areas), functions),

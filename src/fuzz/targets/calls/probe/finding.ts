@@ -1,8 +1,10 @@
 import type { Finding } from "../../../../contract/fuzz.js";
+import type { Request } from "../../../../contract/request.js";
 import { isCall, makeCall, variablesNeeded, type CaseStep } from "../case.js";
 import { caseOf } from "../../../core/target.js";
 import type { Pair } from "../../pair.js";
 import { isDamage } from "../run/compare.js";
+import { timeLimitOf } from "../run/requests.js";
 import type { Sides } from "../run/sides.js";
 import { confirm, isPassable, type Confirmed } from "../../confirm.js";
 import { signatureOf } from "../triage/signature.js";
@@ -41,8 +43,11 @@ export async function writeFinding(
 async function confirmLeanest(pair: Pair, script: Script, head: string[]): ReturnType<typeof confirm> {
   const sourceOf = (fidelity: Fidelity): string => [...head, ...layOut(bodyOf(script, fidelity)), ""].join("\n");
   const { setup } = script.run.case;
-  const run = (source: string): ReturnType<typeof confirm> =>
-    confirm(pair, { source, ...(setup && { options: setup }) });
+  // A hang costs its whole time limit, and its post-mortem as much again. Only the final text is given both.
+  const hangs = script.shown[0]?.candidate === "timeout";
+  const trial = hangs ? { timeLimitMs: timeLimitOf(setup), debug: { postMortem: false } } : {};
+  const run = (source: string, more: Request = trial): ReturnType<typeof confirm> =>
+    confirm(pair, { source, ...(setup && { options: setup }) }, more);
   let fidelity = FAITHFUL;
   let best = await run(sourceOf(fidelity));
   if (typeof best !== "object") return best;
@@ -53,10 +58,11 @@ async function confirmLeanest(pair: Pair, script: Script, head: string[]): Retur
     const result: Confirmed | "masked" | undefined = source === best.source ? best : await run(source);
     if (typeof result !== "object") continue;
     // A register may hold an address in the probe, which moves as the probe shrinks.
-    const isSame = result.reference === best.reference && result.candidate === best.candidate;
+    const failsAlike = hangs ? result.detail !== undefined : result.candidate === best.candidate;
+    const isSame = result.reference === best.reference && failsAlike;
     if (isSame || showsRegisters) [fidelity, best] = [leaner, result];
   }
-  return best;
+  return hangs ? run(best.source, {}) : best;
 }
 
 /** Shrinking drops a close that makes no difference. A reader would wonder whether it does. */

@@ -2,8 +2,9 @@
 //     ; fuzz 1: 4300h result CX, 59h extended class; after 4301h,4B00h:exits-with,Ctrl-C
 import { hex } from "../../../../support/hex.js";
 import type { Setup } from "../case.js";
+import { isDamage } from "../run/compare.js";
 import { TYPED_CTRL_C, setupOf, type CallSignature, type Precondition } from "../triage/signature.js";
-import type { Symptom } from "../triage/symptom.js";
+import { EXIT, type Symptom } from "../triage/symptom.js";
 
 const LINE = /^%include "probe\.inc"[ \t]*; fuzz 1: ([^;\r\n]+)(?:; after (\S+))?/m;
 const GROUPS_OF_FUNCTION = ["end", "output", "kept", "result", "memory", "data"] as const;
@@ -26,7 +27,16 @@ export function readSignature(source: string, options: Setup = {}): CallSignatur
   };
 }
 
-export function formatSymptom(symptom: Symptom): string {
+/** Gives a symptom for a reader, who has no probe to explain it. */
+export function describeSymptom(symptom: Symptom): string {
+  if (symptom.group !== "end") return formatSymptom(symptom);
+  if (isDamage({ group: "end", name: symptom.field })) return `damage of the kind "${symptom.field}"`;
+  return symptom.fn === EXIT
+    ? "the program does not get as far as its first call"
+    : `${formatFunction(symptom.fn)} does not return`;
+}
+
+function formatSymptom(symptom: Symptom): string {
   switch (symptom.group) {
     case "outcome":
       return `${formatFunction(symptom.fn)} outcome ${symptom.reference}>${symptom.candidate}`;

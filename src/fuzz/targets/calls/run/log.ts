@@ -35,7 +35,7 @@ const GROUP = /\{([0-9A-F]+)\}/g;
 
 export type LoggedCall = Returned;
 
-/** The ending of a candidate that runs programs, and does not get as far as one with this case's set-up. */
+/** The ending of a candidate that runs programs, and does not get as far as this case's first call. */
 export const NO_START = "does not start";
 
 export function neverStarted({ ownSegment, today }: Log): Log {

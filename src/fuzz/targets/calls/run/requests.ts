@@ -16,11 +16,15 @@ const TIME_LIMIT_MS = { plain: 3000, floppy: 10_000 };
 export function requestOf(setup: Setup | undefined, steps: PlannedStep[], target: LogTarget): Request {
   return {
     program: { name: PROGRAM, base64: compile(steps, target).toString("base64") },
-    timeLimitMs: setup?.drives ? TIME_LIMIT_MS.floppy : TIME_LIMIT_MS.plain,
+    timeLimitMs: timeLimitOf(setup),
     debug: { postMortem: false, ...(steps.length > 0 && { effects: true }) },
     ...(target === "file" && { collect: [LOG_FILE] }),
     ...setup,
   };
+}
+
+export function timeLimitOf(setup: Setup | undefined): number {
+  return setup?.drives ? TIME_LIMIT_MS.floppy : TIME_LIMIT_MS.plain;
 }
 
 export function batchOf(cases: PlannedStep[][], target: LogTarget): Batch {

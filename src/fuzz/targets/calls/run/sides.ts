@@ -35,8 +35,6 @@ interface Planned {
   steps: PlannedStep[];
 }
 
-const NEVER_STARTED = "The candidate did not get as far as their first call.";
-
 /** The reference and the candidate, and the ways in which both can hand back a log. */
 export class Sides {
   readonly pair: Pair;
@@ -101,7 +99,8 @@ export class Sides {
       let logs = batched[index];
       const marks = logs && { reference: logs[0].marks, candidate: logs[1].marks };
       if (logs && !printAlike(logs)) [logs] = await this.#batchLogs([one], "console", isVaried);
-      logs ??= await this.#standaloneLogs(one, toConsole, isVaried);
+      // A case that has not ended in its batch would leave no file to read.
+      logs ??= await this.#standaloneLogs(one, toConsole || batched.length > 0, isVaried);
       runs.push(logs && { ...one, logs, marks, ...compareLogs(one.case, one.steps, logs, this.#hasSameDisk) });
     }
     return runs;
@@ -163,8 +162,7 @@ export class Sides {
     const [reference, other] = [transcript, reply.answer].map((answer) =>
       (target === "console" ? readConsoleLog : readFileLog)(answer, one.steps),
     );
-    if (reference && !other && target === "console" && one.case.setup) return [reference, neverStarted(reference)];
-    if (reference && !other && target === "console") this.refusals.add(NEVER_STARTED);
+    if (reference && !other && target === "console") return [reference, neverStarted(reference)];
     return reference && other && [reference, { ...other, damage: firstNewDamage(transcript, reply.answer)?.kind }];
   }
 

@@ -14,7 +14,9 @@ export type Symptom =
 
 /** Functions that do the same work, each with the one that stands for it. */
 const EQUIVALENTS: Record<number, number> = { 0x12: 0x11, 0x4f: 0x4e, 0x6a: 0x68, 0x62: 0x51, 0x1c: 0x1b, 0x32: 0x1f };
-const [SEEK, IOCTL, EXIT, GET_EXTENDED_ERROR] = [0x42, 0x44, 0x4c, 0x59];
+const [SEEK, IOCTL, GET_EXTENDED_ERROR] = [0x42, 0x44, 0x59];
+/** It stands for the whole program, in a symptom that is of no one call. */
+export const EXIT = 0x4c;
 const INVALID_FUNCTION = 1;
 const PART_IN_REGISTER = Object.fromEntries(Object.entries(EXTENDED_ERROR).map(([part, register]) => [register, part]));
 

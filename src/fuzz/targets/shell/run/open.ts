@@ -33,8 +33,13 @@ export async function openStage(pair: Pair): Promise<{ stage: Stage; utilities: 
   const { oracle, reference: image, candidate, call, masks = [] } = pair;
   const askReference = (request: Request): Promise<Transcript> => oracle.run({ ...request, image }, call);
   const tree = await assembledTree(askReference);
+  const onTree = (given: Request): Request => ({
+    ...given,
+    drives: drivesOf(tree, false),
+    debug: { postMortem: false },
+  });
   const ask: Ask = async (given) => {
-    const request = { ...given, drives: drivesOf(tree, false), debug: { postMortem: false } };
+    const request = onTree(given);
     const transcript = await askReference(request);
     return [transcript, await candidate.ask({ request, call, transcript })];
   };
@@ -48,7 +53,7 @@ export async function openStage(pair: Pair): Promise<{ stage: Stage; utilities: 
   const variables: Stage["variables"] = [variablesOf(ours), variablesOf(theirs)];
   const unknownOf = ({ steps }: Transcript): string => longestPart(steps[1]?.output ?? "");
 
-  const utilities = await findUtilities(ask, reply.transcript);
+  const utilities = await findUtilities(ask, (given) => askReference(onTree(given)), reply.transcript);
   const unused = candidate.whyUnused?.({ isWhole: false });
   if (unused !== undefined) return { unfit: unused };
   const stage: Stage = {
@@ -70,14 +75,21 @@ async function findLead(ask: Ask, hasState: boolean): Promise<string[]> {
 }
 
 /** Gives the candidate's programs that its boot does not run, and that take the place of one of the reference's. */
-async function findUtilities(ask: Ask, { bootFileUse = {} }: Transcript): Promise<Utility[]> {
+async function findUtilities(
+  ask: Ask,
+  askReference: (request: Request) => Promise<Transcript>,
+  { bootFileUse = {} }: Transcript,
+): Promise<Utility[]> {
   const utilities: Utility[] = [];
   const paths = Object.keys(bootFileUse).filter((path) => PROGRAM.test(path) && bootFileUse[path] === "unread");
   for (const path of paths) {
     for (const command of [`C:\\${path}`, path.replace(/^.*\\|\.\w+$/g, "")]) {
-      const [ours, { transcript: theirs }] = await ask({ commands: [...LEAD, `${command} /? <\\BIN\\ENTER.IN`] });
-      const hasRun = ours.outcome !== "completed" || ours.exitCode !== null;
-      if (!hasRun || !theirs || theirs.bootFileUse?.[path] === "unread") continue;
+      const request = { commands: [...LEAD, `${command} /? <\\BIN\\ENTER.IN`] };
+      // The candidate is not asked unless the reference has the program, since its run would count as a use of the file.
+      const ours = await askReference(request);
+      if (ours.outcome === "completed" && ours.exitCode === null) continue;
+      const [, { transcript: theirs }] = await ask(request);
+      if (!theirs || theirs.bootFileUse?.[path] === "unread") continue;
       const switches = `${ours.output} ${theirs.output}`.match(/(?<=[\s[|])[/+-][A-Z+]\w?\b|\/\+/gi) ?? [];
       utilities.push({ command, switches: [...new Set(switches)] });
       break;
