@@ -1,30 +1,39 @@
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { Command, Option } from "commander";
 import { messageOf } from "../src/contract/errors.js";
 import { pairOfImages } from "../src/fuzz/images.js";
 import { search } from "../src/fuzz/search.js";
+import { allLines, requestOf } from "../src/fuzz/targets/shell/case.js";
+import { SHOWS_TIME } from "../src/fuzz/targets/shell/explore.js";
+import { generateCase } from "../src/fuzz/targets/shell/generate/generate.js";
+import { assembledTree, LEAD } from "../src/fuzz/targets/shell/run/open.js";
 import { createOracle } from "../src/oracle/create.js";
 import { loadSuite } from "../src/suite/load.js";
 import { packagePath } from "../src/support/paths.js";
 import { asBuffer } from "../src/support/text.js";
 import { drawJumps, findJumps, withForcedJump, type DrawnJump } from "./forced-jumps/draw.js";
-import { measureJumps } from "./forced-jumps/measure.js";
+import { FATES, measureJumps } from "./forced-jumps/measure.js";
 
 const SHELL = "COMMAND.COM";
 const GOAL = { jumps: 30, share: 0.9, seconds: 8 };
-/** About one jump in three is told apart. */
-const DRAWN = 5 * GOAL.jumps;
+/** About one jump in two is told apart. */
+const DRAWN = 70;
+/** The generated cases that join the catalogue's, and how many in which a jump would go the other way are asked. */
+const JUDGE = { seed: 1_000_003, cases: 500, mostCases: 120 };
 const SETS = ["development", "held-out"];
 
 const command = new Command("npm run shell-jumps --")
   .description(
-    `Fuzzes a shell against itself with each of ${GOAL.jumps} forced jumps that the catalogue's shell cases notice.`,
+    `Fuzzes a shell against itself with each of ${GOAL.jumps} forced jumps that the catalogue or ${JUDGE.cases} other cases notice.`,
   )
   .option("--image <name>", "the DOS", "drdos6")
   .option("--draw <n>", "the seed that draws the jumps", Number, 24)
   .option("--seed <n>", "the fuzzer's seed", Number, 1)
   .option("--cases <n>", `cases for each jump, in place of ${GOAL.seconds} seconds`, Number)
   .addOption(new Option("--set <name>", "only every other jump").choices(SETS))
-  .option("--places <list>", "these places in the draw, such as 3,17, in place of those that the catalogue notices")
+  .option("--places <list>", "these places in the draw, such as 3,17, in place of those that are noticed")
   .option("--list", "only print the places")
   .parse();
 const { image, draw, seed, cases, set, places, list } = command.opts<{
@@ -45,12 +54,27 @@ try {
     [SHELL]: { base64: asBuffer(withForcedJump(file.bytes, jump)).toString("base64") },
   });
 
+  async function writeJudge(folder: string): Promise<void> {
+    cpSync(packagePath("probes", "shell"), join(folder, "catalogue"), { recursive: true });
+    writeFileSync(join(folder, "oracle.json"), JSON.stringify({ format: 1, reference: image }));
+    const tree = await assembledTree((request) => oracle.run({ ...request, image }));
+    for (let number = 0; number < JUDGE.cases; number++) {
+      const testCase = generateCase(JUDGE.seed, number, []);
+      const steps = testCase.steps.filter((step) => !allLines(step).some((line) => SHOWS_TIME.test(line)));
+      const request = requestOf({ ...testCase, steps }, { lead: LEAD, tree, hasState: true });
+      writeFileSync(join(folder, `generated-${number}.case.json`), JSON.stringify(request));
+    }
+  }
+
   /** A shell that no longer starts, or cannot say a word, needs no fuzzer. */
   async function toldApart(): Promise<number[]> {
-    const catalogue = loadSuite(packagePath("probes"), { reference: image });
-    const suite = { ...catalogue, cases: catalogue.cases.filter(({ name }) => name.startsWith("shell/")) };
+    const folder = mkdtempSync(join(tmpdir(), "shell-jumps-"));
+    const results = await writeJudge(folder)
+      .then(() => measureJumps(oracle, loadSuite(folder), file, drawn.slice(0, DRAWN), { mostCases: JUDGE.mostCases }))
+      .finally(() => rmSync(folder, { recursive: true }));
+    console.log(FATES.map((fate) => `${results.filter((each) => each.fate === fate).length} ${fate}`).join(", "));
     const chosen: number[] = [];
-    for (const [place, result] of (await measureJumps(oracle, suite, file, drawn.slice(0, DRAWN))).entries()) {
+    for (const [place, result] of results.entries()) {
       if (result.fate !== "noticed" || chosen.length === GOAL.jumps) continue;
       const { output } = await oracle.run({ image, bootFiles: bootFilesOf(result), commands: ["ECHO one"] });
       if (output === "one\n") chosen.push(place);

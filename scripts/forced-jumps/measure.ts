@@ -27,6 +27,8 @@ export interface JumpResult extends DrawnJump {
 export interface MeasureOptions {
   /** Also asks the cases in which the jump never goes the other way. */
   exhaustive?: boolean;
+  /** Gives a jump up after so many cases. */
+  mostCases?: number;
   onResult?(result: JumpResult): void;
   /** A case that cannot be asked, or that fails with the file as it is, notices nothing. */
   onLeftOut?(file: string): void;
@@ -61,7 +63,8 @@ export async function measureJumps(
     const first = cases.filter(({ own }) => goesOtherWay(own));
     const next = cases.filter(({ own, shared }) => !goesOtherWay(own) && goesOtherWay(shared));
     const candidate = candidateWith(oracle, suite, file.path, withForcedJump(file.bytes, jump));
-    for (const { testCase, asked } of new Set([...first, ...next, ...(options.exhaustive ? cases : [])])) {
+    const chosen = new Set([...first, ...next, ...(options.exhaustive ? cases : [])]);
+    for (const { testCase, asked } of [...chosen].slice(0, options.mostCases)) {
       const { failure } = await checkCandidate(oracle, candidate, { ...asked, call }, suite, testCase);
       if (failure) return { ...jump, fate: "noticed", noticedBy: testCase.file };
     }

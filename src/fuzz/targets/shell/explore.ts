@@ -11,7 +11,7 @@ import { simplerCases } from "./triage/simplify.js";
 import { nameOf, placesFor } from "./written.js";
 
 /** What these print depends on how long a case takes. */
-const SHOWS_TIME = /\$T|\bTIME\s*(<.*)?$/i;
+export const SHOWS_TIME = /\$T|\bTIME\s*(<.*)?$/i;
 /** What these do shows only in STATE. */
 const SETS_STATE = /\b(SET|PATH|PROMPT|CD|CHDIR|BREAK|VERIFY|DATE|COPY)\b/i;
 const QUESTION_CHARACTERS = 100;

@@ -92,6 +92,20 @@ dos 40h, cx=18000, dx=8000h
 %endrep
 done: finish`,
 
+  FILL: `; Fills the disk with \\FILL.DAT.
+dos 3Ch, cx=0, dx="\\FILL.DAT"
+jc done
+mov bx, ax
+mov di, 8000h
+mov cx, 4000h
+mov al, "1"
+rep stosb
+more: dos 40h, cx=4000h, dx=8000h
+jc done
+cmp ax, cx
+je more
+done: finish`,
+
   NOW: `; Lets the clock tick, and prints the hour, the minute and the tens of the seconds.
 times 3 hlt
 dos 2Ch

@@ -27,10 +27,12 @@ const KEYS: [number, InputItem][] = [
   [2, "f\n"],
   [1, "r\n"],
   [1, "i\n"],
-  [1, "2\n"],
+  [1, "1\n"],
+  [2, "2\n"],
   [1, "3-4-95\n"],
   [1, { key: "Ctrl+Z" }],
-  [1, { key: "Ctrl+C" }],
+  [3, { key: "Ctrl+C" }],
+  [1, { key: "F1" }],
 ];
 const THEMES = [
   "{copy}",

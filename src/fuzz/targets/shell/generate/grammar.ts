@@ -43,7 +43,7 @@ const OPERANDS: Grammar = {
 const COMMANDS: Grammar = {
   command: `
     16×{copy}¦8×{dir}¦6×{del}¦6×{ren}¦4×{type}¦7×{directory}¦5×{echo}¦5×{set}¦3×{path}¦3×{prompt}¦8×{if}¦6×{for}
-    8×{program}¦3×{setting}¦3×{date}¦2×{time}¦3×{other}¦2×{shell}¦2×{internal}{usage}`,
+    8×{program}¦3×{setting}¦3×{date}¦2×{time}¦3×{other}¦2×{shell}¦2×{internal}{usage}¦{full}¦{password}¦{via}`,
 
   copy: `
     6×COPY {source} {target}¦2×COPY {source}¦3×COPY {mode} {source} {target}¦4×COPY {source}{modes} {target}{modes}
@@ -77,7 +77,8 @@ const COMMANDS: Grammar = {
 
   directory: `
     5×{cd} {folder}↵CD \\¦2×{cd} {folder}¦{cd}¦{cd}..¦{cd}\\¦2×{cd} {any}¦{cd} {folder} {folder}¦CD SUB↵{command}↵CD \\¦3×{md} {folder}¦{md} {any}
-    {md} {name}¦3×{rd} {folder}¦{rd} {any}¦MD NEW↵RD NEW¦CD VOID.DIR↵RD \\VOID.DIR↵CD..¦{drive}¦2×TRUENAME {any}¦TRUENAME¦{md} {device}`,
+    {md} {name}¦3×{rd} {folder}¦{rd} {any}¦MD NEW↵RD NEW¦CD VOID.DIR↵RD \\VOID.DIR↵CD..¦{drive}¦2×TRUENAME {any}¦TRUENAME¦{md} {device}
+    CD {switch}¦CD /A {folder}¦CD E:=D:\\SUB↵CD E:↵CD E:=`,
   cd: "4×CD¦CHDIR",
   md: "3×MD¦MKDIR",
   rd: "3×RD¦RMDIR",
@@ -145,7 +146,12 @@ const COMMANDS: Grammar = {
     CTTY {wrong}¦CTTY CON¦GOSUB {word}¦RETURN¦{long}¦\\BIN\\MAKE↵COPY BIG.DAT{modes}+{part} N.TXT¦\\BIN\\MAKE↵COPY BIG.DAT N.TXT{modes}↵DIR N.TXT`,
   shell: `5×C:\\COMMAND {start}/C{blank}{then}¦C:\\COMMAND {start}<\\BIN\\LINES.IN¦2×C:\\COMMAND {start}↵{command}↵{command}↵EXIT¦C:\\COMMAND /C \\BIN\\STATE
     C:\\COMMAND /C {sought}¦C:\\COMMAND /C¦C:\\COMMAND /E:{size}↵SET A={long}↵SET B={long}↵SET C={long}↵SET↵EXIT`,
-  start: "6×¦2×/E:{size} ¦C:\\ ¦D:\\NONE ¦/ML ¦/MH ¦/X ¦/D ¦C:\\ CON ¦/? ¦/e:{size} /F ",
+  full: "\\BIN\\FILL↵{writer}↵{writer}↵DEL \\FILL.DAT",
+  writer: "3×{copy}¦COPY \\FILL.DAT{modes} {new}¦2×{printer}{out}{sink}¦{printer}|{filter}¦MD NEW",
+  password: "COPY A.TXT N;BETA↵{guarded}↵{guarded}↵DEL N;BETA",
+  guarded: "TYPE N¦TYPE N;BETA¦DIR N;BETA¦DEL N¦REN N M.BAK¦COPY N M.BAK¦COPY A.TXT N¦ECHO alpha>N",
+  via: "2×\\BIN\\VIA {sought}¦\\BIN\\VIA \\BIN\\R {word}¦\\BIN\\VIA {for}¦\\BIN\\VIA¦\\BIN\\VIA \\BIN\\VIA VER",
+  start: "6×¦2×/E:{size} ¦C:\\ ¦D:\\NONE ¦/ML ¦/MH ¦/MU ¦/M ¦/T ¦/X ¦/D ¦C: ¦/E{size} ¦C:\\ CON ¦/? ¦/e:{size} /F ",
   size: "0¦160¦256¦512¦2000¦32768¦99999¦x",
   internal: `COPY¦DIR¦DEL¦DELQ¦ERASE¦REN¦TYPE¦CD¦MD¦RD¦ECHO¦SET¦PATH¦PROMPT¦IF¦FOR¦GOTO¦CALL¦SHIFT¦BREAK¦VERIFY¦VER¦VOL¦CLS¦REM¦PAUSE¦CHCP
     CTTY¦EXIT¦TRUENAME¦HILOAD¦LH¦IDLE`,
@@ -183,7 +189,7 @@ export const IN_BATCH: Grammar = {
   part_of_batch: `
     7×{step}¦5×ECHO [%{digit}] [%{digit}] [%{digit}]¦3×ECHO {word}{percent}{word}¦3×SHIFT↵ECHO [%0] [%1] [%9]¦6×{jump}¦2×{if}¦2×{for}¦2×{echo}
     2×SET A={text}↵ECHO [%A%] [%a%]¦2×{indent}{then}¦ECHO {state}¦¦{blank}¦:X{text}¦::{text}¦REM {text}{pipe}N.TXT¦%1 %2¦CALL \\BIN\\R {parameters}¦{ending}
-    :§LOOP↵IF "%1"=="" GOTO §DONE↵ECHO %1↵SHIFT↵GOTO §LOOP↵:§DONE¦CTTY NUL↵ECHO alpha↵CTTY CON¦{subroutine}¦PAUSE¦\\BIN\\WIPE¦\\BIN\\ARGS %1 %2¦ECHO {long}
+    :§LOOP↵IF "%1"=="" GOTO §DONE↵ECHO %1↵SHIFT↵GOTO §LOOP↵:§DONE¦CTTY NUL↵ECHO alpha↵CTTY CON¦2×{subroutine}¦2×PAUSE¦FOR %%F IN (1 2) DO PAUSE¦\\BIN\\WIPE¦\\BIN\\ARGS %1 %2¦ECHO {long}
     FOR %%F IN (%1 %2 beta) DO IF %%F==beta GOTO §ONE↵ECHO alpha↵:§ONE¦SHIFT↵SHIFT↵SHIFT↵ECHO [%0] [%8] [%9]¦ECHO %OS% %VER% %ERRORLEVEL% %NONE%`,
   indent: "3×@¦ ¦\t¦ @¦@ ¦@@¦,¦;¦=",
   jump: `5×GOTO {label}↵ECHO alpha↵{colon}{label}↵ECHO beta↵:§ONE↵:§LONGEST↵ECHO gamma¦2×IF {not}{condition} GOTO §TWO↵ECHO alpha↵:§TWO
@@ -192,7 +198,7 @@ export const IN_BATCH: Grammar = {
   colon: "6×:¦ :¦: ¦\t:¦@:",
   ending: "EXIT¦EXIT {level}¦\\BIN\\R {parameters}¦GOTO NONE¦RETURN¦GOTO",
   subroutine:
-    "2×GOSUB §SUB↵ECHO beta↵GOTO §END↵:§SUB↵ECHO alpha %1↵RETURN↵:§END¦SWITCH §CASE1,§CASE2↵GOTO §OVER↵:§CASE1↵ECHO alpha↵RETURN↵:§CASE2↵ECHO beta↵RETURN↵:§OVER¦GOSUB NONE",
+    "2×GOSUB §SUB↵ECHO beta↵GOTO §END↵:§SUB↵ECHO alpha %1↵RETURN↵:§END¦3×SWITCH §CASE1{gap}§CASE2↵GOTO §OVER↵:§CASE1↵ECHO alpha↵RETURN↵:§CASE2↵ECHO beta↵RETURN↵:§OVER¦GOSUB NONE¦:§DEEP↵GOSUB §DEEP",
   parameters: `2×¦3×{word}¦4×{word}{gap}{word}¦2×{text} {text}¦{any} {switch}¦1 2 3 4 5 6 7 8 9 10 11¦ECHO {word}¦{gap}{word}¦{word}{switch}¦{forty}`,
 };
 
