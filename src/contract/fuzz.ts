@@ -73,6 +73,7 @@ export const fuzzReportSchema = z.object({
   seed: z.int(),
   cases: z.int().describe("Sequences of calls that were put to both sides."),
   calls: z.int().describe("DOS calls that were compared."),
+  shellSteps: z.int().optional().describe("Command lines and batch files that were compared, if any were."),
   stoppedBy: z.enum(["cases", "seconds", "findings", "candidate", "cancel", "error"]),
   findings: z.array(findingSchema),
   known: z.array(z.string()).describe("The suite's cases that the candidate fails already."),
@@ -94,7 +95,7 @@ export type Finding = z.infer<typeof findingSchema>;
 export type FuzzReport = z.infer<typeof fuzzReportSchema>;
 
 /** How far a run has come. */
-export type FuzzProgress = Pick<FuzzReport, "cases" | "calls"> & { findings: number };
+export type FuzzProgress = Pick<FuzzReport, "cases" | "calls" | "shellSteps"> & { findings: number };
 
 export interface RunControl {
   /** The most cases in flight. Default: one more than there are cores. */

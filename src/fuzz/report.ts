@@ -81,15 +81,21 @@ function questionLines({ source, commands, options }: Finding): string[] {
 }
 
 function summaryLines(report: FuzzReport, maxWarnings = Infinity): string[] {
-  const { seed, cases, calls, stoppedBy, findings, known, accepted, agreed = 0, warnings } = report;
+  const { seed, cases, stoppedBy, findings, known, accepted, agreed = 0, warnings } = report;
   const found = counted(findings.length || "No", known.length > 0 || accepted ? "new finding" : "finding");
   const failing = `The candidate still fails ${counted(known.length, "case")} of the suite: ${known.join(", ")}`;
   return [
-    `${found} in ${counted(cases, "case")} and ${calls} compared DOS calls, with seed ${seed}.${EARLY_ENDS[stoppedBy] ?? ""}`,
+    `${found} in ${counted(cases, "case")}${describeCompared(report)}, with seed ${seed}.${EARLY_ENDS[stoppedBy] ?? ""}`,
     cutShort(known.length > 0 ? failing : "", MAX_CHARACTERS.known),
     accepted ? `Of the suite's cases, ${formatAgreement(agreed, accepted.length)}.` : "",
     cutShort(warnings.map((warning) => `Warning: ${warning}`).join("\n"), maxWarnings),
   ].filter(Boolean);
+}
+
+function describeCompared({ calls, shellSteps = 0 }: FuzzReport): string {
+  if (shellSteps === 0) return ` and ${calls} compared DOS calls`;
+  if (calls === 0) return ` and ${counted(shellSteps, "compared shell step")}`;
+  return `, ${calls} compared DOS calls and ${counted(shellSteps, "shell step")}`;
 }
 
 function layOut(summary: string[], groups: Finding[][], shown: Map<Finding, string>): string {

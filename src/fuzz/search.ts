@@ -3,7 +3,7 @@ import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import { OracleError, refusal } from "../contract/errors.js";
 import { DEFAULT_FUZZ_SECONDS, RANDOM_SEEDS } from "../contract/fuzz.js";
-import type { Finding, FuzzArea, FuzzReport, FuzzSettings, RunControl } from "../contract/fuzz.js";
+import type { Finding, FuzzArea, FuzzProgress, FuzzReport, FuzzSettings, RunControl } from "../contract/fuzz.js";
 import { Lane, runCampaign } from "./core/campaign.js";
 import { WARM_UP_CASES } from "./core/corpus.js";
 import type { Run } from "./core/target.js";
@@ -48,10 +48,11 @@ export async function search(
   try {
     const start = await unlessStopped(signal, async () => {
       const opened = await openTargets(pair, options.areas);
-      return { ...opened, known: opened.blocker ? NONE_KNOWN : await findKnown() };
+      return { ...opened, known: opened.targets.length === 0 ? NONE_KNOWN : await findKnown() };
     });
     if (!start || signal.aborted) return { ...empty, stoppedBy: "cancel" };
-    if (start.blocker) return { ...empty, stoppedBy: "candidate", findings: [start.blocker] };
+    if (start.blocker && start.targets.length === 0)
+      return { ...empty, stoppedBy: "candidate", findings: [start.blocker] };
     return await searchTargets(pair, start, start.known, { ...options, seed, corpus }, () => stopping.abort());
   } finally {
     stopping.abort();
@@ -62,18 +63,24 @@ async function openTargets(pair: Pair, areas: FuzzArea[] | undefined): Promise<O
   const opened: Opened = { targets: [], unfit: [] };
   for (const chosen of chooseTargets(areas)) {
     const opening = await chosen.kind.fuzz(pair, chosen.areas);
-    if ("blocker" in opening) return { ...opened, ...opening };
+    const lost = `Nothing can be asked about ${chosen.areas.join(", ")}.`;
     if ("target" in opening) opened.targets.push({ ...chosen, ...opening });
-    else opened.unfit.push(`Nothing can be asked about ${chosen.areas.join(", ")}. ${opening.unfit}`);
+    else if ("unfit" in opening) opened.unfit.push(`${lost} ${opening.unfit}`);
+    else {
+      opened.blocker = opening.blocker;
+      opened.unfit.push(`${lost} They need a program that runs.`);
+    }
   }
-  if (opened.unfit.length > 0 && (areas || opened.targets.length === 0)) throw refusal(opened.unfit.join("\n"));
+  if (opened.blocker && opened.targets.length === 0) return opened;
+  if (!opened.blocker && opened.unfit.length > 0 && (areas || opened.targets.length === 0))
+    throw refusal(opened.unfit.join("\n"));
   return pair.isGuided ? { ...opened, isNew: await openGuide(pair) } : opened;
 }
 
 /** `stop` ends the calls that are in flight. */
 async function searchTargets(
   pair: Pair,
-  { targets, unfit, isNew }: Opened,
+  { targets, unfit, blocker, isNew }: Opened,
   { failing, broken, accepted, agreed, sources }: KnownDifferences,
   options: SearchOptions & { seed: number },
   stop: () => void,
@@ -84,13 +91,16 @@ async function searchTargets(
   const lanes = targets.map((open) => {
     const read = (list: CaseSource[]) =>
       list.flatMap(({ source, options }) => open.readSignature(source, options) ?? []);
-    const triage = new Triage(open.target, { known: read(sources.known), accepted: read(sources.accepted), signal });
-    return new Lane(open.target, triage, open, options.corpus?.read(open));
+    const allowed = read(sources.accepted);
+    const target = open.without?.(allowed) ?? open.target;
+    const triage = new Triage(target, { known: read(sources.known), accepted: open.without ? [] : allowed, signal });
+    return new Lane(target, triage, open, options.corpus?.read(open));
   });
   const inherited = lanes.reduce((sum, lane) => sum + lane.inherited.length, 0);
   const triages = lanes.map(({ triage }) => triage);
-  const findings = (): Finding[] => triages.flatMap((triage) => triage.findings());
-  const totals = { cases: 0, calls: 0 };
+  const blockers = blocker && !sources.known.some(({ source }) => source === blocker.source) ? [blocker] : [];
+  const findings = (): Finding[] => [...blockers, ...triages.flatMap((triage) => triage.findings())];
+  const totals: Omit<FuzzProgress, "findings"> = { cases: 0, calls: 0 };
   const warnings =
     broken > 0 ? [`${broken} of the suite's cases fail whatever the candidate does. Check the suite.`] : [];
 
@@ -104,8 +114,10 @@ async function searchTargets(
     isOver: () => signal?.aborted === true || performance.now() >= deadline,
     onProgress(progress) {
       if (signal?.aborted) return;
-      Object.assign(totals, { cases: progress.cases, calls: progress.calls });
-      options.onProgress?.(progress);
+      totals.cases = progress.cases;
+      for (const [index, { compared }] of lanes.entries())
+        if (compared > 0) totals[targets[index]!.kind.counts] = compared;
+      options.onProgress?.({ ...totals, findings: blockers.length + progress.findings });
     },
   })
     .catch((error: unknown) => {
@@ -132,7 +144,8 @@ async function searchTargets(
   ];
   const doubts = [...refusals.map((reason) => `Some cases were left out. ${reason}`), ...unsettled];
   if (findings().length === 0 && stoppedBy !== "cancel") {
-    if (totals.calls === 0) throw refusal(`No DOS call could be compared. ${refusals[0] ?? "Give the run more time."}`);
+    if (totals.calls === 0 && !totals.shellSteps)
+      throw refusal(`No DOS call could be compared. ${refusals[0] ?? "Give the run more time."}`);
     if (unsettled.length > 0 && failing.length === 0) {
       throw refusal(`The candidate differs, but there is no finding. ${doubts.join(" ")} The seed was ${seed}.`);
     }

@@ -46,9 +46,9 @@ async function run(suite: string | undefined, flags: Flags): Promise<void> {
   printReport(flags, report, formatFuzz(report, { verbose: flags.verbose }));
   if (report.error !== undefined) throw new OracleError("invalid-request", report.error);
   if (report.findings.length + report.known.length > 0) process.exitCode = EXIT.difference;
-  else if (report.calls === 0) process.exitCode = EXIT.error;
+  else if (report.calls === 0 && !report.shellSteps) process.exitCode = EXIT.error;
 }
 
-function describe({ cases, calls, findings }: FuzzProgress): string {
-  return `${cases} cases, ${calls} calls, ${findings} found. Ctrl-C keeps them.`;
+function describe({ cases, calls, shellSteps, findings }: FuzzProgress): string {
+  return `${cases} cases, ${calls} calls, ${shellSteps ? `${shellSteps} shell steps, ` : ""}${findings} found. Ctrl-C keeps them.`;
 }

@@ -40,6 +40,8 @@ export class Lane<R extends Run = Run, S extends Signature = Signature> implemen
   /** The cases of an earlier run's corpus that this one has not come to. */
   readonly inherited: Bred<R["case"]>[];
   readonly retries: Attempt<R>[] = [];
+  /** How many steps have been compared. */
+  compared = 0;
   #made = 0;
 
   constructor(
@@ -107,7 +109,9 @@ export async function runCampaign(
       const run = runs[index];
       if (!run) return [];
       progress.cases += attempt.retry ? 0 : 1;
-      progress.calls += run.compared.filter((step) => step >= (attempt.retry?.firstNewStep ?? 0)).length;
+      const compared = run.compared.filter((step) => step >= (attempt.retry?.firstNewStep ?? 0)).length;
+      progress.calls += compared;
+      lane.compared += compared;
       showProgress();
       return [{ attempt, run }];
     });

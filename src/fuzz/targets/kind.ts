@@ -8,6 +8,8 @@ import type { Reference } from "./reference.js";
 /** A target that is ready to compare the two sides. */
 export interface OpenTarget {
   target: Target<Run, Signature>;
+  /** Gives a target whose runs lack the differences of these accepted findings. Without it, the triage sets them aside. */
+  without?(accepted: Signature[]): Target<Run, Signature>;
   /** Why some cases were left out. It is read after the run. */
   refusals: ReadonlySet<string>;
   formatSymptom(symptom: unknown): string;
@@ -17,7 +19,7 @@ export interface OpenTarget {
 
 export type Opening =
   | OpenTarget
-  /** The candidate fails at what every case needs. That is the run's one finding. */
+  /** The candidate fails at what every case of this target needs. That is the target's one finding. */
   | { blocker: Finding }
   /** A sentence on why this candidate cannot be asked. It is an error only if the user has named one of the areas. */
   | { unfit: string };
@@ -27,6 +29,8 @@ export interface TargetKind<Area extends FuzzArea = FuzzArea> {
   /** It names the target's corpus. */
   name: string;
   areas: readonly Area[];
+  /** The report's count of its steps. */
+  counts: "calls" | "shellSteps";
   /** The part of a run's time that each of its areas gets. That of `handles` is 1. */
   share: number;
   /** About how long one side takes over one case. */

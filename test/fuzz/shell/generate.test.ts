@@ -16,6 +16,15 @@ test("each line can be typed, and none names the boot disk's own files", () => {
   expect(steps.flatMap(allLines).filter((line) => straysToBootDisk("", line))).toEqual([]);
 });
 
+test("a candidate that has a utility is still asked about its shell", () => {
+  const commands = [1, 2].map((number) =>
+    generateCase(1, number, [{ command: "SORT", switches: [] }])
+      .steps.flatMap(allLines)
+      .map(commandOf),
+  );
+  expect(commands.map((each) => each.includes("SORT"))).toEqual([true, false]);
+});
+
 test("a seed gives the same case again", () => {
   expect(generateCase(1, 7, [])).toEqual(generated[7]);
 });

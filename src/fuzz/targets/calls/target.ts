@@ -27,6 +27,7 @@ const STANDALONE_EVERY = 32;
 export const CALLS: TargetKind<CallArea> = {
   name: "calls",
   areas: CALL_AREAS,
+  counts: "calls",
   share: 1,
   caseMs: 12,
   async fuzz(pair, areas) {

@@ -54,6 +54,22 @@ export function commandOf(line: string): string {
   return ALIASES[name] ?? name;
 }
 
+/** What runs another command, up to that command. */
+export const WRAPPERS = [
+  /^.*?\bDO\s+(?=\S)/i,
+  /^\W*IF\s+(NOT\s+)*(EXIST\s+\S+|ERRORLEVEL\s+\S+|\S+==\S+)\s+(?=\S)/i,
+  /^\S*COMMAND.*?\/C\s*(?=\S)/i,
+  /^\W*(CALL|LH|LOADHIGH|HILOAD|BIN\\VIA)\s+(?=\S)/i,
+  /^[\s@,;=]+(?=\S)/,
+];
+
+/** Gives the line, and the commands that it runs by way of a pipe, IF, FOR and the like. */
+export function withInnerLines(line: string): string[] {
+  const parts = line.split("|");
+  const inner = parts.length > 1 ? parts : WRAPPERS.map((wrapper) => line.replace(wrapper, ""));
+  return [line, ...inner.filter((part) => part !== line).flatMap(withInnerLines)];
+}
+
 export function batchLines(text: string): string[] {
   return text.split(/\r?\n/).filter((line) => line !== "");
 }

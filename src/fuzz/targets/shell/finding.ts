@@ -8,7 +8,7 @@ import { caseOf, keyOf } from "../../core/target.js";
 import { batchLines, CLOCK_MASKS, requestOf, STATE_LINE } from "./case.js";
 import { isAspect, type Answers } from "./run/compare.js";
 import type { Difference, Sides } from "./run/sides.js";
-import { commentOf, signatureOf, symptomOf, type ShellWitness } from "./triage/signature.js";
+import { commentOf, symptomOf, type ShellWitness } from "./triage/signature.js";
 import { nameOf, placesFor } from "./written.js";
 
 const SHOWN = { lineCharacters: 60, patchLines: 12 };
@@ -16,8 +16,9 @@ const NOT_STEADY = "The reference itself answers them otherwise at another addre
 
 /** The cause by which findings are grouped, and what their titles say. */
 const WORDING: Record<Difference["kind"], [cause: string, says: string]> = {
-  message: ["The shell words a message otherwise", "gives another message"],
+  message: ["The shell words a message otherwise", "says"],
   output: ["A command prints something else", "prints something else"],
+  newline: ["A command prints something else", "ends a line otherwise: one side has CRLF, and the other LF alone"],
   missing: ["The shell does not know a command", "is not recognised"],
   end: ["The shell does not come back to its prompt", "does not come back to the prompt"],
   exit: ["A command has another exit code", "has another exit code"],
@@ -60,7 +61,7 @@ export async function writeFinding(sides: Sides, witness: ShellWitness): Promise
       cause: WORDING[difference.kind][0],
       source: "",
       commands,
-      comment: commentOf(`${title}.`, signatureOf(witness)),
+      comment: commentOf(`${title}.`, witness),
       ...(Object.keys(options).length > 0 && { options }),
       ...(masks.length > 0 && { masks }),
       reference: reference.output,
@@ -79,9 +80,8 @@ function titleOf({ run, difference }: ShellWitness): string {
   const subject =
     batch === undefined ? quoted(difference.line) : `A batch file with ${quoted(batchLines(batch).join(" / "))}`;
   if (difference.kind !== "message") return `${subject} ${WORDING[difference.kind][1]}`;
-  if (difference.candidate === difference.reference || difference.candidate === "")
-    return `${subject} ${WORDING.message[1]} for ${quoted(difference.reference)}`;
-  return `${subject} says ${quoted(difference.candidate)} for ${quoted(difference.reference)}`;
+  const [reference, candidate] = difference.lines.map(quoted);
+  return `${subject} ${WORDING.message[1]} ${candidate} for ${reference}`;
 }
 
 /** Describes what the outputs alone would not show. */

@@ -39,7 +39,7 @@ jmp next
 done: dos 4Ch, al=bl`,
 
   PASS: `; Copies one read of its input to its output, and adds a mark.
-dos 3Fh, bx=0, cx=400, dx=8000h
+dos 3Fh, bx=0, cx=4000h, dx=8000h
 mov cx, ax
 jc done
 jcxz done

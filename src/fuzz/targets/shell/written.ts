@@ -7,7 +7,7 @@ import { TREE } from "./tree.js";
  */
 export function placesFor({ steps }: ShellCase, lead: string[], hasState: boolean): Place[] {
   const text = [...lead, ...steps.flatMap(allLines), ...(hasState ? [STATE_LINE] : [])].join("\n");
-  const words = new Set(text.toUpperCase().match(/\w+\b(?!:)/g));
+  const words = new Set(text.toUpperCase().match(/(?<!\/)\b\w+\b(?!:)/g));
   const isNamed = (path: string): boolean => words.has(/(\w+)[.\w]*\/?$/.exec(path)![1]!);
   const withFiles = (keeps: (path: string) => boolean): Place => ({
     ...{ lead, hasState },

@@ -57,7 +57,9 @@ const UTILITY_OPERANDS: Grammar = {
   option: "8×{known}¦{known}{digit}¦{known}:{digit}¦{switch}",
 };
 
-export function generateCase(seed: number, number: number, utilities: Utility[]): ShellCase {
+/** Every other case asks the utilities, if there are any. A candidate that has some may have its own shell or kernel too. */
+export function generateCase(seed: number, number: number, available: Utility[]): ShellCase {
+  const utilities = number % 2 === 1 ? available : [];
   const random = new Random(seed, number);
   const usesFloppies = random.percent(PERCENT.floppies);
   const hasFloppies = usesFloppies && !random.percent(PERCENT.emptyDrives);

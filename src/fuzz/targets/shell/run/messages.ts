@@ -2,7 +2,9 @@ import { diffArrays } from "diff";
 import { DATA_WORD } from "../tree.js";
 
 /** One way in which two texts differ: in the words of a message, or in anything else. */
-export type TextDifference = { kind: "message"; reference: string; candidate: string } | { kind: "output" };
+export type TextDifference =
+  /** `reference` and `candidate` are the words that differ, and `lines` the two messages whole. */
+  { kind: "message"; reference: string; candidate: string; lines: [string, string] } | { kind: "output"; form: string };
 
 interface Reading {
   /** The words that the shell has chosen. */
@@ -11,63 +13,91 @@ interface Reading {
   data: string[];
 }
 
-const OUTPUT = { kind: "output" } as const;
 /** More lines than this are a listing, or help. */
 const MAX_MESSAGE_LINES = 3;
 const MAX_EDITS = 200;
 /** A batch file's lines are echoed. */
 const KEYWORD = /^(echo|set|if|for|in|do|not|exist|errorlevel|goto|call|rem|on|off)$/;
+const WORD = /[A-Za-z]+|\d+(?:,\d{3})*/g;
 
 /**
  * Holds two texts against each other line by line. A message is known by the words that differ, whichever command prints
- * it, and whatever names and numbers it holds. Those are compared too.
+ * it, and whatever names and numbers it holds. Those are compared too. The blank lines around it are part of it.
  */
 export function compareTexts(reference: string, candidate: string): TextDifference[] {
   if (reference === candidate) return [];
-  const changes = diffArrays(reference.split("\n"), candidate.split("\n"), { maxEditLength: MAX_EDITS });
-  if (!changes) return [OUTPUT];
+  const linesOf = (text: string): string[] => text.split("\n").filter((line) => line.trim() !== "");
+  const changes = diffArrays(linesOf(reference), linesOf(candidate), { maxEditLength: MAX_EDITS }) ?? [];
   const hunks: [string[], string[]][] = [[[], []]];
   for (const { added, removed, value } of changes) {
     if (added || removed) hunks.at(-1)![added ? 1 : 0].push(...value);
     else hunks.push([[], []]);
   }
-  return hunks.flatMap(([ours, theirs]) => compareHunk(ours, theirs));
+  const differences = hunks.flatMap(([ours, theirs]) => compareHunk(ours, theirs));
+  return differences.length > 0 ? differences : [otherOutput(reference, candidate)];
+}
+
+/** Says how two texts differ, whatever their names and numbers are. If only those do, it says in what kind of text. */
+export function formOf(reference: string, candidate: string): string {
+  const [ours = [], theirs = []] = [reference, candidate].map((text) => {
+    const plain = text.replace(WORD, (word) => (isOwn(word) ? word : "0")).replace(/ +/g, " ");
+    return plain.replace(/0( ?0)+/g, "0").match(/[A-Za-z]+|./gs) ?? [];
+  });
+  const parts = withoutSharedEnds(ours, theirs);
+  return JSON.stringify(parts.flat().length > 0 ? parts : ours);
+}
+
+function otherOutput(reference: string, candidate: string): TextDifference {
+  return { kind: "output", form: formOf(reference, candidate) };
 }
 
 function compareHunk(ours: string[], theirs: string[]): TextDifference[] {
-  if (ours.length === theirs.length && new Set(ours).size <= 2 * MAX_MESSAGE_LINES)
-    return ours.flatMap((line, index) => compareLines(line, theirs[index]!));
-  const isMessages = (lines: string[]): boolean =>
-    lines.length <= MAX_MESSAGE_LINES && lines.every((line) => line.trim() === "" || isMessage(read(line)));
-  const [left, right] = [ours.join(" "), theirs.join(" ")];
-  if (!isMessages(ours) || !isMessages(theirs) || left.trim() === right.trim()) return [OUTPUT];
+  if (ours.length === theirs.length) {
+    const isListing = new Set(ours).size > 2 * MAX_MESSAGE_LINES;
+    return ours.flatMap((line, index) => (isListing ? otherOutput : compareLines)(line, theirs[index]!));
+  }
   // A message that one side lacks may be all that shows of a fault in this command.
-  return left.trim() === "" || right.trim() === "" ? [OUTPUT] : compareLines(left, right);
+  const isMessage = (lines: string[]): boolean =>
+    lines.length > 0 && lines.length <= MAX_MESSAGE_LINES && lines.every((line) => hasWording(read(line)));
+  if (isMessage(ours) && isMessage(theirs)) return compareLines(ours.join(" "), theirs.join(" "));
+  return [otherOutput(ours.join("\n"), theirs.join("\n"))];
 }
 
 function compareLines(reference: string, candidate: string): TextDifference[] {
   const [ours, theirs] = [read(reference), read(candidate)];
-  if (!isMessage(ours)) return [OUTPUT];
-  const hasSameData = isAmong(ours.data, theirs.data) || isAmong(theirs.data, ours.data);
+  const other = otherOutput(reference, candidate);
+  // Some shells say everything in capitals.
+  const isWorded = hasWording(ours)
+    ? theirs.own.length > 0 || theirs.data.some((word) => /[A-Z]{2}/.test(word) && !DATA_WORD.test(word))
+    : ours.own.length > 0 && hasWording(theirs) && ours.data.join() === theirs.data.join();
+  if (!isWorded) return [other];
   const [left, right] = withoutSharedEnds(ours.own, theirs.own);
-  if (left.length + right.length === 0 && !hasSameData) return [OUTPUT];
+  const hasSameWords = left.length + right.length === 0;
+  const [a = [], b = []] = [ours, theirs].map(({ data }) =>
+    data.map((word) => (hasSameWords ? word : word.toUpperCase())),
+  );
+  const hasSameData = isAmong(a, b) || isAmong(b, a);
+  if (hasSameWords && !hasSameData) return [other];
   const [said, instead] = left.length > 0 && right.length > 0 ? [left, right] : [ours.own, theirs.own];
+  const lines: [string, string] = [reference.trim(), candidate.trim()];
   return [
-    { kind: "message", reference: said.join(" "), candidate: instead.join(" ") },
-    ...(hasSameData ? [] : [OUTPUT]),
+    { kind: "message", reference: said.join(" "), candidate: instead.join(" "), lines },
+    ...(hasSameData ? [] : [other]),
   ];
+}
+
+function isOwn(word: string): boolean {
+  return word.length > 1 && /[a-z]/.test(word) && !DATA_WORD.test(word);
 }
 
 function read(line: string): Reading {
   const reading: Reading = { own: [], data: [] };
-  for (const [word] of line.matchAll(/[A-Za-z]+|\d+(?:,\d{3})*/g)) {
-    const isOwn = word.length > 1 && /[a-z]/.test(word) && !DATA_WORD.test(word);
-    reading[isOwn ? "own" : "data"].push(word.replaceAll(",", ""));
-  }
+  for (const [word] of line.replace(/\(s\)/gi, "").matchAll(WORD))
+    reading[isOwn(word) ? "own" : "data"].push(word.replaceAll(",", ""));
   return reading;
 }
 
-function isMessage({ own }: Reading): boolean {
+function hasWording({ own }: Reading): boolean {
   return own.some((word) => !KEYWORD.test(word));
 }
 

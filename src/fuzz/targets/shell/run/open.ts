@@ -5,7 +5,7 @@ import type { Pair } from "../../pair.js";
 import { STATE_LINE } from "../case.js";
 import type { Utility } from "../generate/generate.js";
 import { BIN, drivesOf, TREE, type Tree } from "../tree.js";
-import { variablesOf } from "./compare.js";
+import { unsharedVariables, variablesOf } from "./compare.js";
 import type { Stage } from "./sides.js";
 
 export const LEAD = ["D:"];
@@ -50,7 +50,6 @@ export async function openStage(pair: Pair): Promise<{ stage: Stage; utilities: 
   if (variablesOf(ours).length === 0 || sample.outcome !== "completed")
     return { unfit: "The reference does not run a program from a second hard disk." };
   const hasState = /^S: /m.test(theirs) && reply.transcript.steps.length > 1;
-  const variables: Stage["variables"] = [variablesOf(ours), variablesOf(theirs)];
   const unknownOf = ({ steps }: Transcript): string => longestPart(steps[1]?.output ?? "");
 
   const utilities = await findUtilities(ask, (given) => askReference(onTree(given)), reply.transcript);
@@ -60,7 +59,7 @@ export async function openStage(pair: Pair): Promise<{ stage: Stage; utilities: 
     ...{ tree, masks, hasState },
     lead: await findLead(ask, hasState),
     unknown: [unknownOf(sample), unknownOf(reply.transcript)],
-    variables: !hasState || variables[0].join() === variables[1].join() ? [[], []] : variables,
+    variables: hasState ? unsharedVariables(variablesOf(ours), variablesOf(theirs)) : [[], []],
   };
   return { stage, utilities };
 }

@@ -6,7 +6,7 @@ import { marked } from "../../../../suite/marked.js";
 import { keyOf, type Run } from "../../../core/target.js";
 import { unlessStopped, type Pair } from "../../pair.js";
 import { requestOf, timeLimitOf, upTo, type Place, type ShellCase } from "../case.js";
-import { compareLine, compareState, linesWithOtherPrompt } from "./compare.js";
+import { compareLine, compareState, otherPrompts } from "./compare.js";
 import type { Answers, Background, Contrast } from "./compare.js";
 
 export type Difference = Contrast & {
@@ -119,7 +119,7 @@ export class Sides {
     const { lead, hasState } = this.stage;
     const lines = testCase.steps.flatMap((step) => step.lines);
     const stepsOfLines = this.#stepsOfLines(testCase);
-    const prompts = linesWithOtherPrompt(answers, background);
+    const prompts = otherPrompts(answers, background);
     const finished = answers[1].steps.length - (answers[1].outcome === "completed" ? 0 : 1) - lead.length;
     const differences = new Map<string, Difference>();
     const add = (contrasts: Contrast[], at: number, isLeft = false): void => {
@@ -139,7 +139,8 @@ export class Sides {
       const contrasts = compareLine(answers, lead.length + at, background);
       add(contrasts, at);
       if (contrasts[0]?.kind === "missing") return until(stepsOfLines[at]);
-      if (prompts.includes(lead.length + at)) add([{ kind: "prompt" }], at);
+      const prompt = prompts.get(lead.length + at);
+      if (prompt) add([prompt], at);
     }
     add(compareState(answers, hasState ? lead.length + lines.length : undefined, background), lines.length - 1, true);
     return until(undefined);

@@ -1,14 +1,6 @@
 import { LIMITS } from "../../../../contract/limits.js";
-import { batchLines, straysToBootDisk, type ShellCase, type ShellStep } from "../case.js";
+import { batchLines, straysToBootDisk, WRAPPERS, type ShellCase, type ShellStep } from "../case.js";
 
-/** What runs another command, up to that command. */
-const WRAPPERS = [
-  /^.*?\bDO\s+(?=\S)/i,
-  /^\W*IF\s+(NOT\s+)*(EXIST\s+\S+|ERRORLEVEL\s+\S+|\S+==\S+)\s+(?=\S)/i,
-  /^\S*COMMAND.*?\/C\s*(?=\S)/i,
-  /^\W*(CALL|LH|LOADHIGH|HILOAD|BIN\\VIA)\s+(?=\S)/i,
-  /^[\s@,;=]+(?=\S)/,
-];
 const PARTS = [/\s*\|[^|]*/g, /\s*(>>?|<)\s*[^\s<>|]*/g, /\s*\/[\w?:-]*/g, /\s*\+\s*[^\s+]*/g, /\s+[^\s()]+/g, /\$./g];
 
 /** Gives cases that are simpler in one respect, the boldest first. */
