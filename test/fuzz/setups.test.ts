@@ -9,7 +9,9 @@ import { makeCall, withoutOrphans, type Case } from "../../src/fuzz/targets/call
 import { routine } from "../../src/fuzz/targets/calls/functions.js";
 import { generateCase } from "../../src/fuzz/targets/calls/generate/generate.js";
 import { UTILITY_FILE, characterDevice, driverFile, utilityLine } from "../../src/fuzz/targets/calls/setups/kit.js";
+import { partsInUse } from "../../src/fuzz/targets/calls/setups/parts.js";
 import { simplerSetups } from "../../src/fuzz/targets/calls/setups/simplify.js";
+import { PLAIN_SYSTEMS } from "../../src/fuzz/targets/calls/setups/survey.js";
 import { withSimplerSetups } from "../../src/fuzz/targets/calls/target.js";
 import { checkSuite, loadSuite } from "../../src/suite/index.js";
 import { sha256 } from "../../src/support/hash.js";
@@ -41,6 +43,29 @@ test("a count of files keeps the line that makes both sides' own FILES moot", as
   const { setup } = generateCase(1, 0, ["boot"]);
   const counts = await shrunk({ steps: [makeCall(routine("count_files"), {})], setup }, () => true);
   expect(counts.setup).toEqual({ addConfigSys: "FILES=20\n" });
+});
+
+test("cases that share a boot are told apart by the disk that each works on", () => {
+  const [onD, onB, onA, , substituted] = [0, 1, 2, 3, 4].map((turn) => partsInUse(generateCase(1, turn, ["volumes"])));
+  expect([onD?.[0], onB, onA]).toEqual(["hard disk", ["floppy", "damaged floppy"], ["floppy"]]);
+  expect(substituted).toEqual(["UTILITY SUBST"]);
+});
+
+test("the boots have menus, and a SHELL line whose program gets its tail and starts the system's shell", async () => {
+  const survey = { ...PLAIN_SYSTEMS, hasCommandCom: true };
+  const setups = Array.from({ length: 40 }, (_, boot) => generateCase(1, 4 * boot, ["boot"], 0, survey).setup!);
+  const withLine = (line: RegExp) => setups.find(({ addConfigSys = "" }) => line.test(addConfigSys));
+  expect([/^\[MENU\]/m, /^2\?/m].map(withLine)).not.toContain(undefined);
+  const { output } = await oracle.run({
+    addConfigSys: "SHELL=FIRST.COM /X\n",
+    bootFiles: withLine(/^SHELL=/m)?.bootFiles,
+    source: `%include "probe.inc"
+      mov ax, 4Fh
+      mov es, ax
+      show "tail", length=[es:0], text=[es:2]
+      finish`,
+  });
+  expect(output).toBe("tail: length=2003 text=582F\n");
 });
 
 test("each generated disk can be made, and so can each that shrinking tries", () => {

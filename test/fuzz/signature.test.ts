@@ -11,7 +11,7 @@ test("a signature is read as data, with the floppy that its case needs", () => {
       { group: "extended", field: "class" },
     ],
     after: [{ fn: 0x4301 }, { fn: 0x4b00, program: "ends-by-RET" }, "Ctrl-C"],
-    setup: "set-up",
+    setup: ["floppy"],
   });
 });
 

@@ -12,13 +12,13 @@ interface Rule {
   cause: Cause;
   /** The keys of the preconditions. */
   after: string[];
-  setup: string | undefined;
+  setup: Signature["setup"];
 }
 
 /** A symptom's last rule holds after any steps, so that it is not shrunk again and again. */
 const MAX_RULES = 3;
 
-/** The causes found so far, and how to recognise each. One that needs a setup explains nothing without it. */
+/** The causes found so far, and how to recognise each. One that needs a setup explains nothing without all of it. */
 export class Causes<S extends Signature> {
   readonly #bySymptom = new Map<string, Rule[]>();
   readonly #byFamily = new Map<string, Rule[]>();
@@ -70,7 +70,7 @@ export class Causes<S extends Signature> {
     }
   }
 
-  #ofFullFamily(families: Family[], setup: string | undefined): Cause | undefined {
+  #ofFullFamily(families: Family[], setup: Signature["setup"]): Cause | undefined {
     for (const { trait, most } of families) {
       const members = rulesAt(this.#byFamily, trait, setup);
       if (members.length >= most) return members.at(-1)?.cause;
@@ -79,8 +79,8 @@ export class Causes<S extends Signature> {
   }
 }
 
-function rulesAt(rules: Map<string, Rule[]>, data: unknown, setup: string | undefined): Rule[] {
-  return rules.get(keyOf(data))?.filter((rule) => rule.setup === undefined || rule.setup === setup) ?? [];
+function rulesAt(rules: Map<string, Rule[]>, data: unknown, setup: Signature["setup"]): Rule[] {
+  return rules.get(keyOf(data))?.filter((rule) => isSubset(rule.setup ?? [], setup ?? [])) ?? [];
 }
 
 function addRule(rules: Map<string, Rule[]>, data: unknown, rule: Rule): void {

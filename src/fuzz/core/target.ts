@@ -34,8 +34,8 @@ export interface Signature<Symptom = unknown, Precondition = unknown> {
   symptoms: [Symptom, ...Symptom[]];
   /** What the earlier steps do that is more than routine. */
   after: Precondition[];
-  /** What the machine needs beyond the default, such as a floppy. */
-  setup?: string;
+  /** The parts of the machine that are beyond the default, such as a floppy. */
+  setup?: string[];
 }
 
 export type SymptomOf<S extends Signature> = S["symptoms"][number];

@@ -144,7 +144,7 @@ export class Triage<R extends Run, S extends Signature> {
 /** The order of the preconditions does not count, nor which of one step's symptoms was seen first. */
 function isSameSignature(known: Signature, { symptoms: [symptom], after, setup }: Signature): boolean {
   return (
-    known.setup === setup &&
+    isDeepStrictEqual(new Set(known.setup), new Set(setup)) &&
     known.symptoms.some((one) => isDeepStrictEqual(one, symptom)) &&
     isDeepStrictEqual(new Set(known.after), new Set(after))
   );

@@ -53,9 +53,10 @@ test("accepted findings hide no other of their family, nor one that needs fewer 
 
 test("a cause that needs a setup explains nothing without it", () => {
   const causes = new Causes(toyTarget([]));
-  const signature = (word: string, setup?: string): ToySignature => ({ symptoms: [{ word }], after: [], setup });
+  const signature = (word: string, ...setup: string[]): ToySignature => ({ symptoms: [{ word }], after: [], setup });
   const [cause] = ["read", "readdir"].map((word) => causes.add(signature(word, "floppy")));
-  expect(causes.explain(signature("read", "floppy"))).toBe(cause);
+  expect(causes.explain(signature("read", "floppy", "SHARE"))).toBe(cause);
+  expect(causes.explain(signature("read", "hard disk"))).toBeUndefined();
   expect(["read", "readlink"].map((word) => causes.explain(signature(word)))).toEqual([undefined, undefined]);
 });
 

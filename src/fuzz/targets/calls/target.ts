@@ -37,12 +37,6 @@ export const CALLS: TargetKind<CallArea> = {
     const survey = await surveyPair(pair, areas);
     const unfit = whyUnfit(survey, areas);
     if (unfit !== undefined) return { unfit };
-    if (survey.unasked?.length && areas.includes("drivers") && areas.length < CALL_AREAS.length) {
-      const names = survey.unasked.join(", ");
-      sides.refusals.add(
-        `The reference has no device ${names} to compare with. To ask one, have it load the original.`,
-      );
-    }
     const fit = areas.filter((area) => whyUnfit(survey, [area]) === undefined);
     return {
       target: createCallsTarget(sides, fit, survey),

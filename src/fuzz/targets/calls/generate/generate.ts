@@ -39,11 +39,11 @@ interface Area {
 }
 
 const AREAS: Record<CallArea, Area> = {
-  handles: { moves: [...HANDLES, ...LARGE_FILES], share: 3, usesFiles: true },
+  handles: { moves: [...HANDLES, ...LARGE_FILES], share: 2, usesFiles: true },
   directories: { moves: [...DIRECTORIES, ...LARGE_DIRECTORIES, ...DOUBLE_BYTES], share: 2, usesFiles: true },
   attributes: { moves: [...ATTRIBUTES, ...RARE_ON_FILES], share: 2, usesFiles: true },
-  searches: { moves: SEARCHING, share: 2, usesFiles: true },
-  fcbs: { moves: FCBS, share: 3, usesFiles: true },
+  searches: { moves: SEARCHING, share: 1, usesFiles: true },
+  fcbs: { moves: FCBS, share: 2, usesFiles: true },
   memory: { moves: MEMORY, share: 1 },
   devices: { moves: DEVICE_MOVES, share: 2, setUp: chooseEditor },
   processes: { moves: PROCESSES, share: 1 },
@@ -52,11 +52,11 @@ const AREAS: Record<CallArea, Area> = {
   floppy: { moves: FLOPPY, share: 1, setUp: chooseFloppy, cost: 3 },
   tables: { moves: TABLES, share: 2, setUp: chooseDisk, cost: 1.5 },
   multiplex: { moves: MULTIPLEX, share: 2, cost: 1.3 },
-  sectors: { moves: SECTORS, share: 1, setUp: chooseSectors, cost: 3 },
-  // With their boots, the cases of these three cost several times as much as others.
-  drivers: { moves: DRIVERS, share: 1, setUp: setUpDrivers },
-  boot: { moves: BOOT, share: 1, setUp: setUpBoot, cost: 2 },
-  volumes: { moves: VOLUMES, share: 1, setUp: setUpVolumes, cost: 1.5 },
+  sectors: { moves: SECTORS, share: 2, setUp: chooseSectors, cost: 3 },
+  // Each boot of these three has only some of their values, so a short run needs many of their cases.
+  drivers: { moves: DRIVERS, share: 3, setUp: setUpDrivers },
+  boot: { moves: BOOT, share: 3, setUp: setUpBoot, cost: 2 },
+  volumes: { moves: VOLUMES, share: 3, setUp: setUpVolumes, cost: 1.5 },
 };
 
 /** Before the audit. */

@@ -3,7 +3,8 @@
 import { hex } from "../../../../support/hex.js";
 import type { Setup } from "../case.js";
 import { isDamage } from "../run/compare.js";
-import { TYPED_CTRL_C, setupOf, type CallSignature, type Precondition } from "../triage/signature.js";
+import { partsOf } from "../setups/parts.js";
+import { TYPED_CTRL_C, type CallSignature, type Precondition } from "../triage/signature.js";
 import { EXIT, type Symptom } from "../triage/symptom.js";
 
 const LINE = /^%include "probe\.inc"[ \t]*; fuzz 1: ([^;\r\n]+)(?:; after (\S+))?/m;
@@ -23,7 +24,7 @@ export function readSignature(source: string, options: Setup = {}): CallSignatur
   return {
     symptoms: [symptom, ...others],
     after: after?.split(",").map(parsePrecondition) ?? [],
-    setup: setupOf(options),
+    setup: partsOf(options),
   };
 }
 

@@ -39,6 +39,20 @@ device_found:
         mov byte [device_request+3], 0  ; only an error has a code
 device_done:
         ret
+; The same, but the request goes to NUL if there is no such device.
+ask_device_or_nul:
+        push bx
+        push cx
+        push di
+        call ask_device
+        pop di
+        pop cx
+        pop bx
+        jnc device_done
+        mov dx, nul_device
+        jmp ask_device
+nul_device:
+        db "NUL     "
 call_device:                            ; at DS:AX
         mov [cs:device_entry], ax
         mov [cs:device_entry+2], ds

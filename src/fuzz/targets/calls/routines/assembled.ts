@@ -3,17 +3,19 @@
 export const ASSEMBLED: unknown = [
   {
     source:
-      "; Sends command BL, for CX bytes at DI, to the character device whose name is the 8 bytes at DX. Gives carry if there is none.\nask_device:\n        mov [device_request+2], bl\n        mov word [device_request+3], 0\n        mov byte [device_request+0Dh], 0\n        mov [device_request+0Eh], di\n        mov [device_request+10h], cs\n        mov [device_request+12h], cx\n        mov ah, 52h\n        int 21h\n        add bx, 22h                     ; NUL, the first of the chain\nnext_device:\n        mov si, dx\n        lea di, [bx+0Ah]\n        mov cx, 8\n        repe cmpsb\n        je device_found\n        les bx, [es:bx]\n        cmp bx, -1\n        jne next_device\n        mov ax, 2\n        stc\n        ret\ndevice_found:\n        mov si, bx\n        push es\n        pop ds\n        push cs\n        pop es\n        mov bx, device_request\n        mov ax, [si+6]\n        call call_device\n        mov ax, [si+8]\n        call call_device\n        push cs\n        pop ds\n        test byte [device_request+4], 80h\n        jnz device_done\n        mov byte [device_request+3], 0  ; only an error has a code\ndevice_done:\n        ret\ncall_device:                            ; at DS:AX\n        mov [cs:device_entry], ax\n        mov [cs:device_entry+2], ds\n        push ds\n        push si\n        call far [cs:device_entry]\n        pop si\n        pop ds\n        ret\ndevice_entry:\n        dd 0\ndevice_request:\n        db 22, 21 dup 0\n",
-    hex: "881e7800c70679000000c606830000893e84008c0e8600890e8800b452cd2183c32289d68d7f0ab90800f3a6740d26c41f83fbff75ecb80200f9c389de061f0e07bb76008b4406e815008b4408e80f000e1ff6067a00807505c606790000c32ea372002e8c1e74001e562eff1e72005e1fc30000000016000000000000000000000000000000000000000000",
-    relocations: [2, 6, 12, 17, 21, 25, 66, 84, 91, 97, 102, 109],
+      '; Sends command BL, for CX bytes at DI, to the character device whose name is the 8 bytes at DX. Gives carry if there is none.\nask_device:\n        mov [device_request+2], bl\n        mov word [device_request+3], 0\n        mov byte [device_request+0Dh], 0\n        mov [device_request+0Eh], di\n        mov [device_request+10h], cs\n        mov [device_request+12h], cx\n        mov ah, 52h\n        int 21h\n        add bx, 22h                     ; NUL, the first of the chain\nnext_device:\n        mov si, dx\n        lea di, [bx+0Ah]\n        mov cx, 8\n        repe cmpsb\n        je device_found\n        les bx, [es:bx]\n        cmp bx, -1\n        jne next_device\n        mov ax, 2\n        stc\n        ret\ndevice_found:\n        mov si, bx\n        push es\n        pop ds\n        push cs\n        pop es\n        mov bx, device_request\n        mov ax, [si+6]\n        call call_device\n        mov ax, [si+8]\n        call call_device\n        push cs\n        pop ds\n        test byte [device_request+4], 80h\n        jnz device_done\n        mov byte [device_request+3], 0  ; only an error has a code\ndevice_done:\n        ret\n; The same, but the request goes to NUL if there is no such device.\nask_device_or_nul:\n        push bx\n        push cx\n        push di\n        call ask_device\n        pop di\n        pop cx\n        pop bx\n        jnc device_done\n        mov dx, nul_device\n        jmp ask_device\nnul_device:\n        db "NUL     "\ncall_device:                            ; at DS:AX\n        mov [cs:device_entry], ax\n        mov [cs:device_entry+2], ds\n        push ds\n        push si\n        call far [cs:device_entry]\n        pop si\n        pop ds\n        ret\ndevice_entry:\n        dd 0\ndevice_request:\n        db 22, 21 dup 0\n',
+    hex: "881e9000c70691000000c6069b0000893e9c008c0e9e00890ea000b452cd2183c32289d68d7f0ab90800f3a6740d26c41f83fbff75ecb80200f9c389de061f0e07bb8e008b4406e82d008b4408e827000e1ff6069200807505c606910000c3535157e89bff5f595b73f4ba6f00eb914e554c20202020202ea38a002e8c1e8c001e562eff1e8a005e1fc30000000016000000000000000000000000000000000000000000",
+    relocations: [2, 6, 12, 17, 21, 25, 66, 84, 91, 107, 121, 126, 133],
     symbols: {
       ask_device: 0,
       next_device: 34,
       device_found: 59,
       device_done: 94,
-      call_device: 95,
-      device_entry: 114,
-      device_request: 118,
+      ask_device_or_nul: 95,
+      nul_device: 111,
+      call_device: 119,
+      device_entry: 138,
+      device_request: 142,
     },
   },
   {

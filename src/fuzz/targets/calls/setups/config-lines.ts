@@ -8,7 +8,7 @@ import type { Survey } from "./survey.js";
  * several. After this one, both sides are alike whatever came before.
  */
 export const FILES_LINE = "FILES=20";
-export const VARIABLES = ["ONE", "TWO"];
+export const VARIABLES = ["ONE", "TWO", "CONFIG"];
 
 /** Each directive with its sound values, and values at or beyond its limits. */
 // prettier-ignore
@@ -39,6 +39,7 @@ const NOISE = [
   "DEVICE", "DEVICE=", "DEVICE=NONE.SYS", "DEVICE=NONE\\NONE.SYS", "DEVICE=Q:\\NONE.SYS", "INSTALL=NONE.COM", "INSTALL=",
   `REM ${"x".repeat(130)}`, `REM ${"x".repeat(245)} FILES=50`, `${"X".repeat(300)}=1`, "\u00e9=1", ":LABEL",
 ];
+const MENU = ["[MENU]", "MENUITEM=ONE", "MENUITEM=TWO,Second", "MENUDEFAULT=TWO,0"];
 const BAD_VALUES = ["", "X", "1X", "-1", "0x10", "99999999999", '"5"', "=5"];
 const SEPARATORS = [" ", " = ", "\t", " =", "= ", "==", ",", ";", ":", ""];
 const ENDINGS = [" ", "\t", " ;note", " REM note", " X", ","];
@@ -96,7 +97,7 @@ function countryOf(series: Series, file: string | undefined): string {
   ]);
 }
 
-/** DR DOS follows these, and no order of them loops. */
+/** DR DOS follows the jumps, and no order of them loops. The menus are those of MS-DOS 6 and of FreeDOS, and neither waits. */
 function withJumps(random: Random, lines: string[]): string[] {
   const at = random.below(lines.length);
   return random.weighted([
@@ -104,5 +105,7 @@ function withJumps(random: Random, lines: string[]): string[] {
     [1, lines.toSpliced(at, 1, "GOTO ON", lines[at]!, ":ON")],
     [1, ["GOSUB PART", ...lines.slice(1), "EXIT", ":PART", lines[0]!, "RETURN"]],
     [1, [...lines.slice(1), random.pick(["EXIT", "\x1a"]), lines[0]!]],
+    [1, [...lines.slice(2), ...MENU, "[ONE]", lines[0]!, "[TWO]", "INCLUDE=PART", "[PART]", lines[1]!, "[COMMON]"]],
+    [1, ["MENU Choose", "MENUDEFAULT=2,0", `1?${lines[0]!}`, `2?${lines[1]!}`, ...lines.slice(2)]],
   ]);
 }

@@ -19,4 +19,5 @@ export const SETUP_ROUTINES: Record<string, [number: number, spec: FunctionSpec]
   long_list_of_lists: [0x48, lookingAt("list of lists", { setsCarry: true })],
   ask_device: [0x49, lookingAt("character driver", { setsCarry: true })],
   ask_disk: [0x4a, lookingAt("block driver", { setsCarry: true })],
+  ask_device_or_nul: [0x4b, lookingAt("new driver", { setsCarry: true })],
 };

@@ -11,6 +11,8 @@ export interface Survey {
   canBoot: boolean;
   hasShell: boolean;
   hasShare: boolean;
+  /** Whether the shell of both is C:\COMMAND.COM. */
+  hasCommandCom?: boolean;
   /** Whether the reference is of DOS 4 or later. A cluster of 64 KB wrecks an older one, and DR DOS waits at SWITCHES. */
   isDos4: boolean;
   /** The path of a COUNTRY.SYS that both have. */
@@ -20,7 +22,7 @@ export interface Survey {
   /** The reference's drives after C:, each with its number from 1 and the last sectors that a word can number. */
   disks: { drive: number; sectorBytes: number; lastSector: number }[];
   /** The character devices that only the candidate has. */
-  unasked?: string[];
+  newDevices: string[];
   /** So many set-ups of each area, at most. */
   mostBoots?: number;
 }
@@ -32,10 +34,12 @@ export const PLAIN_SYSTEMS: Survey = {
   isDos4: true,
   devices: [],
   disks: [],
+  newDevices: [],
 };
 
 const STANDARD_DEVICES = ["NUL", "CON", "AUX", "PRN", "CLOCK$", "COM1", "COM2", "COM3", "COM4", "LPT1", "LPT2", "LPT3"];
 const COUNTRY_FILES = ["COUNTRY.SYS", "DOS\\COUNTRY.SYS", "DRDOS\\COUNTRY.SYS", "FDOS\\BIN\\COUNTRY.SYS"];
+const COMMAND_COM = "COMMAND.COM";
 const SHARE_PROGRAM = /(^|\\)SHARE\.(EXE|COM)$/;
 /** Each costs every check of the suite a boot. */
 const EXPLORED_BOOTS = 12;
@@ -45,7 +49,7 @@ const EXITS = { name: "SURVEY.COM", base64: Buffer.from("b8004ccd21", "hex").toS
 const TABLES: Request = {
   program: EXITS,
   inspect: ["devices", "dpb"],
-  collect: COUNTRY_FILES,
+  collect: [...COUNTRY_FILES, COMMAND_COM],
   debug: { postMortem: false },
 };
 const SHARE: Request = { files: UTILITY_FILE, commands: [utilityLine("SHARE")], debug: { postMortem: false } };
@@ -65,11 +69,12 @@ export async function surveyPair({ oracle, reference, candidate, call }: Pair, a
     canBoot: candidate.canTrace,
     hasShell: share.every((side) => side?.outcome === "completed"),
     hasShare: share.every((side) => side && hasShare(side)),
+    hasCommandCom: tables.every((side) => side?.filesReadByBoot?.includes(COMMAND_COM) ?? side?.files[COMMAND_COM]),
     isDos4: isDos4(tables[0]),
     countryFile: COUNTRY_FILES.find((path) => tables.every((side) => side?.files[path])),
     devices: [...new Set(ours.filter(isBrought))],
     disks: disksIn(tables[0]),
-    unasked: theirs.filter((name) => !ours.includes(name) && !STANDARD_DEVICES.includes(name)),
+    newDevices: theirs.filter((name) => !ours.includes(name) && !STANDARD_DEVICES.includes(name)),
   };
 }
 

@@ -1,6 +1,7 @@
-import { CTRL_C, isCall, isText, type CaseStep, type FuzzCall, type Setup } from "../case.js";
+import { CTRL_C, isCall, isText, type CaseStep, type FuzzCall } from "../case.js";
 import { keyOf, type Signature } from "../../../core/target.js";
 import { routine } from "../functions.js";
+import { partsInUse } from "../setups/parts.js";
 import type { Difference } from "../run/compare.js";
 import { isQuery } from "../../../../calls/conventions.js";
 import { canonicalFunction, symptomOf, type Symptom } from "./symptom.js";
@@ -41,13 +42,8 @@ export function signatureOf({ run, difference }: CallWitness): CallSignature {
   return {
     symptoms: [symptom!, ...others],
     after: preconditionsOf(run.case.steps.slice(0, difference.index)),
-    setup: setupOf(run.case.setup),
+    setup: partsInUse(run.case),
   };
-}
-
-/** All set-ups are of one kind, or a case would not be known again until its own had been shrunk, boot by boot. */
-export function setupOf({ drives, addConfigSys, commands }: Setup = {}): string | undefined {
-  return (drives ?? addConfigSys ?? commands) === undefined ? undefined : "set-up";
 }
 
 /** Gives the earlier calls of the run that differ in a way that may last. */

@@ -8,21 +8,32 @@ import { IS_DEVICE } from "../../../../calls/comparable.js";
 import { bytesOf } from "../../../../calls/record.js";
 import { registerOf } from "../../../../calls/registers.js";
 import { FCB } from "../../../../calls/structures/fcb.js";
+import { compareLogs } from "../run/compare.js";
 import type { Log } from "../run/log.js";
 import { optionsToShow, type Sides } from "../run/sides.js";
-import { hasSameSymptom, reproduce, type CallWitness } from "./witness.js";
+import { hasSameSymptom, type CallWitness } from "./witness.js";
 
 const FCB_WRITES = [0x15, 0x22, 0x28];
 const [GET_DEVICE_INFO, GET_FILE_TIME] = [0x4400, 0x5700];
 
 /** Whether a difference comes from what no program may rely on: its launch, the clock, or what the disk held before. */
 export async function isUnspecified(sides: Sides, witness: CallWitness): Promise<boolean> {
-  const { field, reference, candidate } = witness.difference;
+  const { field } = witness.difference;
   if (sides.control && (await dependsOnLaunch(sides.control, witness))) return true;
   if (field.group === "kept") return false;
   if (await isLeftOpen(sides, witness)) return true;
-  const varied = await reproduce(sides, caseOf(witness), witness, { isVaried: true });
-  return varied?.difference.reference !== reference || varied.difference.candidate !== candidate;
+  return isUnsteady(sides, witness);
+}
+
+/** Only the reference decides this. A candidate whose answer moves with the clock or the disk, where that one's does not, is wrong. */
+async function isUnsteady(sides: Sides, witness: CallWitness): Promise<boolean> {
+  const { index, field } = witness.difference;
+  const run = await sides.run(caseOf(witness), { isVaried: true, ...optionsToShow(field.group) });
+  if (!run) return false;
+  const again = run.differences.find((one) => one.index === index && hasSameSymptom(one, witness.difference));
+  if (again) return again.reference !== witness.difference.reference;
+  const { differences, compared } = compareLogs(run.case, run.steps, [witness.run.logs[0], run.logs[0]], true);
+  return !compared.includes(index) || differences.some((one) => one.index === index);
 }
 
 /** Whether DOS leaves the field's value open: the time of a device, or what is in a gap of a file. */

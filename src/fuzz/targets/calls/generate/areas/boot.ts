@@ -16,10 +16,18 @@ const RAM_DISK = { attributes: 0, sectors: 720, clusterSectors: 1, sectorBytes: 
 /** The BIOS leaves these 16 bytes to programs. */
 const SHARED_SEGMENT = { label: "shared_segment", data: [{ word: 0x4f }] };
 /** Copies the start of its tail there, with the length before it and the CR after it. */
-const TAIL = [
+const COPY_TAIL = [
   ...["mov ax, 4Fh", "mov es, ax", "xor di, di", "mov si, 80h", "mov cx, [si]", "mov ch, 0", "add cx, 2"],
-  ...["cmp cx, 15", "jb copy", "mov cx, 15", "copy: rep movsb", "mov ax, 4C00h", "int 21h", ""],
-].join("\n");
+  ...["cmp cx, 15", "jb copy", "mov cx, 15", "copy: rep movsb"],
+];
+const EXIT = ["mov ax, 4C00h", "int 21h"];
+/** Keeps 1 KB, and hands over to the system's own shell. */
+const RUN_SHELL = [
+  ...["push cs", "pop es", "mov sp, 400h", "mov bx, 40h", "mov ah, 4Ah", "int 21h"],
+  ...["mov [block+4], cs", "mov [block+8], cs", "mov [block+12], cs"],
+  ...["mov bx, block", "mov dx, shell", "mov ax, 4B00h", "int 21h", ...EXIT],
+  ...['shell: db "C:\\COMMAND.COM", 0', 'tail: db 7, " C:\\ /P", 0Dh', "block: dw 0, tail, 0, 5Ch, 0, 6Ch, 0"],
+];
 const FILES = {
   ...COUNTRY_FILE,
   "ONE.SYS": driverFile([characterDevice("ONE", 0)]),
@@ -28,7 +36,8 @@ const FILES = {
   "DISKS.SYS": driverFile([blockDevice({ ...RAM_DISK, units: 3, sectorBytes: 256 })]),
   "QUITS.SYS": driverFile(["%define DECLINES 0", characterDevice("QUITS", 0)]),
   "FAILS.SYS": driverFile(["%define DECLINES 810Ch", blockDevice({ ...RAM_DISK, units: 1 })]),
-  "TAIL.COM": { source: TAIL },
+  "TAIL.COM": { source: [...COPY_TAIL, ...EXIT, ""].join("\n") },
+  "FIRST.COM": { source: ["org 100h", ...COPY_TAIL, ...RUN_SHELL, ""].join("\n") },
 };
 const DRIVERS = Object.keys(FILES).filter((name) => name.endsWith(".SYS") && !(name in COUNTRY_FILE));
 const ARGUMENTS = ["", "", " /a:1 Two", "/X", "  a  b ", "\tq=1;r", ' "q r"', " \u00fc", ` ${"long ".repeat(14)}`];
@@ -119,6 +128,8 @@ export function setUpBoot(draft: Draft, at: Turn): Setup {
     loads.push(
       spell(series, series.pick(["INSTALL", "INSTALL", "INSTALLHIGH", "HIINSTALL"]), pathOf(series, "TAIL.COM")),
     );
+  else if (at.survey.hasShell && at.survey.hasCommandCom && series.percent(60))
+    loads.push(spell(series, "SHELL", pathOf(series, "FIRST.COM")));
   const lines = settingLines(series, at.survey);
   for (const line of loads) lines.splice(series.below(lines.length), 0, line);
   const addConfigSys = [FILES_LINE, ...lines].join("\n") + (series.percent(80) ? "\n" : "");

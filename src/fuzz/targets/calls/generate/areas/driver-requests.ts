@@ -24,7 +24,7 @@ const CHARACTER_COMMANDS = [
   ...WRITES, COMMAND.write, COMMAND.write, ...READS, COMMAND.read, COMMAND.peek, COMMAND.inputStatus, COMMAND.inputFlush,
   COMMAND.outputStatus, COMMAND.outputFlush, COMMAND.open, COMMAND.close, COMMAND.mediaCheck, COMMAND.removable,
 ];
-const BUSY = 0x200;
+const [DONE, BUSY] = [0x100, 0x200];
 const RECEIVED: LabelledData = { label: "received", data: [{ zeros: 16 }] };
 const SECTORS_BYTES = 1024;
 const READ_BACK: LabelledData = { label: "sectors", data: [{ zeros: SECTORS_BYTES }] };
@@ -80,6 +80,26 @@ export function askDevice(draft: Draft, { devices }: Survey): void {
   const reads = READS.includes(command) ? [data] : command === COMMAND.peek && hasKeys ? [peeked] : [];
   send(command, random.between(0, 3), RECEIVED, reads, { needs });
   if (hasKeys) send(COMMAND.inputFlush, 0, RECEIVED, []);
+}
+
+/**
+ * Sends each command to a device that the reference lacks, where NUL stands in for it. Any driver must return, say that it is
+ * done, and keep within the count. Only an IOCTL read has a count: another transfer might wait, or print.
+ */
+export function askNewDevice(draft: Draft, name: string): void {
+  const DX = { text: name.padEnd(8), about: name };
+  for (const command of new Set(CHARACTER_COMMANDS)) {
+    const CX = command === COMMAND.ioctlRead ? 2 : 0;
+    const stem = stemOf(command);
+    const done = { name: `done_bit_of_${stem}`, offset: REQUEST.status, bytes: 2, mask: DONE };
+    const beyond = { name: `past_count_of_${stem}`, offset: CX, bytes: 4 };
+    const DI = { ...RECEIVED, label: draft.name("buffer") };
+    const reads: Read[] = [
+      { from: { symbol: "device_request" }, members: [done] },
+      { from: DI, members: [beyond] },
+    ];
+    draft.run("ask_device_or_nul", { BL: command, CX, DX, DI }, { reads, isFixed: true });
+  }
 }
 
 /** Writes only the last sectors of a disk, which no file has. */
@@ -146,9 +166,14 @@ export function askDisk(draft: Draft, { drive, sectorBytes, lastSector }: Survey
   ])();
 }
 
+/** Gives a command's name as part of a member's. */
+export function stemOf(command: number): string {
+  return driverFunction(command).name.toLowerCase().replaceAll(" ", "_");
+}
+
 /** "Busy" answers only a poll, and the question whether a disk is removable. */
 function replyTo(symbol: string, command: number, isTransfer: boolean): Read {
-  const stem = driverFunction(command).name.toLowerCase().replaceAll(" ", "_");
+  const stem = stemOf(command);
   const polls: number[] = [COMMAND.peek, COMMAND.inputStatus, COMMAND.outputStatus, COMMAND.removable];
   const status = {
     name: `status_of_${stem}`,

@@ -1,6 +1,5 @@
 import { REQUEST } from "../../../../../calls/structures/driver-request.js";
 import type { Member } from "../../../../../calls/structures/member.js";
-import { driverFunction } from "../../../../../calls/table/drivers.js";
 import { routine } from "../../functions.js";
 import { EMPTY, makeCall, type Case, type FuzzCall, type LabelledData, type Setup, type Variable } from "../../case.js";
 import { ATTRIBUTE, blockDevice, characterDevice, driverFile, type RamDisk } from "../../setups/kit.js";
@@ -8,7 +7,7 @@ import { Series, type Turn } from "../../setups/series.js";
 import { defineMoves, type Draft, type Moves } from "../draft.js";
 import { fcbBlock } from "../fcb-blocks.js";
 import { driveOf, moveOnDisk, pathOn, type Volume } from "./disk-moves.js";
-import { COMMAND, askDevice, askDisk } from "./driver-requests.js";
+import { COMMAND, askDevice, askDisk, askNewDevice, stemOf } from "./driver-requests.js";
 import { PROCESSES } from "./processes.js";
 
 const CASES_PER_BOOT = 20;
@@ -43,6 +42,7 @@ const CHARACTER_MOVES = defineMoves([
 export function setUpDrivers(draft: Draft, at: Turn): Setup | undefined {
   const { survey, turn } = at;
   const notes = draft.notes(plan);
+  if (turn % CASES_PER_BOOT === 0) for (const name of survey.newDevices) askNewDevice(draft, name);
   const hasOwn = survey.devices.length + survey.disks.length > 0;
   if (hasOwn ? turn % 2 === 1 : turn % 5 === 4) {
     const hasFloppy = survey.disks.length === 0 && draft.random.percent(30);
@@ -101,7 +101,7 @@ function mayFail(draft: Draft, commands: number[], call: (rest: Partial<FuzzCall
 /** The fields of a request that are no matter of buffering. */
 function lookAtRequest(draft: Draft, command: number, ...more: [name: string, offset: number, bytes: number][]): void {
   if (draft.random.percent(60)) return;
-  const stem = driverFunction(command).name.toLowerCase().replaceAll(" ", "_");
+  const stem = stemOf(command);
   const members = [["length", REQUEST.length, 1] as const, ...more].map(([name, offset, bytes]): Member => ({
     name: `${stem}_${name}`,
     offset,
