@@ -26,7 +26,7 @@ const LAYERS = {
   explain: ["why", "fuzz", "suite", "calls", "compare", "report"],
   upgrade: ["suite", "compare", "engine", "assembler", "host", "disk"],
   agent: ["fuzz", "suite", "compare", "report", "host", "upgrade"],
-  mcp: ["explain", "upgrade", "fuzz", "suite", "oracle", "compare", "report", "host"],
+  mcp: ["agent", "explain", "upgrade", "fuzz", "suite", "oracle", "compare", "report", "host"],
   http: ["fuzz", "suite", "oracle", "workers", "compare", "report", "host", "mcp"],
   cli: [
     "explain",

@@ -7,6 +7,7 @@ import { transcriptSchema } from "../src/contract/transcript.js";
 import { ENDPOINTS } from "../src/http/endpoints.js";
 import type { Endpoint } from "../src/http/endpoints.js";
 import { FORM_FIELDS } from "../src/http/form-fields.js";
+import { isOption } from "../src/mcp/options.js";
 import { createTools } from "../src/mcp/tools.js";
 import { createOracle } from "../src/oracle/create.js";
 import { packagePath } from "../src/support/paths.js";
@@ -86,7 +87,8 @@ async function mcpReference(): Promise<string[]> {
   const tools = createTools({ oracle, image: "freedos", readsHost: true });
   await oracle.close();
   const keysOf = ({ shape }: (typeof tools)[number]) => Object.keys(shape);
-  const asking = tools.filter((tool) => keysOf(tool).includes("files"));
+  const asking = tools.filter(({ asks }) => asks);
+  const everyArgument = z.object(Object.assign({}, ...[...asking, asking[0]!].map(({ shape }) => shape)));
   const isShared = (key: string) => asking.every((tool) => keysOf(tool).includes(key));
   return [
     "## Tools",
@@ -94,10 +96,13 @@ async function mcpReference(): Promise<string[]> {
       `### ${code(tool.name)}`,
       tool.description.replace(/\n\n([^]+)/, "\n\n```text\n$1\n```"),
       ...(keysOf(tool).length > 0
-        ? [keyTable(z.object(tool.shape), (key) => !asking.includes(tool) || !isShared(key))]
+        ? [keyTable(z.object(tool.shape), (key) => !tool.asks || !(isShared(key) || isOption(key)))]
         : []),
     ]),
     "### Arguments of every tool that asks",
-    ...asking.slice(0, 1).map((tool) => keyTable(z.object(tool.shape), isShared)),
+    keyTable(everyArgument, (key) => isShared(key) && !isOption(key)),
+    "### Options",
+    "These go in the argument `options` of a tool that asks, or beside it.",
+    keyTable(everyArgument, isOption),
   ];
 }

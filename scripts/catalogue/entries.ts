@@ -1,57 +1,25 @@
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
 import { findFunction } from "../../src/calls/table/index.js";
-import { loadSuite, readRecording, type Recording } from "../../src/suite/index.js";
-import { recordingFile } from "../../src/suite/layout.js";
+import { readCatalogue, type CatalogueEntry } from "../../src/suite/catalogue.js";
 import { packagePath } from "../../src/support/paths.js";
 
-/** The systems whose answers are recorded, by their images' names. */
-export const SYSTEMS = { freedos: "FreeDOS", drdos6: "DR DOS", msdos622: "MS-DOS" } as const;
+export { SYSTEMS } from "../../src/suite/catalogue.js";
 
-export interface Entry {
-  name: string;
-  /** Its source, in probes/. */
-  file: string;
-  question: string;
-  controls: string;
+export interface Entry extends CatalogueEntry {
   /** The functions of INT 21h that it asks about, as the table of functions numbers them. */
   functions: number[];
-  /** Each different answer, with the systems that give it. */
-  answers: { systems: string[]; recording: Recording }[];
 }
 
 const DOS = 0x21;
-const HEADER = /^(?:;|::) (.+\?)\r?\n(?:;|::) (Controls: .+)/;
 /** The kit's macros that ask, with the index of the operand that is the function. `must` is for set-up. */
 const ASKING_MACROS = { dos: 0, ask: 1, try: 1 };
 const NAMED = /\bA[HX]=([\dA-F]{2,4})h/g;
 
 export function readEntries(): Entry[] {
-  return loadSuite(packagePath("probes")).cases.map(readEntry);
-}
-
-function readEntry({ name, file }: Pick<Entry, "name" | "file">): Entry {
-  const path = packagePath("probes", file);
-  const source = readFileSync(path, "utf8");
-  const [, question, controls] = HEADER.exec(source) ?? [];
-  if (!question || !controls) throw new Error(`probes/${file} must start with its question, then "Controls: ".`);
-  const answers: Entry["answers"] = [];
-  for (const [image, system] of Object.entries(SYSTEMS)) {
-    const recording = readRecording(packagePath("probes", recordingFile(name, image)));
-    if (!recording) throw new Error(`${name} has no answer yet. Run: npm start -- record probes --reference ${image}`);
-    const same = answers.find((answer) => answer.recording.digest === recording.digest);
-    if (same) same.systems.push(system);
-    else answers.push({ systems: [system], recording });
-  }
-  const functions = functionsOf(question, [...includesOf(path, source), source]);
-  return { name, file, question, controls, answers, functions };
-}
-
-function includesOf(path: string, source: string): string[] {
-  const files = [...source.matchAll(/^%include "(?!probe\.inc)(.+)"/gm)].map(([, file = ""]) =>
-    join(dirname(path), file),
-  );
-  return files.filter((file) => existsSync(file)).map((file) => readFileSync(file, "utf8"));
+  return readCatalogue().map((entry) => {
+    const sources = [...entry.includes, entry.file].map((file) => readFileSync(packagePath("probes", file), "utf8"));
+    return { ...entry, functions: functionsOf(entry.question, sources) };
+  });
 }
 
 function functionsOf(question: string, sources: string[]): number[] {

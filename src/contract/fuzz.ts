@@ -27,10 +27,15 @@ export const RANDOM_SEEDS = 1_000_000;
 export const DEFAULT_FUZZ_SECONDS = 20;
 
 export const fuzzSettingsShape = {
-  seed: z.int().min(0).max(FUZZ_LIMITS.seed).optional().describe("Default: a random one."),
+  seed: z
+    .int()
+    .min(0)
+    .max(FUZZ_LIMITS.seed)
+    .optional()
+    .describe("With cases, the same seed gives the same result. Default: a random one."),
   cases: z.int().min(1).max(FUZZ_LIMITS.cases).optional().describe("Stop after this many sequences of calls."),
   seconds: z.number().positive().max(FUZZ_LIMITS.seconds).optional(),
-  areas: z.array(z.enum(FUZZ_AREAS)).min(1).max(100).optional().describe("Default: all."),
+  areas: z.array(z.enum(FUZZ_AREAS)).min(1).max(100).optional().describe("Only calls of these areas. Default: all."),
 };
 
 export const fuzzImagesShape = {
@@ -46,7 +51,12 @@ export const fuzzImagesShape = {
 export const fuzzRequestSchema = z.strictObject({
   ...fuzzImagesShape,
   ...fuzzSettingsShape,
-  seconds: z.number().positive().max(FUZZ_LIMITS.servedSeconds).optional().describe(`Default ${DEFAULT_FUZZ_SECONDS}.`),
+  seconds: z
+    .number()
+    .positive()
+    .max(FUZZ_LIMITS.servedSeconds)
+    .optional()
+    .describe(`Stop after this long. Default ${DEFAULT_FUZZ_SECONDS}.`),
 });
 
 export const findingSchema = z.object({

@@ -1,4 +1,10 @@
-import { DEFAULT_FUZZ_SECONDS, FUZZ_LIMITS, type FuzzReport, type FuzzRequest } from "../contract/fuzz.js";
+import {
+  DEFAULT_FUZZ_SECONDS,
+  FUZZ_LIMITS,
+  type FuzzReport,
+  type FuzzRequest,
+  type RunControl,
+} from "../contract/fuzz.js";
 import type { Oracle } from "../contract/oracle.js";
 import { parseServedFuzzRequest } from "../contract/served-fuzz.js";
 import { bootFilesOf } from "../suite/candidates/boot-files.js";
@@ -26,14 +32,14 @@ export function pairOfImages(
 export async function fuzzForCaller(
   oracle: Pick<Oracle, "run" | "runBatch">,
   body: unknown,
-  signal?: AbortSignal,
+  control: RunControl,
 ): Promise<FuzzReport> {
   const request = parseServedFuzzRequest(body);
   return search(pairOfImages(oracle, request), {
     ...request,
     seconds: servedSeconds(request),
+    ...control,
     jobs: SERVED_JOBS,
-    signal,
   });
 }
 

@@ -6,6 +6,7 @@ import { deserialize, serialize } from "node:v8";
 import { tooLarge } from "../contract/errors.js";
 import { requestShape } from "../contract/request.js";
 import { passedLimit } from "../contract/size.js";
+import { OPTIONS } from "../mcp/options.js";
 import { parseJsonBody } from "./json-body.js";
 
 const ENVELOPE_LIMITS = { characters: 1024 * 1024, values: 10_000 };
@@ -33,8 +34,10 @@ function seal(message: unknown): unknown {
   if (!isObject(message) || message.method !== "tools/call") return message;
   const { params } = message;
   if (!isObject(params) || !isObject(params.arguments)) return message;
+  const sealKey = (value: unknown, name: string): unknown =>
+    Object.hasOwn(requestShape, name) ? serialize(value) : value;
   const input = mapValues(params.arguments, (value, name) =>
-    Object.hasOwn(requestShape, name) ? serialize(value) : value,
+    name === OPTIONS && isObject(value) ? mapValues(value, sealKey) : sealKey(value, name),
   );
   return { ...message, params: { ...params, arguments: input } };
 }

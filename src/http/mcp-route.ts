@@ -44,10 +44,10 @@ export function routeMcp(app: FastifyInstance, { oracle, timed }: Metrics, image
   }
 
   function callWith(results: ToolResults): CallTool {
-    return async ({ name, asks, call }, input, signal) => {
+    return async ({ name, asks, call }, input, signal, report) => {
       if (asks) return results.placeholderFor(await timed(asks, oracle.inWorker("callTool", { name, input }, signal)));
       const hasBootFiles = Object.values(input).some(isSealed);
-      return call(hasBootFiles ? await oracle.inWorker("readFuzzArguments", input, signal) : input, signal);
+      return call(hasBootFiles ? await oracle.inWorker("readFuzzArguments", input, signal) : input, signal, report);
     };
   }
 

@@ -22,7 +22,9 @@ export function routeEndpoints(app: FastifyInstance, { oracle, timed, registry }
   app.post<{ Body: Body | undefined }>(ENDPOINTS.fuzz.path, async (request) => {
     const { fuzzForCaller } = await import("../fuzz/images.js");
     const signal = signalOf(request);
-    const report = await fuzzForCaller(oracle, await oracle.inWorker("readFuzzRequest", request.body, signal), signal);
+    const report = await fuzzForCaller(oracle, await oracle.inWorker("readFuzzRequest", request.body, signal), {
+      signal,
+    });
     return prefersText(request.headers.accept) ? `${formatFuzz(report, { verbose: true })}\n` : report;
   });
 

@@ -3,9 +3,14 @@ import * as z from "zod";
 import type { Subject } from "../contract/keys/define.js";
 import { keysFor } from "../contract/keys/index.js";
 import { requestShape } from "../contract/request.js";
+import { OPTIONS } from "./options.js";
 import { viewShape } from "./view.js";
 
 export const SUBJECTS = ["commands", "program", "source"] as const;
+
+export const suiteArgument = z.string().min(1).describe("The suite's folder, which holds its oracle.json.");
+export const caseArgument = z.string().min(1).describe("The case's path in the suite, as check_suite prints it.");
+export const filterArgument = z.string().optional().describe("Only the cases with this in their path.");
 
 /** The arguments of a tool that runs one of `subjects`, beside those and `image`. */
 export function otherArguments(...subjects: Subject[]): z.ZodRawShape {
@@ -27,9 +32,10 @@ export function sdkSchema(shape: z.ZodRawShape, listed: Record<string, unknown>)
     const isRequired = !(schema instanceof z.ZodOptional);
     return [name, isRequired ? z.custom((value) => value !== undefined, "is required") : z.unknown().optional()];
   });
-  const { validate } = z.strictObject(Object.fromEntries(own), {
+  const flat = z.strictObject(Object.fromEntries(own), {
     error: (issue) => (issue.code === "unrecognized_keys" ? unknownArgument(issue.keys, shape) : undefined),
-  })["~standard"];
+  });
+  const { validate } = z.preprocess(spreadOptions, flat)["~standard"];
   return {
     "~standard": {
       version: 1,
@@ -38,6 +44,18 @@ export function sdkSchema(shape: z.ZodRawShape, listed: Record<string, unknown>)
       jsonSchema: { input: () => listed, output: () => listed },
     },
   };
+}
+
+/** An argument means the same in `options` as beside it. */
+function spreadOptions(input: unknown, context: z.RefinementCtx): unknown {
+  const { [OPTIONS]: options = {}, ...others } = Object(input) as Record<string, unknown>;
+  if (typeof options !== "object" || options === null || Array.isArray(options)) {
+    context.addIssue(`"${OPTIONS}" must be an object, such as { "screen": true }.`);
+    return others;
+  }
+  const twice = Object.keys(options).find((name) => Object.hasOwn(others, name));
+  if (twice) context.addIssue(`"${twice.slice(0, 80)}" is both in "${OPTIONS}" and beside it. Give it once.`);
+  return { ...others, ...options };
 }
 
 function unknownArgument(names: string[], shape: z.ZodRawShape): string {

@@ -3,13 +3,15 @@ import type { Oracle } from "../contract/oracle.js";
 import { checkSuite, formatCheck } from "../suite/index.js";
 import { keepScore } from "../suite/history.js";
 import { progressSinceLastCheck } from "../suite/last-check.js";
+import { filterArgument, suiteArgument } from "./arguments.js";
+import { countingCases } from "./progress.js";
 import { jsonResult, textResult } from "./results.js";
 import type { Tool } from "./tool.js";
 import { fitSections, splitView, viewShape, type ViewArguments } from "./view.js";
 
 const checkShape = {
-  suite: z.string().min(1).describe("The folder of an oracle.json."),
-  filter: z.string().optional().describe("Only the cases with this in their path."),
+  suite: suiteArgument,
+  filter: filterArgument,
   trace: z.boolean().optional().describe("Show each failure's first differing DOS call."),
   verbose: z.boolean().optional().describe("Show every failure in full."),
   maxChars: viewShape.maxChars,
@@ -23,14 +25,15 @@ export function checkSuiteTool(oracle: Oracle): Tool {
     name: "check_suite",
     title: "Check a suite",
     description:
-      "Builds a suite, asks every case, and gives the score and how the candidate differs from the recordings.",
+      "Builds a suite's candidate (the DOS under test), asks it every case, and gives the score and how it differs from " +
+      "the recorded answers of the reference DOS, grouped by cause.",
     shape: checkShape,
     changesHost: true,
-    async call(input: ViewArguments & z.infer<z.ZodObject<typeof checkShape>>, signal) {
+    async call(input: ViewArguments & z.infer<z.ZodObject<typeof checkShape>>, signal, onStatus) {
       const [view, { suite: folder, verbose, ...options }] = splitView(input);
       const { openSuite } = await import("../suite/build-and-check.js");
       const suite = openSuite(folder);
-      const report = await checkSuite(oracle, suite, { ...options, signal });
+      const report = await checkSuite(oracle, suite, { ...options, signal, onProgress: countingCases(onStatus) });
       const progress = progressSinceLastCheck(suite, report);
       keepScore(suite.folder, report);
       return view.json

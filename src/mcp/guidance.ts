@@ -1,4 +1,5 @@
 export const KIT_URI = "dos-oracle://docs/probes";
+export const CATALOGUE_URI = "dos-oracle://catalogue";
 const FIDELITY_URI = "dos-oracle://docs/fidelity";
 
 /** The pages of the manual that are resources. */
@@ -17,17 +18,26 @@ export const PAGES = [
     title: "Fidelity",
     description: "Where the emulated PC differs from a real one, and what each caveat means.",
   },
+  {
+    name: "suite-format",
+    uri: "dos-oracle://docs/suite-format",
+    file: "suite-format.md",
+    title: "The format of a suite",
+    description: "A suite's files, and the keys of oracle.json and NAME.case.json.",
+  },
 ];
 
 export const INSTRUCTIONS =
   "A real DOS in an emulator, for when you need to know what DOS does. Ask it instead of recalling: a call takes " +
   "milliseconds and always gives the same answer. run_probe asks the kernel (INT 21h), run_commands asks the shell, " +
   "compare shows where two systems differ, and list_images names them. A result's caveat marks an answer that a " +
-  `real PC might not give: ${FIDELITY_URI} explains each.`;
+  `real PC might not give: ${FIDELITY_URI} explains each. ${CATALOGUE_URI} has answers that are measured already.`;
 
 export const SUITE_INSTRUCTIONS =
-  "If you are writing a DOS, check_suite scores it. To find the cause of a failure, run that case's file by path, " +
-  "with suite in place of image, and with trace, inspect or debug.";
+  "If you are writing a DOS: save a probe in the suite, record_suite records the reference's answer, and check_suite " +
+  "builds and scores your DOS. why finds the call behind a failure. To look closer, run the case's file by path, with " +
+  "suite in place of image, and with trace. coverage shows what no case runs, and explore and find_differences make " +
+  "new cases. The work is done when gate passes.";
 
 export const CLEAN_MACHINE =
   "Every call starts a clean machine in C:\\ and keeps nothing: send what it needs in files. A hang, crash or " +

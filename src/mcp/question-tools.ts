@@ -8,7 +8,7 @@ import { withHostFile } from "../host/source-names.js";
 import { sourceWarnings } from "../host/source-warnings.js";
 import { SUBJECTS, otherArguments, required } from "./arguments.js";
 import { askedImages, askedSuite } from "./asked.js";
-import { CLEAN_MACHINE, KIT_SUMMARY } from "./guidance.js";
+import { CLEAN_MACHINE, KIT_SUMMARY, KIT_URI } from "./guidance.js";
 import { diffResult, transcriptResult } from "./results.js";
 import { resolvePath, type ReadSubject } from "./subject.js";
 import type { McpOptions, Tool } from "./tool.js";
@@ -100,7 +100,7 @@ export function questionTools(options: McpOptions): Tool[] {
     {
       name: "run_program",
       title: "Run a DOS program",
-      description: "Runs a .COM, .EXE or .BAT on a clean, real DOS, and gives its output and exit code.",
+      description: `Runs a .COM, .EXE or .BAT on a real DOS, and gives its output and exit code. ${CLEAN_MACHINE}`,
       shape: {
         ...keyOrPath("program", "a .com, .exe or .bat"),
         commands: commandsFirst,
@@ -129,9 +129,9 @@ export function questionTools(options: McpOptions): Tool[] {
       name: "compare",
       title: "Compare images",
       description:
-        "Puts one question (commands, a program, or source as for run_probe) to two or more images, and shows the " +
+        "Puts one question (commands, a program, or NASM source) to two or more DOS images, and shows the " +
         "lines that differ, or the answer that they agree on. With trace it also shows the first DOS call whose " +
-        "result differs.",
+        `result differs. Source may include "probe.inc", whose macros are in ${KIT_URI}. ${CLEAN_MACHINE}`,
       shape: {
         ...(host
           ? {
@@ -139,7 +139,7 @@ export function questionTools(options: McpOptions): Tool[] {
               suite: suiteArgument.describe("In place of images: compare this suite's reference and candidate."),
             }
           : { images }),
-        commands: commandsFirst.describe("Alone, or to run first."),
+        commands: commandsFirst.describe("DOS command lines: the question itself, or to run before the program."),
         program,
         source,
         ...(readsHost && { path: pathSchema("an .asm, .com, .exe or .bat") }),

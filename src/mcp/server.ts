@@ -1,16 +1,16 @@
-import { readFile } from "node:fs/promises";
 import { McpServer, type CallToolResult } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { OracleError } from "../contract/errors.js";
-import { packagePath } from "../support/paths.js";
 import { readPackageJson } from "../support/package-json.js";
 import { sdkSchema } from "./arguments.js";
-import { INSTRUCTIONS, PAGES, SUITE_INSTRUCTIONS, methodPrompt } from "./guidance.js";
+import { withClientInput } from "./client-input.js";
+import { INSTRUCTIONS, SUITE_INSTRUCTIONS, methodPrompt } from "./guidance.js";
 import { listedSchema } from "./listing.js";
+import { withProgress } from "./progress.js";
+import { registerResources } from "./resources.js";
 import { errorResult } from "./results.js";
 import { createTools } from "./tools.js";
-import type { McpOptions, Tool } from "./tool.js";
-import { withClientsPaths } from "./worktree-paths.js";
+import type { McpOptions, Report, Tool } from "./tool.js";
 
 const ANNOTATIONS = {
   /** A call gets a clean machine with no network, and nothing of it outlives the call. */
@@ -18,48 +18,44 @@ const ANNOTATIONS = {
   onHost: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
 };
 const FIXED = { listChanged: false };
-const MARKDOWN = "text/markdown";
 
 const methodArguments = z.object({
   question: z.string().optional().describe("What you want to know about DOS."),
 });
 
 /** Takes the place of a tool's own `call`. */
-export type CallTool = (tool: Tool, input: object, signal: AbortSignal) => Promise<CallToolResult>;
+export type CallTool = (tool: Tool, input: object, signal: AbortSignal, report: Report) => Promise<CallToolResult>;
 
 /** The SDK wants a server for each connection, and over HTTP for each request: all of them share one oracle. */
 export function createServerFactory(options: McpOptions): (callTool?: CallTool) => McpServer {
   const identity = { name: "dos-oracle", version: readPackageJson().version };
   const instructions = options.readsHost ? `${INSTRUCTIONS} ${SUITE_INSTRUCTIONS}` : INSTRUCTIONS;
-  const tools = createTools(options).map((tool, _, all) => ({
+  const tools = createTools(options).map((tool) => ({
     ...tool,
-    inputSchema: sdkSchema(tool.shape, listedSchema(tool, all)),
+    inputSchema: sdkSchema(tool.shape, listedSchema(tool)),
   }));
-  return (callTool = (tool, input, signal) => tool.call(input, signal)) => {
+  return (callTool = (tool, ...args) => tool.call(...args)) => {
     const capabilities = { tools: FIXED, resources: FIXED, prompts: FIXED };
     const server = new McpServer(identity, { instructions, capabilities });
     for (const tool of tools) {
       const { name, title, description, inputSchema, changesHost } = tool;
       const annotations = changesHost ? ANNOTATIONS.onHost : ANNOTATIONS.inMachine;
       server.registerTool(name, { title, description, inputSchema, annotations }, (input, context) => {
-        const call = (given: object): Promise<CallToolResult> => callTool(tool, given, context.mcpReq.signal);
+        const call = (given: object): Promise<CallToolResult> =>
+          withProgress(context, (report) => callTool(tool, given, context.mcpReq.signal, report));
         const result = options.readsHost
-          ? withClientsPaths(server, context, input as object, call)
+          ? withClientInput(server, context, { input: input as object, consent: tool.consent?.(input as object) }, call)
           : call(input as object);
         return result.catch((thrown): CallToolResult => errorResult(OracleError.from(thrown)));
       });
     }
-    registerGuidance(server);
+    registerResources(server, tools);
+    registerPrompt(server);
     return server;
   };
 }
 
-function registerGuidance(server: McpServer): void {
-  for (const { name, uri, file, ...about } of PAGES) {
-    server.registerResource(name, uri, { ...about, mimeType: MARKDOWN }, async () => ({
-      contents: [{ uri, mimeType: MARKDOWN, text: await readFile(packagePath("docs", file), "utf8") }],
-    }));
-  }
+function registerPrompt(server: McpServer): void {
   server.registerPrompt(
     "ask_dos",
     {

@@ -12,6 +12,16 @@ export type McpOptions = {
     | { readsHost: false; oracle: Pick<Oracle, "run" | "runBatch" | "diff" | "assemble" | "images"> }
   );
 
+/** Says how far a call has come. */
+export type Report = (status: string) => void;
+
+/** What only a person may decide. */
+export interface Consent {
+  question: string;
+  /** The refusal, if nobody agrees. */
+  otherwise: string;
+}
+
 export interface Tool {
   name: string;
   title: string;
@@ -22,6 +32,8 @@ export interface Tool {
   asks?: "run" | "diff";
   /** It may write a suite's files or run its commands, so a client must not take it for read-only. */
   changesHost?: boolean;
+  /** The client must put this to its user before the call. */
+  consent?(input: object): Consent;
   /** `input` has no unknown key, but the values of its request keys are unchecked. */
-  call(input: object, signal: AbortSignal): Promise<CallToolResult>;
+  call(input: object, signal: AbortSignal, report?: Report): Promise<CallToolResult>;
 }

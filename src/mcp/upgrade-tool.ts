@@ -1,5 +1,5 @@
-import * as z from "zod";
 import { formatUpgrade, upgradeSuite } from "../upgrade/index.js";
+import { suiteArgument } from "./arguments.js";
 import { textResult } from "./results.js";
 import type { Tool } from "./tool.js";
 
@@ -8,7 +8,7 @@ export const upgradeSuiteTool: Tool = {
   name: "upgrade_suite",
   title: "Upgrade a suite",
   description: "Brings a suite of an earlier release up to date. A person must commit the result.",
-  shape: { suite: z.string().min(1).describe("The folder of an oracle.json.") },
+  shape: { suite: suiteArgument },
   changesHost: true,
   call: async ({ suite }: { suite: string }) => textResult(formatUpgrade(await upgradeSuite(suite))),
 };

@@ -1,14 +1,15 @@
 import * as z from "zod";
 import type { Oracle } from "../contract/oracle.js";
 import { formatWhy, why } from "../explain/index.js";
+import { caseArgument, suiteArgument } from "./arguments.js";
 import { jsonResult, textResult } from "./results.js";
 import type { Tool } from "./tool.js";
 import { viewShape } from "./view.js";
 
 const whyShape = {
-  suite: z.string().min(1).describe("Its folder."),
-  case: z.string().min(1).describe("Its path there."),
-  record: z.boolean().optional().describe("Add the probe to the suite."),
+  suite: suiteArgument,
+  case: caseArgument,
+  record: z.boolean().optional().describe("Add that probe to the suite, with the reference's answer."),
   json: viewShape.json,
 };
 

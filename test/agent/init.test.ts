@@ -1,11 +1,13 @@
 import { chmodSync, existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
-import { resolve } from "node:path";
+import { delimiter, dirname, resolve } from "node:path";
 import { execa } from "execa";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { initProject } from "../../src/agent/index.js";
 import { FIND_PROGRAM, hookCommand } from "../../src/agent/init/hook-command.js";
+import { mcpCommand } from "../../src/agent/init/mcp-command.js";
 import { addMcpServer, findLauncher } from "../../src/agent/init/settings.js";
 import { readRecording } from "../../src/suite/index.js";
+import { CLIENTS } from "../mcp/clients.js";
 import { CLI, commit, edit, enterFolder, git, oracle, read, write } from "../suite/support/project.js";
 import { RELEASED_HOOKS } from "./support/released-hooks.js";
 
@@ -67,7 +69,7 @@ test("it adds to the JSON files that are there, loses nothing, and a second run 
   await initProject(oracle, "oracle");
   expect(JSON.parse(read(".mcp.json")).mcpServers).toEqual({
     other: { command: "other" },
-    "dos-oracle": { type: "stdio", command: "npx", args: ["--no-install", "dos-oracle", "mcp", "--image", "freedos"] },
+    "dos-oracle": { type: "stdio", ...mcpCommand(["--image", "freedos"]) },
   });
   const command = hookCommand(FIND_PROGRAM, "oracle");
   const ours = { hooks: [{ type: "command", command, timeout: 600 }] };
@@ -137,17 +139,42 @@ test.each(Object.entries(RELEASED_HOOKS))(
   },
 );
 
-test("on Windows, the MCP server starts through cmd /c, once", () => {
+test.each([
+  ["npx", "--no-install", "dos-oracle"],
+  ["cmd", "/c", "npx", "--no-install", "dos-oracle"],
+  ["cmd", "/c", "dos-oracle"],
+  ["node", "/home/me/dos-oracle/dist/cli.js"],
+])("init upgrades an MCP entry that starts with %s %s %s, and keeps its flags", (command, ...start) => {
   enterInstalled();
-  const { platform } = process;
-  Object.defineProperty(process, "platform", { value: "win32" });
-  onTestFinished(() => void Object.defineProperty(process, "platform", { value: platform }));
+  const [flags, env] = [["--image", "mine", "--overlay", "my files"], { A: "1" }];
+  const entry = { command, args: [...start, "mcp", ...flags], env };
+  write({ ".mcp.json": JSON.stringify({ mcpServers: { "dos-oracle": entry } }) });
   write({ ".mcp.json": addMcpServer(".mcp.json", findLauncher("."), "freedos")! });
-  expect(JSON.parse(read(".mcp.json")).mcpServers["dos-oracle"]).toMatchObject({
-    command: "cmd",
-    args: ["/c", "npx", "--no-install", "dos-oracle", "mcp", "--image", "freedos"],
-  });
+  expect(JSON.parse(read(".mcp.json")).mcpServers["dos-oracle"]).toEqual({ ...mcpCommand(flags), env });
   expect(addMcpServer(".mcp.json", findLauncher("."), "freedos")).toBeUndefined();
+});
+
+test("the MCP entry that a clone writes has no absolute path, and also starts a teammate's own install", async () => {
+  const mine = enterFolder({ "my files/NOTE.TXT": "here" });
+  const { command, args } = JSON.parse(addMcpServer(".mcp.json", findLauncher(mine), "freedos")!).mcpServers[
+    "dos-oracle"
+  ];
+  expect(args.join(" ")).not.toMatch(/["' ]\//);
+  const env = { PATH: dirname(process.execPath), DOS_ORACLE_HOME: process.env.DOS_ORACLE_HOME ?? "" };
+  const client = await CLIENTS.current({ command, args: [...args, "--overlay", "my files"], env, cwd: mine });
+  expect((await client.call("run_commands", { commands: ["TYPE NOTE.TXT"] })).text).toContain("here");
+  await client.close();
+
+  // The teammate has no clone, and works in a subfolder.
+  const theirs = mcpCommand(["--image", "freedos"], "../no-clone/dist/cli.js");
+  const start = (PATH: string, cwd: string) =>
+    execa(theirs.command, theirs.args, { cwd, env: { PATH, SAY: "ran", CODE: "3" }, reject: false });
+  const project = enterInstalled();
+  mkdirSync("kernel");
+  expect(await start(env.PATH, "kernel")).toMatchObject({ stdout: "ran", exitCode: 3 });
+  expect(await start([env.PATH, resolve(project, dirname(INSTALLED))].join(delimiter), mine)).toMatchObject({
+    stdout: "ran",
+  });
 });
 
 test("a suite that init made is checked out byte for byte under core.autocrlf", async () => {

@@ -4,16 +4,22 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as Client2025 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as Stdio2025 } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as Http2025 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { ElicitRequestSchema, ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { packagePath } from "../../src/support/paths.js";
 
 const IDENTITY = { name: "test", version: "1" };
-const WITH_ROOTS = { capabilities: { roots: {} } };
 
 type ListRoots = () => { roots: { uri: string }[] };
+/** What the client's user answers to a form. */
+export type Person = () => { action: "accept" | "decline"; content?: Record<string, boolean> };
+type RequestOptions = { signal?: AbortSignal; onprogress(progress: { message?: string }): void };
+
+const capabilitiesOf = (roots?: ListRoots, person?: Person) => ({
+  capabilities: { ...(roots && { roots: {} }), ...(person && { elicitation: {} }) },
+});
 
 export type Target = URL | { command: string; args: string[]; env: Record<string, string>; cwd?: string };
-export type Result = CallToolResult & { text: string };
+export type Result = CallToolResult & { text: string; progress: (string | undefined)[] };
 
 export interface Connection {
   sdk: Client | Client2025;
@@ -34,25 +40,30 @@ export function overHttp(url: string): Target {
 
 /** The SDK's own clients: version 2 held to the current protocol, and version 1, which knows only those of 2025. */
 export const CLIENTS = {
-  async current(target: Target, roots?: ListRoots): Promise<Connection> {
-    const sdk = new Client(IDENTITY, { versionNegotiation: { mode: { pin: "2026-07-28" } }, ...(roots && WITH_ROOTS) });
+  async current(target: Target, roots?: ListRoots, person?: Person): Promise<Connection> {
+    const sdk = new Client(IDENTITY, {
+      versionNegotiation: { mode: { pin: "2026-07-28" } },
+      ...capabilitiesOf(roots, person),
+    });
     if (roots) sdk.setRequestHandler("roots/list", roots);
+    if (person) sdk.setRequestHandler("elicitation/create", person);
     await sdk.connect(
       target instanceof URL ? new StreamableHTTPClientTransport(target) : new StdioClientTransport(target),
     );
-    return connection(sdk, (params, signal) => sdk.callTool(params, { signal }));
+    return connection(sdk, (params, options) => sdk.callTool(params, options));
   },
-  async 2025(target: Target, roots?: ListRoots): Promise<Connection> {
-    const sdk = new Client2025(IDENTITY, roots && WITH_ROOTS);
+  async 2025(target: Target, roots?: ListRoots, person?: Person): Promise<Connection> {
+    const sdk = new Client2025(IDENTITY, capabilitiesOf(roots, person));
     if (roots) sdk.setRequestHandler(ListRootsRequestSchema, roots);
+    if (person) sdk.setRequestHandler(ElicitRequestSchema, person);
     await sdk.connect(target instanceof URL ? new Http2025(target) : new Stdio2025(target));
-    return connection(sdk, (params, signal) => sdk.callTool(params, undefined, { signal }));
+    return connection(sdk, (params, options) => sdk.callTool(params, undefined, options));
   },
 };
 
 function connection(
   sdk: Connection["sdk"],
-  callTool: (params: { name: string; arguments: Record<string, unknown> }, signal?: AbortSignal) => Promise<unknown>,
+  callTool: (params: { name: string; arguments: Record<string, unknown> }, options: RequestOptions) => Promise<unknown>,
 ): Connection {
   const errors: Error[] = [];
   sdk.onerror = (error) => errors.push(error);
@@ -60,8 +71,14 @@ function connection(
     sdk,
     errors,
     async call(name, input = {}, signal) {
-      const result = (await callTool({ name, arguments: { ...input } }, signal)) as CallToolResult;
-      return { ...result, text: result.content.map((part) => (part.type === "text" ? part.text : "")).join("") };
+      const progress: Result["progress"] = [];
+      const options: RequestOptions = { signal, onprogress: ({ message }) => void progress.push(message) };
+      const result = (await callTool({ name, arguments: { ...input } }, options)) as CallToolResult;
+      return {
+        ...result,
+        progress,
+        text: result.content.map((part) => (part.type === "text" ? part.text : "")).join(""),
+      };
     },
     close: () => sdk.close(),
   };

@@ -1,5 +1,5 @@
 import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { execaNode } from "execa";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { KEY_LIST } from "../../src/contract/keys/index.js";
@@ -18,12 +18,9 @@ writeFileSync(join(folder, "greet.bat"), "@ECHO hello %1\n");
 const { url, close } = await serve({ overlay });
 afterAll(close);
 
-/** Measured on the release, as this test measures. */
-const RELEASED_LIST_BYTES = { stdio: 18_055, HTTP: 17_692 };
-const ADDED_TOOLS = ["coverage", "explore", "why", "accept_case", "upgrade_suite"];
-const ADDED_TOOL_BYTES = 600;
-/** It has the settings of `find_differences` too. */
-const EXPLORE_TOOL_BYTES = 1300;
+/** Codex drops every description from a larger schema. */
+const TOOL_BYTES = 5000;
+const SUITE_TOOLS = "build_suite record_suite check_suite gate coverage explore why accept_case upgrade_suite";
 
 const TARGETS = { stdio: overStdio("--workers", "1", "--overlay", overlay), HTTP: overHttp(url) };
 
@@ -37,6 +34,11 @@ describe.each([
   beforeAll(async () => void (client = await CLIENTS[era](TARGETS[transport])));
   afterAll(() => client.close());
 
+  async function read(uri: string): Promise<string> {
+    const [content] = (await client.sdk.readResource({ uri })).contents;
+    return content && "text" in content ? content.text : "";
+  }
+
   test("finds the tools, each with all four annotations and every argument described", async () => {
     const { tools } = await client.sdk.listTools();
     expect(tools.map(({ name }) => name)).toEqual([
@@ -46,7 +48,7 @@ describe.each([
       "compare",
       "list_images",
       "find_differences",
-      ...(transport === "stdio" ? ["check_suite", "coverage", "explore", "why", "accept_case", "upgrade_suite"] : []),
+      ...(transport === "stdio" ? SUITE_TOOLS.split(" ") : []),
     ]);
     for (const { name, annotations, description, inputSchema } of tools) {
       expect(annotations).toEqual({
@@ -62,17 +64,48 @@ describe.each([
     expect(tools.filter(({ inputSchema }) => inputSchema.properties?.path)).toHaveLength(transport === "stdio" ? 3 : 0);
   });
 
-  test("gets a tool list no larger than that of 0.1.0 but for small new tools, in which every request key is described in full", async () => {
+  test("gets tools of under 5,000 bytes each, whose arguments refer to no other tool's", async () => {
     const { tools } = await client.sdk.listTools();
-    const sizeOf = (listed: unknown) => Buffer.byteLength(JSON.stringify(listed));
-    const added = tools.filter(({ name }) => ADDED_TOOLS.includes(name));
-    expect(sizeOf(tools.filter((tool) => !added.includes(tool)))).toBeLessThanOrEqual(RELEASED_LIST_BYTES[transport]);
-    for (const tool of added)
-      expect(sizeOf(tool)).toBeLessThanOrEqual(tool.name === "explore" ? EXPLORE_TOOL_BYTES : ADDED_TOOL_BYTES);
-    for (const [name, { description }] of KEY_LIST.filter(([name]) => name !== "image")) {
-      const listed = tools.map(({ inputSchema }) => inputSchema.properties?.[name]);
-      expect(listed, name).toContainEqual(expect.objectContaining({ description }));
+    for (const tool of tools) {
+      expect(Buffer.byteLength(JSON.stringify(tool)), tool.name).toBeLessThan(TOOL_BYTES);
+      expect(JSON.stringify(tool.inputSchema)).not.toMatch(/run_(probe|program|commands)/);
     }
+  });
+
+  test("finds each request key as an argument, or as an option that a resource describes", async () => {
+    const { tools } = await client.sdk.listTools();
+    const listed = tools.find(({ name }) => name === "compare")!.inputSchema.properties!;
+    const options = JSON.parse(await read("dos-oracle://options")).properties;
+    for (const [name, { description }] of KEY_LIST.filter(([name]) => name !== "image" && !(name in listed))) {
+      expect(listed.options, name).toMatchObject({ description: expect.stringContaining(` ${name}:`) });
+      expect(options[name]).toMatchObject({ description });
+    }
+  });
+
+  test("may give an option in options or beside it, but not in both", async () => {
+    const [commands, options] = [["SET"], { addConfigSys: "SET MINE=1", maxChars: 4000 }];
+    const { text } = await client.call("run_commands", { commands, options });
+    expect(text).toContain("MINE=1");
+    expect((await client.call("run_commands", { commands, ...options })).text).toBe(text);
+    const refusals = [{ options, maxChars: 300 }, { options: "screen" }, { options: { colour: 1 } }];
+    for (const [index, words] of ["Give it once", "must be an object", '"colour" is unknown'].entries()) {
+      const refused = await client.call("run_commands", { commands, ...refusals[index] });
+      expect(refused).toMatchObject({ isError: true, text: expect.stringContaining(words) });
+    }
+  });
+
+  test("is told of a long call's progress", async () => {
+    const input = { images: ["freedos", "freedos"], areas: ["memory"], seed: 1, cases: 40 };
+    const { progress } = await client.call("find_differences", input);
+    expect(progress).toContainEqual(expect.stringMatching(/^\d+ cases, \d+ calls, 0 found$/));
+  });
+
+  test("reads the catalogue's index, and an entry with its probe and answers", async () => {
+    expect(await read("dos-oracle://catalogue")).toMatch(/^- fcbs\/hidden-file: Do the plain .*\? All differ\.$/m);
+    expect(await read("dos-oracle://catalogue/fcbs/hidden-file")).toMatch(
+      /## fcbs\/hidden-file.asm[^]*## fcbs\/fcb.inc[^]*## FreeDOS[^]*## DR DOS[^]*## MS-DOS/,
+    );
+    await expect(read("dos-oracle://catalogue/oracle.json")).rejects.toThrow("no such entry");
   });
 
   test("gets an answer from each tool", async () => {
@@ -153,10 +186,11 @@ describe.each([
 
   test("reads the manual's pages and the method", async () => {
     const { resources } = await client.sdk.listResources();
-    expect(resources.map(({ uri }) => uri)).toEqual(["dos-oracle://docs/probes", "dos-oracle://docs/fidelity"]);
-    for (const { uri } of resources) {
-      const page = readFileSync(packagePath("docs", `${basename(uri)}.md`), "utf8");
-      expect((await client.sdk.readResource({ uri })).contents).toMatchObject([{ text: page }]);
+    const pages = ["probes", "fidelity", "suite-format"];
+    const names = [...pages.map((page) => `docs/${page}`), "options", "catalogue"];
+    expect(resources.map(({ uri }) => uri)).toEqual(names.map((name) => `dos-oracle://${name}`));
+    for (const page of pages) {
+      expect(await read(`dos-oracle://docs/${page}`)).toBe(readFileSync(packagePath("docs", `${page}.md`), "utf8"));
     }
     const { messages } = await client.sdk.getPrompt({ name: "ask_dos", arguments: { question: "Is 56h atomic?" } });
     const text = expect.stringMatching(/layer being[^]*one question a probe[^]*controls[^]*question: Is 56h atomic\?$/);

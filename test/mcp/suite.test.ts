@@ -1,11 +1,12 @@
-import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { pathToFileURL } from "node:url";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { createOracle } from "../../src/oracle/create.js";
 import { loadSuite, recordSuite } from "../../src/suite/index.js";
 import { scratchFolder } from "../support/scratch.js";
 import { packagePath } from "../../src/support/paths.js";
-import { CLIENTS, overStdio } from "./clients.js";
+import { CLIENTS, overStdio, type Person } from "./clients.js";
 
 const candidate = { image: "freedos", bootFiles: { "CONFIG.SYS": "mine.cfg" } };
 const suite = mkdtempSync(join(process.env.DOS_ORACLE_HOME ?? "", "suite-"));
@@ -33,12 +34,30 @@ test("upgrade_suite upgrades a suite of an earlier release", async () => {
   expect((await client.call("upgrade_suite", { suite: old })).text).toMatch(/^Upgraded 10 recordings\./m);
 });
 
-test("accept_case pins a difference, and compare applies a case's masks", async () => {
+test.each(["current", 2025] as const)("accept_case of a %s client pins only what a person agrees to", async (era) => {
   const own = scratchFolder();
   cpSync(suite, own, { recursive: true });
-  const accepted = await client.call("accept_case", { suite: own, case: "version", why: "It is DOS 3.31." });
-  expect(accepted.text).toMatch(/^accepted version\.asm\n/);
+  const input = { suite: ".", case: "version", why: "It is DOS 3.31." };
+  const answers: ReturnType<Person>[] = [
+    { action: "decline" },
+    { action: "accept", content: { agree: false } },
+    { action: "accept", content: { agree: true } },
+  ];
+  const roots = () => ({ roots: [{ uri: pathToFileURL(own).href }] });
+  const asking = await CLIENTS[era]({ ...overStdio("--workers", "1"), cwd: own }, roots, () => answers.shift()!);
+  onTestFinished(() => asking.close());
+  const refused = { isError: true, text: expect.stringMatching(/No person agreed.* run: dos-oracle accept /) };
+  expect(await client.call("accept_case", { ...input, suite: own })).toMatchObject(refused);
+  expect(await asking.call("accept_case", input)).toMatchObject(refused);
+  expect(await asking.call("accept_case", input)).toMatchObject(refused);
+  expect(existsSync(join(own, "version.freedos.accepted"))).toBe(false);
+  expect((await asking.call("accept_case", input)).text).toMatch(/^accepted version\.asm\n/);
   expect((await client.call("check_suite", { suite: own })).text).toContain("2 agree, 1 differ on purpose");
+});
+
+test("compare applies a case's masks", async () => {
+  const own = scratchFolder();
+  cpSync(suite, own, { recursive: true });
   writeFileSync(join(own, "version.case.json"), '{ "masks": ["AX=.*"] }');
   expect((await client.call("compare", { suite: own, path: join(own, "version.asm") })).text).toMatch(
     /^The images agree/,

@@ -2,12 +2,15 @@ import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import * as z from "zod";
 import { refusal } from "../../contract/errors.js";
+import { realPath } from "../../host/worktree.js";
 import { packagePath } from "../../support/paths.js";
 import { shellQuote } from "../../support/shell.js";
 import { parseJson } from "../../suite/config.js";
+import { flagsOfReleasedEntry } from "../../upgrade/mcp-entry.js";
 import { HOOK_SECONDS } from "../gate/claude-hook.js";
-import { displayPath, isWithin, readText } from "../../suite/layout.js";
+import { displayPath, isWithin, readText, relativePath } from "../../suite/layout.js";
 import { FIND_PROGRAM, hookCommand, PROGRAM, upgradeHookCommand } from "./hook-command.js";
+import { mcpCommand } from "./mcp-command.js";
 
 const HOOK_EVENTS = ["SessionStart", "Stop"] as const;
 
@@ -19,32 +22,30 @@ const protectSchema = z.looseObject({ protect: z.array(z.string()).optional() })
 const serverSchema = z.looseObject({ command: z.string().optional(), args: z.array(z.string()).optional() });
 const mcpSchema = z.looseObject({ mcpServers: z.looseObject({ [PROGRAM]: serverSchema.optional() }).optional() });
 
-/** How this project starts dos-oracle: as words for an MCP client, and as the start of a hook's shell command. */
+/** How this project starts dos-oracle. */
 export interface StartCommand {
-  words: string[];
+  /** The start of a hook's shell command. */
   shell: string;
+  /** If dos-oracle is not installed: the path of this copy's `cli.js`, from the project. */
+  clone?: string;
 }
 
 export function findLauncher(project: string): StartCommand {
-  if (existsSync(join(project, "node_modules", ".bin", PROGRAM))) {
-    return { words: ["npx", "--no-install", PROGRAM], shell: FIND_PROGRAM };
-  }
   // npx and npm scripts put folders on the PATH that a hook will not have.
   const lasting = (process.env.PATH ?? "").split(delimiter).filter((folder) => !folder.includes("node_modules"));
-  if (lasting.some((folder) => existsSync(join(folder, PROGRAM)))) return { words: [PROGRAM], shell: FIND_PROGRAM };
+  const folders = [join(project, "node_modules", ".bin"), ...lasting];
+  if (folders.some((folder) => existsSync(join(folder, PROGRAM)))) return { shell: FIND_PROGRAM };
   const cli = join(realpathSync(packagePath()), "dist", "cli.js");
-  return { words: ["node", cli], shell: `node ${shellQuote(cli)}` };
+  return { shell: `node ${shellQuote(cli)}`, clone: relativePath(realPath(project), cli) };
 }
 
-/** The new text of an `.mcp.json`, or undefined if it has the entry already. */
-export function addMcpServer(path: string, { words }: StartCommand, reference: string): string | undefined {
+/** The new text of an `.mcp.json`, or undefined if it has the entry already, as it is today. */
+export function addMcpServer(path: string, { clone }: StartCommand, reference: string): string | undefined {
   return editJson(path, mcpSchema, (config) => {
-    const [command, ...args] = [...words, "mcp", "--image", reference];
-    const server = ((config.mcpServers ??= {})[PROGRAM] ??= { type: "stdio", command, args });
-    // There, npm installs a program as a .cmd file, which only the shell can start.
-    if (process.platform === "win32" && (server.command === "npx" || server.command === PROGRAM)) {
-      Object.assign(server, { command: "cmd", args: ["/c", server.command, ...(server.args ?? [])] });
-    }
+    const servers = (config.mcpServers ??= {});
+    const server = servers[PROGRAM];
+    const flags = server ? flagsOfReleasedEntry(server) : ["--image", reference];
+    if (flags) servers[PROGRAM] = { ...(server ?? { type: "stdio" }), ...mcpCommand(flags, clone) };
   });
 }
 

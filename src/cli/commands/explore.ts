@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { OracleError } from "../../contract/errors.js";
 import { DEFAULT_EXPLORE_SECONDS, type ExploreProgress } from "../../contract/explore.js";
+import { formatExploreProgress } from "../../report/search-progress.js";
 import { searchFlags, throttledStatus, type SearchFlags } from "../search-flags.js";
 import { printReport, suiteCommand, withSuiteOracle, type SuiteFlags } from "../suite-flags.js";
 
@@ -28,9 +29,6 @@ async function run(suite: string, flags: Flags): Promise<void> {
   if (report.error !== undefined) throw new OracleError("invalid-request", report.error);
 }
 
-const PHASES = { reading: "Reading the suite", noticing: "Forcing branches", recording: "Recording" };
-
 function describe(progress: ExploreProgress): string {
-  if (progress.phase === "exploring") return `${progress.cases} cases, ${progress.probes} probes. Ctrl-C keeps them.`;
-  return `${PHASES[progress.phase]}: ${progress.done} of ${progress.total}`;
+  return formatExploreProgress(progress) + (progress.phase === "exploring" ? ". Ctrl-C keeps them." : "");
 }

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { OracleError } from "../../contract/errors.js";
 import { DEFAULT_FUZZ_SECONDS } from "../../contract/fuzz.js";
 import type { FuzzProgress } from "../../fuzz/index.js";
+import { formatFuzzProgress } from "../../report/search-progress.js";
 import { repeated } from "../asking-flags.js";
 import { EXIT } from "../exit-codes.js";
 import { searchFlags, throttledStatus, type SearchFlags } from "../search-flags.js";
@@ -49,6 +50,6 @@ async function run(suite: string | undefined, flags: Flags): Promise<void> {
   else if (report.calls === 0 && !report.shellSteps) process.exitCode = EXIT.error;
 }
 
-function describe({ cases, calls, shellSteps, findings }: FuzzProgress): string {
-  return `${cases} cases, ${calls} calls, ${shellSteps ? `${shellSteps} shell steps, ` : ""}${findings} found. Ctrl-C keeps them.`;
+function describe(progress: FuzzProgress): string {
+  return `${formatFuzzProgress(progress)}. Ctrl-C keeps them.`;
 }
