@@ -7,7 +7,7 @@ const env = { NODE_EXTRA_CA_CERTS: undefined };
 /** Runs the built command line, and gives its standard output whatever its exit code. */
 export async function cli(...args: string[]): Promise<string> {
   const options = { env, nodeOptions: [], reject: false, stripFinalNewline: false, ipc: false } as const;
-  return (await execaNode(packagePath("dist", "cli.js"), args, options)).stdout;
+  return (await execaNode(packagePath("dist", "cli.cjs"), args, options)).stdout;
 }
 
 /** Never the same twice, in this run or another, so that no cache has seen it. */

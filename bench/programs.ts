@@ -94,7 +94,8 @@ async function race({ oracle, assemble, folder }: Setting, job: Job, sets: Recor
   const ours = async (): Promise<void> => {
     const files = { [input[0]]: input[1](unique()), "PROBE.COM": { base64 } };
     const request = { image, configSys, files, commands: [...commands, "PROBE"], timeLimitMs: TIME_LIMIT_MS };
-    check("The oracle", (await oracle.run(request, { overlay })).steps[commands.length]?.output);
+    const { steps, output, detail = "" } = await oracle.run(request, { overlay });
+    check("The oracle", steps[commands.length]?.output || output + detail);
   };
   const files = [...tools, [input[0], Buffer.from(input[1](unique()))] as const].map(([path, bytes]) => ({
     path,

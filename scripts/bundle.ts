@@ -3,6 +3,7 @@ import { build, type BuildOptions } from "esbuild";
 import { removeCodeCaches, writeCodeCaches } from "./build/code-caches.js";
 import { buildPage, PAGE_LIBRARIES } from "./build/page.js";
 import { hashSources } from "./build/source-hash.js";
+import { QUICK_ENTRIES } from "../src/run-quick.js";
 import { packagePath } from "../src/support/paths.js";
 import { buildEmulator } from "../emulator/build.js";
 
@@ -13,7 +14,7 @@ const COMMON: BuildOptions = {
   target: "node20",
   logLevel: "warning",
 };
-/** The libraries inside quick.cjs: see src/load-quick.ts. */
+/** The libraries inside the bundles of dist/quick/: see src/run-quick.ts. */
 const INLINED = [
   "zod",
   "commander",
@@ -24,6 +25,11 @@ const INLINED = [
   "lru-cache",
   "@bjorn3/browser_wasi_shim",
 ];
+/** The command line by the path that the manual gives. To import a CommonJS file would have Node scan it first. */
+const CLI_MODULE = `#!/usr/bin/env node
+import { createRequire } from "node:module";
+createRequire(import.meta.url)("./cli.cjs");
+`;
 
 removeCodeCaches();
 buildEmulator();
@@ -31,22 +37,31 @@ writeFileSync(packagePath("dist", "build-id.txt"), hashSources());
 
 await build({
   ...COMMON,
-  entryPoints: {
-    index: "src/index.ts",
-    cli: "src/cli/start.ts",
-    worker: "src/start-worker.ts",
-  },
+  entryPoints: { index: "src/index.ts", main: "src/cli/main.ts" },
   outdir: "dist",
   splitting: true,
   packages: "external",
   format: "esm",
 });
 
+// Each entry is one small CommonJS file, since Node's loader of ES modules would delay its start.
+await build({
+  ...COMMON,
+  entryPoints: { cli: "src/cli/start.ts", worker: "src/start-worker.ts" },
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
+  format: "cjs",
+  define: { "import.meta.url": "thisFile" },
+  banner: { js: '"use strict"; const thisFile = require("node:url").pathToFileURL(__filename).href;' },
+});
+writeFileSync(packagePath("dist", "cli.js"), CLI_MODULE, { mode: 0o755 });
+
 const { dependencies } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { dependencies: object };
 await build({
   ...COMMON,
-  entryPoints: ["src/quick.ts"],
-  outfile: "dist/quick.cjs",
+  entryPoints: QUICK_ENTRIES,
+  outdir: "dist/quick",
+  outExtension: { ".js": ".cjs" },
   external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
   format: "cjs",
   minifyWhitespace: true,
@@ -57,8 +72,8 @@ await build({
   supported: { "dynamic-import": false },
   legalComments: "none",
 });
-escapeToAscii(packagePath("dist", "quick.cjs"));
-writeFileSync(packagePath("dist", "quick.licenses.txt"), INLINED.map(licencesOf).join("\n"));
+for (const name of Object.keys(QUICK_ENTRIES)) escapeToAscii(packagePath("dist", "quick", `${name}.cjs`));
+writeFileSync(packagePath("dist", "quick", "licenses.txt"), INLINED.map(licencesOf).join("\n"));
 await buildPage(PAGE_LIBRARIES.map(licencesOf).join("\n"));
 await writeCodeCaches();
 

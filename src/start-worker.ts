@@ -1,4 +1,6 @@
 // The entry of a worker thread.
-import { loadQuick } from "./load-quick.js";
+import { parentPort } from "node:worker_threads";
+import { runQuick } from "./run-quick.js";
 
-await loadQuick().startWorker();
+// A worker is ended without notice, so the build has it write its code cache before each piece of work.
+runQuick("worker", (write) => parentPort?.on("message", write));

@@ -1,5 +1,4 @@
-import { Command, CommanderError } from "commander";
-import { readPackageJson } from "../support/package-json.js";
+import type { Command } from "commander";
 import { register as accept } from "./commands/accept.js";
 import { register as build } from "./commands/build.js";
 import { register as check } from "./commands/check.js";
@@ -20,11 +19,10 @@ import { register as run } from "./commands/run.js";
 import { register as serve } from "./commands/serve.js";
 import { register as upgrade } from "./commands/upgrade.js";
 import { register as why } from "./commands/why.js";
-import { printError } from "./errors.js";
-import { errorCode } from "./exit-codes.js";
+import { programOf, type Register } from "./run-program.js";
 
 /** Each command's `register`, in the order of the help. */
-const COMMANDS: ((program: Command) => void)[] = [
+const COMMANDS: Register[] = [
   // Asking
   run,
   exec,
@@ -52,25 +50,5 @@ const COMMANDS: ((program: Command) => void)[] = [
 ];
 
 export function createProgram(): Command {
-  const { version, description } = readPackageJson();
-  const program = new Command("dos-oracle")
-    .description(description)
-    .version(version)
-    .enablePositionalOptions()
-    .showHelpAfterError("Add --help to see the usage.")
-    .exitOverride();
-  for (const register of COMMANDS) register(program);
-  return program;
-}
-
-/** Runs one command line and sets `process.exitCode`. It never calls `process.exit`, which would cut output short. */
-export async function runProgram(args: string[]): Promise<void> {
-  try {
-    await createProgram().parseAsync(args, { from: "user" });
-  } catch (thrown) {
-    // Commander has printed its own errors, and throws after --help and --version too.
-    const isCommander = thrown instanceof CommanderError;
-    if (!isCommander) printError(thrown);
-    process.exitCode = isCommander && thrown.exitCode === 0 ? 0 : errorCode(args[0]);
-  }
+  return programOf(COMMANDS);
 }

@@ -40,12 +40,17 @@ export async function withSuiteOracle<Result>(
   use: (oracle: Oracle, options: AskOptions) => Promise<Result>,
 ): Promise<Result> {
   const { createOracle } = await import("../oracle/create.js");
+  const { tuneForSuite } = await import("../workers/v8-tuning.js");
   const oracle = await (server === undefined ? createOracle() : createOracle({ server }));
   const stopping = new AbortController();
   const stop = (): void => stopping.abort();
   for (const name of STOP_SIGNALS) process.once(name, stop);
   try {
-    const onProgress = process.stderr.isTTY ? showProgress : undefined;
+    const onProgress = (done: number, total: number): void => {
+      // The workers have started by the first answer.
+      if (done === 1) tuneForSuite(total);
+      if (process.stderr.isTTY) showProgress(done, total);
+    };
     return await use(oracle, { jobs: jobs ?? (server ? SERVER_JOBS : undefined), signal: stopping.signal, onProgress });
   } finally {
     stop();

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { registersSchema } from "./stop.js";
 
 const buffersSchema = z.record(z.string(), z.string());

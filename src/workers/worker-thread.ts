@@ -21,7 +21,7 @@ export class WorkerThread {
   #current: { take(reply: Reply): void; reject(error: OracleError): void } | undefined;
 
   constructor(options: EngineOptions) {
-    this.#worker = new Worker(packagePath("dist", "worker.js"), {
+    this.#worker = new Worker(packagePath("dist", "worker.cjs"), {
       workerData: { options, isCancelled: this.#isCancelled } satisfies WorkerData,
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },

@@ -2,10 +2,11 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import { QUICK_ENTRIES } from "../../src/run-quick.js";
 import { packagePath } from "../../src/support/paths.js";
 
 test.each([
-  ["", "quick.cjs", "module,require,thisFile"],
+  ...Object.keys(QUICK_ENTRIES).map((name) => ["quick", `${name}.cjs`, "require,thisFile"]),
   ["emulator", "v86.txt", "host,performance,Date,crypto,console,AbortController,ImageData,module,window,require"],
 ])("V8 takes the code cache that the build has made of dist/%s %s", async (folder, name, parameters) => {
   const dist = packagePath("dist", folder);

@@ -4,7 +4,7 @@ import { packagePath } from "../../src/support/paths.js";
 export const CLI = packagePath("dist", "cli.js");
 
 const AS_A_USER_SEES_IT = { reject: false, stripFinalNewline: false } as const;
-/** Node 20.5 cannot require an ES module, so dist/quick.cjs must never try. */
+/** Node 20.5 cannot require an ES module, so the bundles of dist/quick/ must never try. */
 const AS_THE_OLDEST_NODE = ["--no-experimental-require-module"].filter((flag) =>
   process.allowedNodeEnvironmentFlags.has(flag),
 );
