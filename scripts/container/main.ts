@@ -1,7 +1,7 @@
 /** Builds the Dockerfile with buildah, which needs no daemon, and asks the container over HTTP. */
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
@@ -32,7 +32,8 @@ try {
   console.error(`FAIL  ${messageOf(error)}`);
   process.exitCode = 1;
 } finally {
-  rmSync(folder, { recursive: true, force: true });
+  // A debootstrap that was interrupted leaves file systems of this machine mounted in the folder.
+  await execa`rm -rf --one-file-system ${folder}`;
 }
 
 async function build(): Promise<void> {
