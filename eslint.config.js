@@ -27,7 +27,7 @@ const LAYERS = {
   upgrade: ["suite", "compare", "engine", "assembler", "host", "disk"],
   agent: ["fuzz", "suite", "compare", "report", "host", "upgrade"],
   mcp: ["agent", "explain", "upgrade", "fuzz", "suite", "oracle", "compare", "report", "host"],
-  http: ["fuzz", "suite", "oracle", "workers", "compare", "report", "host", "mcp"],
+  http: ["fuzz", "suite", "observe", "images", "oracle", "workers", "compare", "report", "host", "mcp"],
   cli: [
     "explain",
     "upgrade",

@@ -9,7 +9,9 @@ import { EFFECT_LIMITS } from "../../src/contract/effects.js";
 import { MAX_SCORES } from "../../src/contract/history.js";
 import { MAX_TABLE_ENTRIES } from "../../src/contract/inspection.js";
 import { LIMITS, MIB } from "../../src/contract/limits.js";
+import { PART_LIMITS } from "../../src/contract/parts.js";
 import { SCRIPT_LIMITS } from "../../src/contract/script-items.js";
+import { MAX_SERVED_PROGRAMS } from "../../src/contract/served-batch.js";
 import { MAX_PARTS } from "../../src/disk/containers/pcjs.js";
 import { MAX_PATCH_BYTES } from "../../src/disk/patch.js";
 import { MAX_VISITS } from "../../src/host/walk.js";
@@ -34,6 +36,13 @@ const SECTIONS: Record<string, [what: string, most: number | string, beyond?: st
     ["a request over HTTP or MCP", size(LIMITS.bodyBytes)],
     ["output", size(LIMITS.outputBytes), "the outcome `output-limit`"],
     ["all that is collected", size(LIMITS.collectBytes)],
+  ],
+  "A server": [
+    ["files of one call that travel only once", PART_LIMITS.files, "the smallest are sent every time"],
+    ["such files that it keeps", PART_LIMITS.keptFiles, "the least recently used are sent again"],
+    ["their bytes", size(PART_LIMITS.keptBytes), "the same"],
+    ["minutes for which it keeps one that is not used", PART_LIMITS.keptMinutes, "it is sent again"],
+    ["programs in a batch", MAX_SERVED_PROGRAMS, "the client sends several"],
   ],
   "The assembler": [
     ["a source file", size(LIMITS.sourceBytes)],

@@ -6,9 +6,6 @@ export const DEFAULT_EXPLORE_SECONDS = 60;
 /** Over MCP. */
 export const MAX_SERVED_EXPLORE_SECONDS = 600;
 
-export const EXPLORES_LOCALLY =
-  "Exploring goes by coverage, which is measured on this host alone. Run it without a server.";
-
 export const exploreSettingsShape = {
   suite: z.string().min(1).describe("The folder of an oracle.json."),
   ...fuzzSettingsShape,

@@ -45,4 +45,6 @@ export interface Marks {
   /** Entries of `MARK_ENTRY`, in the order in which they first ran. */
   log: Uint8Array;
   files?: CodeFile[];
+  /** A server gives these in place of both: see `observe/coverage/places.ts`. */
+  places?: Uint32Array;
 }

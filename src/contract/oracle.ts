@@ -47,10 +47,12 @@ export interface CallOptions {
   force?: boolean;
   /** Changes or audits some DOS calls, so the transcript is no answer of DOS's. Local oracles only. */
   experiment?: Experiment;
-  /** For an experiment as well: a jump of the system that goes only one way. Local oracles only. */
+  /** For an experiment as well: a jump of the system that goes only one way. */
   forced?: ForcedJump;
-  /** For coverage: is told which instructions ran. It changes nothing in the transcript. Local oracles only. */
+  /** For coverage: is told which instructions ran. It changes nothing in the transcript. */
   marks?: MarkOptions & { take(marks: Marks): void };
+  /** A server gives marks as places in the files that this request boots. Default: those of the image alone. */
+  system?: Request;
 }
 
 export interface ImportOptions {
@@ -90,8 +92,7 @@ export type RunBatch = (request: Request, batch: Batch, options?: CallOptions) =
 /** What every oracle offers, here or over HTTP. */
 export interface Oracle {
   run(request: Request, options?: CallOptions): Promise<Transcript>;
-  /** Only an oracle whose machines are in this process has it. */
-  runBatch?: RunBatch;
+  runBatch: RunBatch;
   diff(request: DiffRequest, options?: CallOptions): Promise<DiffResult>;
   assemble(request: AssembleRequest, options?: Pick<CallOptions, "signal">): Promise<AssembleResult>;
   readonly images: Pick<ImageStore, "list">;
@@ -106,7 +107,6 @@ export interface PoolStats {
 }
 
 export interface LocalOracle extends Oracle {
-  runBatch: RunBatch;
   readonly images: ImageStore;
   stats(): PoolStats;
 }

@@ -1,5 +1,5 @@
 import type { Marks } from "../contract/marks.js";
-import { Reached } from "../observe/coverage/reached.js";
+import { reachedCodeOf, type ReachedCode } from "../observe/coverage/places.js";
 import { SURVEY } from "../suite/coverage-boots.js";
 import { marked } from "../suite/marked.js";
 import type { Run } from "./core/target.js";
@@ -14,7 +14,7 @@ export async function openGuide({ oracle, reference: image, candidate, call }: P
   const other = await marked(WHOLE_BOOT, call, (each) =>
     candidate.ask({ request, call: each, transcript: survey.result }),
   );
-  const [ofReference, ofCandidate] = [new Reached(survey.marks), new Reached(other.marks)];
-  const count = (reached: Reached, marks: Marks | undefined): number => (marks ? reached.add(marks) : 0);
+  const [ofReference, ofCandidate] = [reachedCodeOf(survey.marks), reachedCodeOf(other.marks)];
+  const count = (reached: ReachedCode, marks: Marks | undefined): number => (marks ? reached.add(marks) : 0);
   return ({ marks }) => count(ofReference, marks?.reference) + count(ofCandidate, marks?.candidate) > 0;
 }

@@ -38,7 +38,7 @@ export async function search(
   const signal = AbortSignal.any([stopping.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
   const { seed = randomInt(RANDOM_SEEDS), cases = Infinity } = options;
-  // Marks never leave the process that has the machine, and a program of this host has none.
+  // A program of this host has no marks.
   const hasMarks = given.candidate.askBatch !== undefined;
   // A seed and a number of cases repeat exactly, so such a run neither reads the corpus nor replaces it.
   const corpus = hasMarks && (options.seed === undefined || cases === Infinity) ? options.corpus : undefined;

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { fuzzReportSchema, fuzzRequestSchema } from "../contract/fuzz.js";
 import { assembleRequestSchema, diffRequestSchema, requestSchema } from "../contract/request.js";
+import { batchReplySchema, batchRequestSchema } from "../contract/served-batch.js";
 import { assembleResultSchema, diffResultSchema, imageInfoSchema, transcriptSchema } from "../contract/transcript.js";
 
 export interface Endpoint {
@@ -48,6 +49,13 @@ export const ENDPOINTS = {
     request: fuzzRequestSchema,
     response: fuzzReportSchema,
     text: "A line of totals, then each finding with its probe and both answers.",
+  },
+  batch: {
+    method: "POST",
+    path: "/v1/batch",
+    summary: "Runs the cases of fuzz and explore with --server. It is for dos-oracle's own client.",
+    request: batchRequestSchema,
+    response: batchReplySchema,
   },
   images: {
     method: "GET",

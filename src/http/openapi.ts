@@ -57,7 +57,10 @@ function requestBody(request: z.ZodObject): object {
   const form = { type: "object", properties: Object.fromEntries(fields), additionalProperties: false };
   return {
     required: true,
-    content: { "application/json": { schema: jsonSchema(request) }, "multipart/form-data": { schema: form } },
+    content: {
+      "application/json": { schema: jsonSchema(request) },
+      ...(fields.length > 0 && { "multipart/form-data": { schema: form } }),
+    },
   };
 }
 

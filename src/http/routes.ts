@@ -9,7 +9,7 @@ import { prefersText } from "./plain-text.js";
 import { signalOf } from "./traffic.js";
 
 export function routeEndpoints(app: FastifyInstance, { oracle, timed, registry }: Metrics): void {
-  for (const call of ["run", "diff", "assemble"] as const) {
+  for (const call of ["run", "diff", "assemble", "batch"] as const) {
     app.post<{ Body: Body | undefined }>(ENDPOINTS[call].path, async (request, reply) => {
       const question = { body: request.body, asText: prefersText(request.headers.accept) };
       const { result, headers, chunks } = await timed(call, oracle.inWorker(call, question, signalOf(request)));

@@ -7,6 +7,7 @@ import { DEFAULTS, LIMITS } from "../contract/limits.js";
 import { acceptForms, acceptJson } from "./bodies.js";
 import { answerError, answerUnknownUrl } from "./errors.js";
 import { guardRequests, requireTokenOffLoopback } from "./guard.js";
+import { acceptParts } from "./kept-parts.js";
 import { createMetrics } from "./metrics.js";
 import { routeEndpoints } from "./routes.js";
 import type { ServedOracle } from "./served-oracle.js";
@@ -56,6 +57,7 @@ export async function startServer(oracle: ServedOracle, options: ServerOptions):
   // In a scope of their own, since only these take forms.
   app.register(async (scope) => {
     acceptForms(scope);
+    acceptParts(scope);
     routeEndpoints(scope, metrics);
   });
   routeMcp(app, metrics, options.image ?? DEFAULTS.image);

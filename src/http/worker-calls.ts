@@ -1,11 +1,14 @@
 /** What a server's workers do: all the work whose time grows with a request or an answer. */
+import { DEFAULTS } from "../contract/limits.js";
 import type { Oracle, OracleOptions } from "../contract/oracle.js";
 import type { AssembleRequest, DiffRequest, Request } from "../contract/request.js";
 import { parseServedFuzzRequest, refuseLargeBootFiles } from "../contract/served-fuzz.js";
 import type { DiffResult } from "../contract/transcript.js";
+import { openStore } from "../images/store.js";
 import { oracleOn } from "../oracle/local.js";
 import type { Directories } from "../support/paths.js";
 import type { Perform } from "../workers/task.js";
+import type { Batches } from "./batches.js";
 import type { Body } from "./bodies.js";
 import { parseJsonBody } from "./json-body.js";
 import { readMcpBody, unseal } from "./mcp-body.js";
@@ -55,6 +58,14 @@ const WORKER_CALLS = {
     return answerOf("assembled", JSON_TYPE, [JSON.stringify(assembled)]);
   },
 
+  async batch({ body }: Question, oracle: Oracle, { options, directories }: Served): Promise<Answer> {
+    const { Batches } = await import("./batches.js");
+    const store = openStore(directories);
+    ownBatches ??= new Batches(oracle, (image) => store.resolve(image ?? options.image ?? DEFAULTS.image).imageSha256);
+    const reply = await ownBatches.answer(await parseBody(body));
+    return answerOf(reply.transcript?.outcome ?? "completed", JSON_TYPE, [JSON.stringify(reply)]);
+  },
+
   async callTool({ name, input }: { name: string; input: object }, oracle: Oracle): Promise<ToolAnswer> {
     const { questionTools } = await import("../mcp/question-tools.js");
     let result = "";
@@ -82,21 +93,25 @@ const WORKER_CALLS = {
 
 export type WorkerCalls = typeof WORKER_CALLS;
 
-export interface PostedCall {
-  name: keyof WorkerCalls;
-  input: unknown;
+interface Served {
   options: OracleOptions;
   directories: Directories;
 }
 
+export interface PostedCall extends Served {
+  name: keyof WorkerCalls;
+  input: unknown;
+}
+
 /** A worker belongs to one server, so every call brings the same options. */
 let ownOracle: Oracle | undefined;
+let ownBatches: Batches | undefined;
 
 /** `perform` runs a task on this worker's engine. */
 export async function answer(served: unknown, perform: Perform): Promise<unknown> {
   const { name, input, options, directories } = served as PostedCall;
   ownOracle ??= oracleOn({ perform }, options, directories);
-  return WORKER_CALLS[name](input as never, ownOracle);
+  return WORKER_CALLS[name](input as never, ownOracle, { options, directories });
 }
 
 async function parseBody(body: Body | undefined): Promise<unknown> {

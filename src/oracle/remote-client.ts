@@ -3,10 +3,11 @@ import https from "node:https";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { ERROR_STATUS, OracleError, messageOf, refusal, tooLarge, type ErrorCode } from "../contract/errors.js";
-import { LIMITS } from "../contract/limits.js";
+import { ERROR_STATUS, OracleError, messageOf, refusal, type ErrorCode } from "../contract/errors.js";
+import { PARTS_HEADER, PARTS_KEPT, PARTS_MISSING } from "../contract/parts.js";
 import { diagnosticSchema } from "../contract/transcript.js";
 import { attempt } from "../support/attempt.js";
+import { SentFiles, noteKept, noteMissing, payloadOf, type Part, type Payload } from "./sent-files.js";
 
 /** The pause before each new try after a lost connection: enough for a load balancer to notice, or a restart. */
 const RECONNECT_PAUSES_MS = [0, 100, 200, 400, 800, 1600];
@@ -32,6 +33,7 @@ export interface HttpClient {
 interface Reply {
   status: number;
   retryAfter?: string;
+  parts?: string;
   json: unknown;
 }
 
@@ -43,28 +45,49 @@ export function createHttpClient(server: string, token: string | undefined): Htt
   const transport = base.protocol === "https:" ? https : http;
   const agent = new transport.Agent({ keepAlive: true });
   const headers = { accept: "application/json", ...(token && { authorization: `Bearer ${token}` }) };
+  const sentFiles = new SentFiles();
 
-  async function sendOnce(url: URL, payload: Buffer | undefined, signal?: AbortSignal): Promise<Reply> {
+  async function sendOnce(url: URL, payload: Payload | undefined, signal?: AbortSignal): Promise<Reply> {
     const options = payload
-      ? { method: "POST", headers: { ...headers, "content-type": "application/json" } }
+      ? {
+          method: "POST",
+          headers: {
+            ...headers,
+            "content-type": "application/json",
+            ...(payload.parts && { [PARTS_HEADER]: payload.parts }),
+          },
+        }
       : { method: "GET", headers };
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
       transport
         .request(url, { ...options, agent, signal }, resolve)
         .on("error", reject)
-        .end(payload);
+        .end(payload?.bytes);
     });
     const body = await buffer(response);
     const json: unknown = attempt(() => JSON.parse(body.toString()));
-    return { status: response.statusCode ?? 0, retryAfter: response.headers["retry-after"], json };
+    const { "retry-after": retryAfter, [PARTS_HEADER]: parts } = response.headers;
+    return { status: response.statusCode ?? 0, retryAfter, parts: parts?.toString(), json };
+  }
+
+  /** A server that lacks a file gets the call again, whole. */
+  async function sendParts(url: URL, parts: Part[], signal?: AbortSignal): Promise<Reply> {
+    let reply = await sendOnce(url, payloadOf(parts, false), signal);
+    if (reply.status === PARTS_MISSING && reply.parts !== undefined) {
+      noteMissing(parts, reply.parts.split(","));
+      reply = await sendOnce(url, payloadOf(parts, true), signal);
+    }
+    if (reply.parts === PARTS_KEPT) noteKept(parts);
+    return reply;
   }
 
   return {
     async call(path, schema, body, signal) {
       const url = new URL(path, base);
-      const payload = body && encodeBody(body);
+      const parts = body && sentFiles.split(body);
+      const send = (): Promise<Reply> => (parts ? sendParts(url, parts, signal) : sendOnce(url, undefined, signal));
       try {
-        return decodeReply(await sendUntilAnswered(() => sendOnce(url, payload, signal), signal), schema, base);
+        return decodeReply(await sendUntilAnswered(send, signal), schema, base);
       } catch (error) {
         if (signal?.aborted) throw new OracleError("aborted", "The call was cancelled.");
         if (error instanceof OracleError) throw error;
@@ -128,12 +151,6 @@ function parseServerUrl(server: string): URL {
   }
   if (!url.pathname.endsWith("/")) url.pathname += "/";
   return url;
-}
-
-function encodeBody(body: object): Buffer {
-  const payload = Buffer.from(JSON.stringify(body));
-  if (payload.length <= LIMITS.bodyBytes) return payload;
-  throw tooLarge(`The request of ${payload.length} bytes is over the limit of ${LIMITS.bodyBytes}. Send fewer files.`);
 }
 
 function unreachable(base: URL, cause: string): OracleError {

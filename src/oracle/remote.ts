@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { checkBatch } from "../contract/batch.js";
 import { refusal } from "../contract/errors.js";
 import type { CallOptions, Oracle, RemoteOracleOptions } from "../contract/oracle.js";
 import { parseAssembleRequest, parseDiffRequest, parseRequest } from "../contract/parse.js";
@@ -7,6 +8,7 @@ import { assembleResultSchema, diffResultSchema, imageInfoSchema, transcriptSche
 import { createOverlayReader } from "../host/overlay.js";
 import { CallsInFlight } from "./calls-in-flight.js";
 import { withOverlayFiles } from "./overlay-files.js";
+import { RemoteBatches } from "./remote-batches.js";
 import { createHttpClient } from "./remote-client.js";
 
 const imageListSchema = z.array(imageInfoSchema);
@@ -26,13 +28,20 @@ export function createRemoteOracle(options: RemoteOracleOptions): Oracle {
     return path === undefined ? request : withOverlayFiles(request, (await overlays.read(path)).files);
   }
 
+  async function complete(request: Request, call: CallOptions): Promise<Request> {
+    return { ...(await withOverlay(request, call)), image: request.image ?? options.image };
+  }
+
+  const batches = new RemoteBatches(client, complete);
   return {
     run: (request, call = {}) =>
       calls.track(async () => {
-        const question = await withOverlay(parseRequest(request), call);
-        const body = { ...question, image: question.image ?? options.image };
-        return client.call("v1/run", transcriptSchema, body, call.signal);
+        const question = parseRequest(request);
+        if (call.marks || call.forced) return batches.run(question, call);
+        return client.call("v1/run", transcriptSchema, await complete(question, call), call.signal);
       }),
+    runBatch: (request, batch, call = {}) =>
+      calls.track(async () => batches.runBatch(parseRequest(request), checkBatch(request, batch), call)),
     diff: (request, call = {}) =>
       calls.track(async () => {
         const body = await withOverlay(parseDiffRequest(request), call);

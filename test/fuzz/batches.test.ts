@@ -54,12 +54,12 @@ test.each(["shell", "as-shell", "direct"] as const)(
   },
 );
 
-test("an oracle with no batches, as a server's client is, finds the same", async () => {
+test("an oracle whose batches give no answers finds the same", async () => {
   const suite = await plantBugs(oracle, scratchFolder(), "freedos", ["development/seek-drops-high-word"]);
   const options = { suite, seed: 1, cases: 8, areas: ["handles" as const] };
   let batches = 0;
   const counting: RunBatch = (...args) => (batches++, runBatch(...args));
   const withBatches = await fuzz({ ...oracle, runBatch: counting }, options);
   expect([batches > 0, withBatches.findings.length]).toEqual([true, 1]);
-  expect(await fuzz({ ...oracle, runBatch: undefined }, options)).toEqual(withBatches);
+  expect(await fuzz({ ...oracle, runBatch: async () => [] }, options)).toEqual(withBatches);
 });

@@ -78,7 +78,7 @@ describe("answers", () => {
     const { openapi, paths } = JSON.parse((await send(`${url}/openapi.json`)).body);
     expect(openapi).toBe("3.1.0");
     expect(Object.keys(paths).join(" ")).toBe(
-      "/v1/run /v1/diff /v1/assemble /v1/fuzz /v1/images /healthz /metrics /openapi.json /mcp",
+      "/v1/run /v1/diff /v1/assemble /v1/fuzz /v1/batch /v1/images /healthz /metrics /openapi.json /mcp",
     );
     const { requestBody, responses } = paths["/v1/run"].post;
     expect(requestBody.content["application/json"].schema).toMatchObject({

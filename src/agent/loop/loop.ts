@@ -1,8 +1,7 @@
 import { compareProgress, passingCases } from "../../compare/scores.js";
 import type { CheckReport, Progress } from "../../contract/check.js";
 import { refusal } from "../../contract/errors.js";
-import { EXPLORES_LOCALLY } from "../../contract/explore.js";
-import { isLocal, type Oracle } from "../../contract/oracle.js";
+import type { Oracle } from "../../contract/oracle.js";
 import { realPath } from "../../host/worktree.js";
 import { CONFIG_FILE, isWithin } from "../../suite/layout.js";
 import { loadSuite, type Suite } from "../../suite/load.js";
@@ -60,7 +59,6 @@ export async function runLoop(oracle: Oracle, suitePath: string, options: LoopOp
     const what = fuzzSeconds === undefined ? "A loop that explores" : "Fuzzing";
     throw refusal(`${what} needs a candidate. Name one in the suite's ${CONFIG_FILE}.`);
   }
-  if (exploreSeconds !== undefined && !isLocal(oracle)) throw refusal(EXPLORES_LOCALLY);
   const neverJudged = whyNeverJudged(suite.config);
   if (neverJudged) throw refusal(neverJudged);
   await checkReferences(oracle, heldOut ? [suite, heldOut] : [suite]);

@@ -1,7 +1,8 @@
 import { MARK_ENTRY, type Marks } from "../../contract/marks.js";
 import type { Request } from "../../contract/request.js";
-import { jumpLength, type ForcedJump } from "../../contract/jumps.js";
-import { HAS_RUN, Reached } from "../../observe/coverage/reached.js";
+import type { ForcedJump } from "../../contract/jumps.js";
+import { reachedCodeOf, type ReachedCode } from "../../observe/coverage/places.js";
+import { HAS_RUN } from "../../observe/coverage/reached.js";
 import { SURVEY } from "../../suite/coverage-boots.js";
 import { marked } from "../../suite/marked.js";
 import { sha256OfJson } from "../../support/hash.js";
@@ -22,7 +23,7 @@ export class CodeMap {
 
   private constructor(
     private readonly reference: Reference,
-    readonly reached: Reached,
+    readonly reached: ReachedCode,
     boot: Marks,
   ) {
     this.ofPlainBoot = new Set(this.featuresOf(boot));
@@ -32,7 +33,7 @@ export class CodeMap {
     const { oracle, image, call } = reference;
     const ask = (each: typeof call) => oracle.run({ ...SURVEY, image }, each);
     const { marks } = await marked({ from: "boot", withFiles: true }, call, ask);
-    return new CodeMap(reference, new Reached(marks), marks);
+    return new CodeMap(reference, reachedCodeOf(marks), marks);
   }
 
   featuresOf(marks: Marks): number[] {
@@ -69,7 +70,7 @@ export class CodeMap {
 
   #lengthOfJump(feature: number): number {
     const place = Math.floor(feature / WAYS);
-    return jumpLength(this.reached.files[Math.floor(place / OFFSETS)]!.bytes, place % OFFSETS);
+    return this.reached.jumpLengthAt(Math.floor(place / OFFSETS), place % OFFSETS);
   }
 
   /** Gives what a boot with this request's settings reaches beyond a plain one. Each is run once. */

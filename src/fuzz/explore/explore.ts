@@ -1,11 +1,11 @@
 import { randomInt } from "node:crypto";
 import { availableParallelism } from "node:os";
 import * as z from "zod";
-import { OracleError, refusal } from "../../contract/errors.js";
-import { DEFAULT_EXPLORE_SECONDS, EXPLORES_LOCALLY, exploreSettingsShape } from "../../contract/explore.js";
+import { OracleError } from "../../contract/errors.js";
+import { DEFAULT_EXPLORE_SECONDS, exploreSettingsShape } from "../../contract/explore.js";
 import type { ExploreProgress, ExploreReport } from "../../contract/explore.js";
 import { RANDOM_SEEDS } from "../../contract/fuzz.js";
-import { isLocal, type LocalOracle, type Oracle } from "../../contract/oracle.js";
+import type { Oracle } from "../../contract/oracle.js";
 import { parseWith } from "../../contract/parse.js";
 import { withFixtures } from "../../suite/fixtures.js";
 import { displayPath } from "../../suite/layout.js";
@@ -52,7 +52,6 @@ export async function explore(oracle: Oracle, options: ExploreOptions): Promise<
     jobs = availableParallelism() + 1,
     ...rest
   } = parseWith(optionsSchema, given);
-  if (!isLocal(oracle)) throw refusal(EXPLORES_LOCALLY);
   const suite = loadSuite(rest.suite);
   const settings = { ...rest, seed, jobs, signal, onProgress };
   const { probes, known, warnings, ...found } = await withFixtures(suite, (overlay) =>
@@ -79,12 +78,7 @@ export async function explore(oracle: Oracle, options: ExploreOptions): Promise<
   };
 }
 
-async function search(
-  oracle: LocalOracle,
-  suite: Suite,
-  overlay: string | undefined,
-  settings: Settings,
-): Promise<Found> {
+async function search(oracle: Oracle, suite: Suite, overlay: string | undefined, settings: Settings): Promise<Found> {
   const { seed, jobs, areas, signal, onProgress, cases = Infinity } = settings;
   const functions = settings.function === undefined ? undefined : [parseInt(settings.function, 16)];
   const seconds = settings.seconds ?? (cases === Infinity ? DEFAULT_EXPLORE_SECONDS : Infinity);

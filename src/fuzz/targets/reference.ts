@@ -1,12 +1,12 @@
 import type { MarkOptions, Marks } from "../../contract/marks.js";
-import type { CallOptions, LocalOracle } from "../../contract/oracle.js";
+import type { CallOptions, Oracle } from "../../contract/oracle.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
 import { marked } from "../../suite/marked.js";
 
 /** The system that is explored. */
 export interface Reference {
-  oracle: Pick<LocalOracle, "run" | "runBatch">;
+  oracle: Pick<Oracle, "run" | "runBatch">;
   image: string;
   call: CallOptions;
   /** No answer may depend on these. The first changes the most. */

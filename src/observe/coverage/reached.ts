@@ -1,3 +1,4 @@
+import { jumpLength } from "../../contract/jumps.js";
 import { MARK_ENTRY, mayBranch, type CodeFile, type Marks } from "../../contract/marks.js";
 import { asBuffer } from "../../support/text.js";
 import { isInRom } from "../address.js";
@@ -64,6 +65,11 @@ export class Reached {
   /** Gives each instruction of the files that one run has reached, and counts nothing. `address` is where it ran. */
   forEach(marks: Marks, visit: (file: number, offset: number, bits: number, address: number) => void): void {
     this.#resolve(marks, false, ({ file }, offset, bits, address) => visit(file, offset, bits, address));
+  }
+
+  /** The length of the jump there, or 0 if it is none that can be forced. */
+  jumpLengthAt(file: number, offset: number): number {
+    return jumpLength(this.files[file]!.bytes, offset);
   }
 
   #resolve(marks: Marks, isBoot: boolean, visit: Visit): void {

@@ -2,12 +2,13 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { showLine } from "../../report/output-text.js";
 import { OracleError, refusal } from "../../contract/errors.js";
-import { isLocal, type Oracle, type RunBatch } from "../../contract/oracle.js";
+import { isLocal, type CallOptions, type Oracle, type RunBatch } from "../../contract/oracle.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
 import { onHost } from "../../host/files.js";
 import { shortPostMortem } from "../../report/stop-text.js";
 import type { DiskCandidate, ImageCandidate } from "../config.js";
+import { SURVEY } from "../coverage-boots.js";
 import { asCaseError } from "../errors.js";
 import { openBootDisk } from "./boot-disk.js";
 import { readBootFiles, withBootFiles, type BootFiles } from "./boot-files.js";
@@ -55,15 +56,15 @@ export async function openDiskCandidate(oracle: Oracle, folder: string, config: 
 
 /** `adapt` makes the reference's request the candidate's. */
 function guestCandidate(target: Target, adapt: (request: Request) => Request, own?: OwnFiles): Candidate {
-  const runBatch = target.runBatch?.bind(target);
+  const withSystem = (call?: CallOptions): CallOptions => ({ ...call, system: adapt(SURVEY) });
   const afterFirstBoot = createBootGate();
   return {
     canTrace: true,
-    ...(runBatch && {
-      askBatch: withoutRefusals(async (request, batch, call) => runBatch(adapt(request), batch, call)),
-    }),
+    askBatch: withoutRefusals(async (request, batch, call) => target.runBatch(adapt(request), batch, withSystem(call))),
     async ask({ request, call, transcript: reference }) {
-      const transcript = await afterFirstBoot(request, async () => target.run(adapt(request), call)).catch(asCaseError);
+      const transcript = await afterFirstBoot(request, async () =>
+        target.run(adapt(request), call.marks ? withSystem(call) : call),
+      ).catch(asCaseError);
       if (transcript instanceof OracleError) return { status: "cannot-be-asked", reason: transcript.message };
       const reply = replyOf(transcript, reference);
       if (reply.status === "does-not-boot" || call.experiment) return reply;

@@ -1,8 +1,6 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runLoop } from "../../../src/agent/index.js";
-import type { Oracle } from "../../../src/contract/oracle.js";
 import { explore, formatExplore, fuzz, type ExploreOptions } from "../../../src/fuzz/index.js";
 import { createTools } from "../../../src/mcp/tools.js";
 import { checkSuite, loadSuite } from "../../../src/suite/index.js";
@@ -64,13 +62,6 @@ test.each([
   [{ function: "4B", areas: ["fcbs" as const] }, "No case of these areas can call function 4Bh"],
 ])("%j is refused", async (options, message) => {
   await expect(explore(oracle, { suite: emptySuite(), cases: 1, ...options })).rejects.toThrow(message);
-});
-
-test("a server is refused, by explore and by a loop that would explore", async () => {
-  const remote: Oracle = { ...oracle, images: { list: () => oracle.images.list() } };
-  const suite = emptySuite({ candidate: "freedos" });
-  await expect(explore(remote, { suite })).rejects.toThrow("Run it without a server");
-  await expect(runLoop(remote, suite, { agent: ["none"], exploreSeconds: 1 })).rejects.toThrow("without a server");
 });
 
 test("MCP on stdio has it", async () => {

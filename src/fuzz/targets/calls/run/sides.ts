@@ -180,7 +180,7 @@ export class Sides {
 
   async #askReferenceBatch(request: Request, batch: Batch): Promise<BatchAnswer[]> {
     const { oracle, reference, call } = this.pair;
-    return (await oracle.runBatch?.({ ...request, image: reference }, batch, call)) ?? [];
+    return oracle.runBatch({ ...request, image: reference }, batch, call);
   }
 }
 
