@@ -3,6 +3,7 @@ import { LIMITS } from "../../../src/contract/limits.js";
 import { Random } from "../../../src/fuzz/core/random.js";
 import { allLines, commandOf, needsTree, straysToBootDisk } from "../../../src/fuzz/targets/shell/case.js";
 import { generateCase, mutateCase } from "../../../src/fuzz/targets/shell/generate/generate.js";
+import { Tour } from "../../../src/fuzz/targets/shell/generate/tour.js";
 import { simplerCases } from "../../../src/fuzz/targets/shell/triage/simplify.js";
 
 const generated = Array.from({ length: 300 }, (_, number) => generateCase(1, number, []));
@@ -23,6 +24,12 @@ test("a candidate that has a utility is still asked about its shell", () => {
       .map(commandOf),
   );
   expect(commands.map((each) => each.includes("SORT"))).toEqual([true, false]);
+});
+
+test("a tour reaches each form once, however rare it is, inside a form of the root", () => {
+  const tour = new Tour({ line: "999×REM¦DIR {name}", name: "999×A¦B¦{name}.TXT" }, "line", () => true);
+  const texts = Array.from({ length: tour.length }, (_, stop) => tour.textAt(stop, new Random(1, stop)));
+  expect(texts.sort()).toEqual(["DIR A", "DIR B", "DIR {name}", "DIR {name}.TXT", "REM"]);
 });
 
 test("a seed gives the same case again", () => {

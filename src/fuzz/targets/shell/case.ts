@@ -100,7 +100,7 @@ export function upTo(testCase: ShellCase, steps: number): ShellCase {
 }
 
 export function timeLimitOf({ steps, hasFloppies }: ShellCase): number {
-  const usesFloppy = hasFloppies === true || steps.flatMap(allLines).some((line) => /\b[AB]:/i.test(line));
+  const usesFloppy = hasFloppies === true || steps.flatMap(allLines).some((line) => /\b[AB]:|\bASK\b/i.test(line));
   return usesFloppy ? TIME_LIMIT_MS.floppy : TIME_LIMIT_MS.plain;
 }
 

@@ -114,6 +114,68 @@ aam
 show "NOW", ch, cl, ah
 finish`,
 
+  ABROAD: `; Stays resident, and makes AH=38h give another country's formats. The digit in its tail is the order of a date.
+mov al, [82h]
+and al, 3
+mov [order], al
+dos 3521h
+mov [old], bx
+mov [old+2], es
+dos 2521h, dx=hook
+dos 3100h, dx=100h
+hook: cmp ax, 3800h
+jne chain
+pushf
+call far [cs:old]
+push bx
+mov bx, dx
+push word [cs:order]
+pop word [bx]
+mov byte [bx+7], "."
+mov byte [bx+9], ","
+mov byte [bx+11], "."
+mov byte [bx+17], 1
+pop bx
+retf 2
+chain: jmp far [cs:old]
+old: dd 0
+order: dw 0`,
+
+  EXTEND: `; Stays resident, and adds the command NONE by way of INT 2Fh AH=AEh. It prints the line that it gets.
+dos 352Fh
+mov [old], bx
+mov [old+2], es
+dos 252Fh, dx=hook
+dos 3100h, dx=100h
+hook: cmp ah, 0AEh
+jne chain
+cmp word [si], 4 + ("N" << 8)
+jne chain
+cmp word [si+2], "ON"
+jne chain
+cmp al, 0
+mov al, 0FFh
+je done
+mov byte [si], 0
+push bx
+inc bx
+more: inc bx
+mov al, [bx]
+int 29h
+cmp byte [bx], 13
+jne more
+mov al, 10
+int 29h
+pop bx
+done: iret
+chain: jmp far [cs:old]
+old: dd 0`,
+
+  ASK: `; Reads a key and then the disk in A:, so that Ctrl-C or a critical error may end it.
+dos 8
+dos 4Eh, cx=0, dx="A:*.*"
+finish`,
+
   GO: `; Makes D: the current drive.
 dos 0Eh, dl=3
 finish`,

@@ -3,7 +3,8 @@ import { LIMITS } from "../../../../contract/limits.js";
 import { Random } from "../../../core/random.js";
 import { straysToBootDisk, type ShellCase, type ShellStep } from "../case.js";
 import { expand, NEW_LINE } from "./expand.js";
-import { IN_BATCH, STARTS, TYPED, type Grammar } from "./grammar.js";
+import { BATCH_PARTS, IN_BATCH, OPERANDS, STARTS, TYPED, type Grammar } from "./grammar.js";
+import { Tour } from "./tour.js";
 
 /** A program of the candidate's own that the reference has too. */
 export interface Utility {
@@ -15,7 +16,20 @@ export interface Utility {
 
 /** A request costs as much as several lines, and a long case wears out its files. */
 const STEPS = { least: 14, most: 22 };
-const PERCENT = { batch: 14, floppies: 10, emptyDrives: 30, floppyStep: 25, misspelt: 12, utility: 85, theme: 30 };
+const PERCENT = {
+  batch: 35,
+  floppies: 10,
+  emptyDrives: 30,
+  floppyStep: 60,
+  misspelt: 12,
+  utility: 85,
+  theme: 30,
+  touredPart: 50,
+};
+/** So many steps of each case are on the tour. Operands need none, since every command draws them. */
+const TOURED_STEPS = 11;
+const TYPED_TOUR = new Tour(TYPED, "step", (symbol) => !(symbol in OPERANDS));
+const BATCH_TOUR = new Tour(IN_BATCH, "part_of_batch", (symbol) => symbol in BATCH_PARTS && !(symbol in OPERANDS));
 const BATCH_NAMES = 1000;
 const ANSWERS = 40;
 /** Whatever the shell asks, one of these ends the question. */
@@ -69,7 +83,11 @@ export function generateCase(seed: number, number: number, available: Utility[])
     ...(random.percent(60) ? ["\\BIN\\MARK"] : []),
     ...(random.percent(40) ? ["DATE 6-15-93"] : []),
   ];
-  const steps = Array.from({ length: random.between(STEPS.least, STEPS.most) }, () => {
+  const length = random.between(STEPS.least, STEPS.most);
+  let stop = seed + number * TOURED_STEPS;
+  const lastStop = utilities.length > 0 ? stop : stop + TOURED_STEPS;
+  const steps = Array.from({ length }, (_, index) => {
+    if (random.below(length - index) < lastStop - stop) return typed(TYPED_TOUR.textAt(stop++, random), TYPED, random);
     if (usesFloppies && random.percent(PERCENT.floppyStep)) return typed("{floppy}", TYPED, random);
     return generateStep(random, utilities, random.percent(PERCENT.theme) ? theme : "{step}");
   });
@@ -120,7 +138,13 @@ function generateBatch(random: Random): ShellStep {
   const [outer, inner] = [`B${number}`, `B${number + BATCH_NAMES}`];
   const letters = [..."JKLMPQRSTU"];
   const part = (letter: string): string[] =>
-    linesOf("{part_of_batch}", IN_BATCH, random).map((line) => line.replaceAll("§", letter));
+    linesOf(
+      random.percent(PERCENT.touredPart)
+        ? BATCH_TOUR.textAt(random.below(BATCH_TOUR.length), random)
+        : "{part_of_batch}",
+      IN_BATCH,
+      random,
+    ).map((line) => line.replaceAll("§", letter));
   const parts = (most: number): string[] => letters.splice(0, random.between(1, most)).flatMap(part);
   const textOf = (lines: string[]): string => {
     const end = random.weighted([[12, "\r\n"], [2, ""], [1, "\r\n\x1aECHO omega\r\n"], [1, "\x1a"], [1, "\r"]]); // prettier-ignore

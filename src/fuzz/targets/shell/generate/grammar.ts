@@ -5,7 +5,7 @@
 export type Grammar = Record<string, string>;
 
 /** What commands are given. */
-const OPERANDS: Grammar = {
+export const OPERANDS: Grammar = {
   word: "4×alpha¦2×beta¦Gamma¦DELTA¦1¦alphabeta¦a¦é¦ON¦off",
   text: `8×{word}¦3×{word} {word}¦{word}  {word} ¦{word}{mark}{word}¦{mark}{word}¦{word}{mark}¦"{word} {word}"¦"{word}{pipe}{word}"¦"{word}¦{percent}¦{mark}`,
   mark: `,¦;¦=¦.¦/¦\\¦:¦+¦"¦'¦(¦)¦[¦]¦*¦?¦$¦%¦@¦!¦&¦^¦-¦_¦~¦#¦==`,
@@ -43,17 +43,20 @@ const OPERANDS: Grammar = {
 const COMMANDS: Grammar = {
   command: `
     16×{copy}¦8×{dir}¦6×{del}¦6×{ren}¦4×{type}¦7×{directory}¦5×{echo}¦5×{set}¦3×{path}¦3×{prompt}¦8×{if}¦6×{for}
-    8×{program}¦3×{setting}¦3×{date}¦2×{time}¦3×{other}¦2×{shell}¦2×{internal}{usage}¦{full}¦{password}¦{via}`,
+    8×{program}¦3×{setting}¦3×{date}¦2×{time}¦3×{other}¦2×{shell}¦2×{internal}{usage}¦{full}¦{password}¦{via}
+    {resident}`,
 
   copy: `
     6×COPY {source} {target}¦2×COPY {source}¦3×COPY {mode} {source} {target}¦4×COPY {source}{modes} {target}{modes}
     5×COPY {part}{plus}{part} {target}{modes}¦2×COPY {part}{plus}{part}¦2×COPY {mode} {part}+{part}+{part} {target}
     COPY {file}{modes}+,,¦COPY {file}+¦3×COPY {wild} {mask}{modes}¦COPY {wild}+{wild} {mask}¦COPY {wild}{modes} {new}
     COPY A.TXT+AB.TXT {same}¦COPY {same} {same}¦COPY {source} {target} {file}¦COPY {source} {target} /C {answers}
-    COPY {source}{gap}{target} {switch}¦COPY {device}{modes} {target}¦COPY {file} {new}↵DIR N*.*¦COPY *.DOC{modes} SUB /S`,
+    COPY {source}{gap}{target} {switch}¦COPY {device}{modes} {target}¦COPY {file} {new}↵DIR N*.*¦COPY *.DOC{modes} SUB /S
+    COPY CON{modes} {new}¦COPY {file} {port}{modes}`,
   source: "9×{file}¦4×{wild}¦{folder}¦{wrong}",
   part: "8×{file}{modes}¦2×Z.DAT{modes}¦{wild}¦{wrong}¦NUL",
   target: "8×{new}¦3×{file}¦3×{folder}¦2×{mask}¦2×{device}¦{wrong}",
+  port: "PRN¦AUX¦COM1¦LPT2:",
   same: "2×A.TXT¦AB.TXT¦\\A.TXT¦.¦*.TXT",
   plus: "4×+¦ + ¦ +¦+ ",
   modes: "5×¦2×{mode}¦3× {mode}¦{mode}{mode}",
@@ -65,13 +68,14 @@ const COMMANDS: Grammar = {
   remember: "/C¦/R",
 
   del: `8×{eraser} {any}¦3×{eraser} {any} {answers}¦3×{eraser} {any}{blank}{sure} {answers}¦{eraser} {wild} {sure}¦{eraser} {file} {file}
-    {eraser} {sure} {file}¦{eraser} *.DOC /S¦{eraser} {device}`,
+    {eraser} {sure} {file}¦{eraser} *.DOC /S¦{eraser} {folder}¦{eraser} {device}`,
   eraser: "8×DEL¦2×ERASE¦ERA¦DELQ¦ERAQ",
   sure: "2×/P¦2×/C¦2×/S¦/CS¦/Q¦{switch}",
   answers: "2×<\\BIN\\YES.IN¦<\\BIN\\NO.IN",
 
   ren: `5×{renamer} {file} {name}¦4×{renamer} {wild} {mask}¦2×{renamer} {file} {mask}¦3×{renamer} {any} {target}¦{renamer} {any}
-    {renamer} {file}{gap}{name} {switch}¦{renamer} {wild} {name}¦{renamer} {file} {name} {name}¦{renamer} SUB\\A.TXT {new}`,
+    {renamer} {file}{gap}{name} {switch}¦{renamer} {wild} {name}¦{renamer} {file} {name} {name}¦{renamer} SUB\\A.TXT {new}
+    {renamer} {wild} {mask} {sure}`,
   renamer: "4×REN¦RENAME",
   type: "8×TYPE {file}¦2×TYPE {wild}¦3×TYPE {any}¦TYPE {file} {switch}¦TYPE {file} {file}¦TYPE \\BIN\\PAGES.IN /P¦TYPE NUL¦MORE <{file}¦MORE <\\BIN\\PAGES.IN",
 
@@ -87,12 +91,14 @@ const COMMANDS: Grammar = {
   echo: "8×ECHO {text}¦2×ECHO¦2×ECHO.¦4×ECHO{mark}{text}¦ECHO{gap}{state}¦ECHO {state} {word}¦ECHO {long}¦ECHO  ¦ECHO OFF↵ECHO↵ECHO ON",
   set: `8×SET {variable}={text}¦3×SET {variable}=¦2×SET¦SET {variable}¦SET{gap}{variable}{blank}={blank}{text}¦SET ={word}¦SET {variable}={long}
     SET A={long}↵SET B={long}↵SET AB={long}↵SET C={long}↵SET D={long}↵SET E={long}¦SET A=1↵SET AB=2↵SET A={word}¦SET DIRCMD={layout}
-    SET TEMP={folder}¦SET PATH={paths}¦SET PROMPT={codes}`,
+    SET TEMP={entry}↵{piped}¦SET $ON=1↵SET $OFF=2↵{command}↵DIR SUB¦SET $CLS={escaped}↵CLS¦SET PATH={paths}¦SET PROMPT={codes}`,
+  escaped: "{word}¦\\033\\101¦\\9\\\\",
   path: "2×PATH¦5×PATH{gap}{paths}¦PATH;↵PATH¦PATH ;¦PATH {paths}↵PATH¦6×PATH {paths}↵{sought}",
   paths: "3×{entry}¦4×{entry};{entry}¦{entry};{entry};{entry}¦{entry};¦;{entry}¦{entry} {entry}¦{entry};;{entry}",
   entry: "4×D:\\BIN¦3×\\BIN\\TWO¦\\BIN\\¦BIN¦d:\\bin\\two\\¦D:\\NONE¦Q:\\¦D:¦..¦\\",
   prompt:
-    "6×PROMPT {codes}¦PROMPT¦PROMPT{gap}{codes}¦3×PROMPT {codes}↵PROMPT $P$G¦SET PEXEC=\\BIN\\CODE 3↵PROMPT $X$G↵PROMPT $P$G",
+    "6×PROMPT {codes}¦PROMPT¦PROMPT{gap}{codes}¦3×PROMPT {codes}↵PROMPT $P$G¦SET PEXEC={prompter}↵PROMPT $X$G↵PROMPT $P$G",
+  prompter: "\\BIN\\CODE 3¦\\BIN\\Q.BAT¦ECHO alpha¦NONE",
   codes: "{code}{code}¦3×{code}{code}{code}{code}¦{word}{code}{code}$G",
   code: "2×$P¦$G¦$N¦$D¦$T¦$V¦$L¦$B¦$Q¦$$¦$_¦$H¦$E¦$-¦$X¦$Z¦$M¦$U¦$p¦$g¦$¦ ¦{word}",
 
@@ -100,7 +106,9 @@ const COMMANDS: Grammar = {
   not: "5×¦3×NOT ¦not ¦NOT NOT ",
   condition: `
     3×{word}=={word}¦3×alpha{equals}alpha¦alpha==ALPHA¦alpha==alphabeta¦alphabeta==alpha¦"{word}"=="{word}"¦""==""¦"%1"==""¦%A%==alpha
-    "a b"=="a b"¦{text}=={text}¦==alpha¦alpha==¦5×EXIST {any}¦EXIST {device}¦EXIST{equals}{file}¦exist {file}¦DIREXIST {any}¦2×{levels}`,
+    "a b"=="a b"¦{text}=={text}¦==alpha¦alpha==¦5×EXIST {any}¦EXIST {device}¦EXIST{equals}{file}¦exist {file}¦DIREXIST {any}¦2×{levels}
+    {word}{relation}{word}¦#{level}{relation}#{level}¦1=={digit} AND 2=={digit}¦1=={digit} OR 2=={digit}`,
+  relation: `==¦!=¦ <> ¦>=¦ EQ `,
   equals: "3×==¦ == ¦== ¦ ==¦=¦===¦ ",
   levels:
     "8×ERRORLEVEL {level}¦ERRORLEVEL{equals}{level}¦ERRORLEVEL {word}¦ERRORLEVEL {level}x¦errorlevel 0{level}¦ERRORLEVEL -1",
@@ -116,7 +124,11 @@ const COMMANDS: Grammar = {
 
   program: `
     7×\\BIN\\ARGS {tail}¦2×\\BIN\\ARGS{mark}{tail}¦\\BIN\\ARGS{blank}¦\\BIN\\ARGS {long}¦9×{sought}¦2×CD \\BIN\\TWO↵{sought}↵CD \\¦2×{loader} {sought}
-    {loader} \\BIN\\ARGS {tail}¦\\BIN\\CODE {level}¦\\BIN\\WIPE¦\\BIN\\STAY↵IF ERRORLEVEL 9 ECHO alpha¦\\BIN\\HUGE¦\\BIN\\VIA {then}¦\\BIN\\PASS <{any}¦{any}`,
+    {loader} \\BIN\\ARGS {tail}¦\\BIN\\CODE {level}¦\\BIN\\WIPE¦\\BIN\\STAY↵IF ERRORLEVEL 9 ECHO alpha¦\\BIN\\HUGE¦\\BIN\\VIA {then}¦\\BIN\\PASS <{any}¦{any}
+    \\BIN\\ASK¦FOR {each} IN (1 2) DO \\BIN\\ASK¦ECHO alpha|\\BIN\\ASK|MORE¦SET COMSPEC=↵\\BIN\\WIPE↵SET COMSPEC=C:\\COMMAND.COM`,
+  resident: `2×\\BIN\\ABROAD {order}↵DIR SUB↵{date}↵{time}¦\\BIN\\ABROAD 1↵DATE {days}.{month}.{year} <\\BIN\\ENTER.IN↵PROMPT $D↵PROMPT $P$G
+    \\BIN\\ABROAD 2↵DATE {year}-{month}-{days} <\\BIN\\ENTER.IN↵DATE <\\BIN\\ENTER.IN¦\\BIN\\EXTEND↵NONE {text}`,
+  order: "0¦1¦2",
   tail: "3×{any} {any}¦2×{text}¦{any}¦{switch} {any}{gap}{any}¦{gap}{word}{gap}{word}{blank}¦{any}{switch}{blank}{any}",
   sought: "8×{place}{stem}{extension}¦2×{place}{stem}{extension} {word}¦{place}{stem}{mark}",
   place: "8×¦3×\\BIN\\¦D:\\BIN\\TWO\\¦BIN\\¦D:¦.\\¦..\\¦TWO\\¦Q:¦NONE\\¦\\bin\\",
@@ -143,12 +155,14 @@ const COMMANDS: Grammar = {
   half: "a¦2×p¦ PM¦x",
 
   other: `2×VER¦2×VOL¦2×VOL {drive}¦CLS¦2×REM {text}¦PAUSE¦PAUSE {text}¦PAUSE <A.TXT¦SHIFT¦GOTO {word}¦EXIT¦CALL¦CALL {then}¦:X{word}¦{blank}¦{mark}{word}¦@{then}
-    CTTY {wrong}¦CTTY CON¦GOSUB {word}¦RETURN¦{long}¦\\BIN\\MAKE↵COPY BIG.DAT{modes}+{part} N.TXT¦\\BIN\\MAKE↵COPY BIG.DAT N.TXT{modes}↵DIR N.TXT`,
+    CTTY {wrong}¦CTTY {file}¦CTTY¦CTTY CON¦GOSUB {word}¦RETURN¦{long}¦\\BIN\\MAKE↵COPY BIG.DAT{modes}+{part} N.TXT¦\\BIN\\MAKE↵COPY BIG.DAT N.TXT{modes}↵DIR N.TXT`,
   shell: `5×C:\\COMMAND {start}/C{blank}{then}¦C:\\COMMAND {start}<\\BIN\\LINES.IN¦2×C:\\COMMAND {start}↵{command}↵{command}↵EXIT¦C:\\COMMAND /C \\BIN\\STATE
-    C:\\COMMAND /C {sought}¦C:\\COMMAND /C¦C:\\COMMAND /E:{size}↵SET A={long}↵SET B={long}↵SET C={long}↵SET↵EXIT`,
+    C:\\COMMAND /C {sought}¦C:\\COMMAND /C¦C:\\COMMAND /E:{size}↵SET A={long}↵SET B={long}↵SET C={long}↵SET↵EXIT
+    C:\\COMMAND /P{startup}↵EXIT↵{command}`,
+  startup: `¦:\\BIN\\R.BAT¦:NONE`,
   full: "\\BIN\\FILL↵{writer}↵{writer}↵DEL \\FILL.DAT",
   writer: "3×{copy}¦COPY \\FILL.DAT{modes} {new}¦2×{printer}{out}{sink}¦{printer}|{filter}¦MD NEW",
-  password: "COPY A.TXT N;BETA↵{guarded}↵{guarded}↵DEL N;BETA",
+  password: "COPY A.TXT N;BETA↵{guarded}↵{guarded}↵DEL N;BETA¦COPY \\BIN\\R.BAT N.BAT;BETA↵N↵N;BETA↵DEL N.BAT;BETA",
   guarded: "TYPE N¦TYPE N;BETA¦DIR N;BETA¦DEL N¦REN N M.BAK¦COPY N M.BAK¦COPY A.TXT N¦ECHO alpha>N",
   via: "2×\\BIN\\VIA {sought}¦\\BIN\\VIA \\BIN\\R {word}¦\\BIN\\VIA {for}¦\\BIN\\VIA¦\\BIN\\VIA \\BIN\\VIA VER",
   start: "6×¦2×/E:{size} ¦C:\\ ¦D:\\NONE ¦/ML ¦/MH ¦/MU ¦/M ¦/T ¦/X ¦/D ¦C: ¦/E{size} ¦C:\\ CON ¦/? ¦/e:{size} /F ",
@@ -179,8 +193,7 @@ const LINES: Grammar = {
 export const TYPED: Grammar = { ...OPERANDS, ...COMMANDS, ...LINES };
 
 /** In a batch file. Every GOTO goes forward, but for a loop that SHIFT ends. "§" is a letter that no other part has. */
-export const IN_BATCH: Grammar = {
-  ...TYPED,
+export const BATCH_PARTS: Grammar = {
   each: "9×%%F¦%F",
   word: `${OPERANDS.word}¦3×%1¦%2¦2×%A%`,
   gap: `${OPERANDS.gap}¦2×\t`,
@@ -189,7 +202,7 @@ export const IN_BATCH: Grammar = {
   part_of_batch: `
     7×{step}¦5×ECHO [%{digit}] [%{digit}] [%{digit}]¦3×ECHO {word}{percent}{word}¦3×SHIFT↵ECHO [%0] [%1] [%9]¦6×{jump}¦2×{if}¦2×{for}¦2×{echo}
     2×SET A={text}↵ECHO [%A%] [%a%]¦2×{indent}{then}¦ECHO {state}¦¦{blank}¦:X{text}¦::{text}¦REM {text}{pipe}N.TXT¦%1 %2¦CALL \\BIN\\R {parameters}¦{ending}
-    :§LOOP↵IF "%1"=="" GOTO §DONE↵ECHO %1↵SHIFT↵GOTO §LOOP↵:§DONE¦CTTY NUL↵ECHO alpha↵CTTY CON¦2×{subroutine}¦2×PAUSE¦FOR %%F IN (1 2) DO PAUSE¦\\BIN\\WIPE¦\\BIN\\ARGS %1 %2¦ECHO {long}
+    :§LOOP↵IF "%1"=="" GOTO §DONE↵ECHO %1↵SHIFT↵GOTO §LOOP↵:§DONE¦CTTY NUL↵ECHO alpha↵CTTY CON¦2×{subroutine}¦2×PAUSE¦FOR %%F IN (1 2) DO PAUSE¦\\BIN\\WIPE¦2×\\BIN\\ASK¦\\BIN\\ARGS %1 %2¦ECHO {long}
     FOR %%F IN (%1 %2 beta) DO IF %%F==beta GOTO §ONE↵ECHO alpha↵:§ONE¦SHIFT↵SHIFT↵SHIFT↵ECHO [%0] [%8] [%9]¦ECHO %OS% %VER% %ERRORLEVEL% %NONE%`,
   indent: "3×@¦ ¦\t¦ @¦@ ¦@@¦,¦;¦=",
   jump: `5×GOTO {label}↵ECHO alpha↵{colon}{label}↵ECHO beta↵:§ONE↵:§LONGEST↵ECHO gamma¦2×IF {not}{condition} GOTO §TWO↵ECHO alpha↵:§TWO
@@ -201,6 +214,8 @@ export const IN_BATCH: Grammar = {
     "2×GOSUB §SUB↵ECHO beta↵GOTO §END↵:§SUB↵ECHO alpha %1↵RETURN↵:§END¦3×SWITCH §CASE1{gap}§CASE2↵GOTO §OVER↵:§CASE1↵ECHO alpha↵RETURN↵:§CASE2↵ECHO beta↵RETURN↵:§OVER¦GOSUB NONE¦:§DEEP↵GOSUB §DEEP",
   parameters: `2×¦3×{word}¦4×{word}{gap}{word}¦2×{text} {text}¦{any} {switch}¦1 2 3 4 5 6 7 8 9 10 11¦ECHO {word}¦{gap}{word}¦{word}{switch}¦{forty}`,
 };
+
+export const IN_BATCH: Grammar = { ...TYPED, ...BATCH_PARTS };
 
 /** How a batch file is started. `{batch}` is its path. */
 export const STARTS: Grammar = {
