@@ -23,6 +23,8 @@ export interface CallChange {
   args?: RegisterSet;
   /** What the caller gets. */
   registers?: RegisterSet;
+  /** The number by which the caller knows the handle that the call opens, in all later calls too. */
+  handle?: number;
   /** The registers that the caller gets back as they were. */
   keeps?: string[];
   /** Bytes in hex, for the buffers that the call fills. */

@@ -7,8 +7,9 @@ export interface Budget {
 }
 
 export const BUDGETS = {
-  /** In a check: for a probe or for commands of the shell alone, and for any other program. */
+  /** In a check: for a probe, for commands of the shell alone, and for any other program. */
   probe: { runs: 6, emulatedMs: Infinity },
+  shell: { runs: 8, emulatedMs: 30_000 },
   program: { runs: 48, emulatedMs: 120_000 },
   why: { runs: 150, emulatedMs: 900_000 },
 } satisfies Record<string, Budget>;

@@ -57,8 +57,10 @@ export async function explain(systems: Systems, { found, differences, answers }:
   const more = leads.some(isWhole) ? [] : damageCauses(differences);
   if (!isConfirmed && (weak === 0 || leads.length === 0) && more.length === 0)
     more.push(...(await replayFiles(sides, answers, differences)));
-  const isNew = ([cause]: Found): boolean => !causes.some(([other]) => other.function === cause.function);
+  const isNew = ([cause]: Found, at: number): boolean =>
+    ![...causes, ...more.slice(0, at)].some(([other]) => other.function === cause.function);
   causes.splice(weak < 0 ? causes.length : weak, 0, ...more.filter(isNew));
+  causes.splice(MAX_CAUSES);
 
   const harmless = (found?.harmless ?? []).map((call) => ({
     title: describeLead(call),

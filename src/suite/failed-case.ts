@@ -2,8 +2,10 @@ import { settingOf } from "../compare/calls.js";
 import type { DetailedAnswer } from "../compare/differences.js";
 import { DEFAULTS } from "../contract/limits.js";
 import { isLocal, type Oracle } from "../contract/oracle.js";
+import type { Request } from "../contract/request.js";
+import { dosEntry } from "../disk/names.js";
 import type { Failed } from "../why/first-cause.js";
-import { CANDIDATE, type Rerun } from "../why/lab.js";
+import { CANDIDATE, type Rerun, type Variant } from "../why/lab.js";
 import type { AnsweredRequest, Candidate } from "./candidates/candidate.js";
 
 /** Hands a case that the candidate has failed to `why/`, with the means to run either side again. */
@@ -16,9 +18,9 @@ export function failedCase(
   const { oracle, candidate } = sides;
   const { trace, ...request } = asked.request;
   const rerun: Rerun = async (side, { experiment, timeLimitMs, other }) => {
-    const question = other ? { image: request.image, ...other } : { ...request, timeLimitMs };
+    const question = other ? variantOf(request, other) : { ...request, timeLimitMs };
     const again = { ...question, debug: { calls: true, effects: true, postMortem: false } };
-    const call = { ...asked.call, experiment, ...(other && { overlay: undefined }) };
+    const call = { ...asked.call, experiment, ...(other && !other.keep && { overlay: undefined }) };
     if (side !== CANDIDATE) return oracle.run(again, call);
     const reply = await candidate?.ask({ ...asked, request: again, call });
     return reply?.status === "answered" ? reply.answer : undefined;
@@ -31,4 +33,18 @@ export function failedCase(
     isProbe: request.source !== undefined,
     ...(isLocal(oracle) && { bench: { rerun, masks, timeLimitMs } }),
   };
+}
+
+function variantOf(own: Request, { request, keep }: Variant): Request {
+  const { image, program, files, clock } = own;
+  if (!keep) return { image, ...request };
+  if (keep === "files") {
+    const all = { ...files, ...(program && { [program.name]: { base64: program.base64 } }) };
+    return { image, clock, files: all, ...request };
+  }
+  const given = new Map(Object.entries({ ...files, ...request.files }).map(([name, each]) => [dosEntry(name), each]));
+  const started = program && given.get(dosEntry(program.name));
+  if (program) given.delete(dosEntry(program.name));
+  const isReplaced = typeof started === "object" && "base64" in started;
+  return { ...own, files: Object.fromEntries(given), ...(isReplaced && { program: { ...program!, ...started } }) };
 }

@@ -14,7 +14,7 @@ import { Traces, functionKey } from "./traces.js";
 import { resultsOf, type Change } from "./transplant.js";
 
 /** A guess at what the candidate has done in place of a call, as a change to the reference's. */
-export type Imitation = (candidate: DetailedCall) => Change | undefined;
+export type Imitation = (candidate: DetailedCall, reference: DetailedCall) => Change | undefined;
 
 const [READ, WRITE, SEEK] = [0x3f, 0x40, 0x42];
 const MOVES = [READ, WRITE, SEEK];
@@ -91,7 +91,7 @@ export async function testImitations(
   let best: Verdict | undefined;
   for (const imitate of imitations) {
     const changes = pairs.flatMap(([own, given]): CallChange[] => {
-      const change = imitate(given);
+      const change = imitate(given, own);
       return change ? [{ ...traces.addressOf(own), ...change }] : [];
     });
     const verdict = changes.length > 0 && best?.share !== 1 ? await lab.imitate(changes) : undefined;
@@ -139,8 +139,8 @@ function imitationsOf({ calls, fact }: CallDifference): Imitation[] {
   if (fact!.name === BLOCK_SIZE && spec.results)
     return [(call) => (audited(call) ? { args: { bx: audited(call) } } : undefined)];
   if (fact!.name !== POSITION) return nothing;
-  const moves: Imitation = (call) => {
-    const [position, { before, after = {} }] = [audited(call), call];
+  const moves: Imitation = (call, { before, after = {} }) => {
+    const position = audited(call);
     const bx = (spec.results?.AX === "handle" ? after.ax : before.bx) ?? 0;
     return Number.isNaN(position)
       ? undefined

@@ -28,6 +28,11 @@ export function placesOf(deviation: Deviation): Deviation {
   return new Set([...deviation].map((part) => part.split(INSTEAD)[0]!));
 }
 
+/** Leaves out the lines of text that only the other answer has. */
+export function withoutNewLines(deviation: Deviation): Deviation {
+  return new Set([...deviation].filter((part) => !/^\S+ \+/.test(part)));
+}
+
 /** The names, less their folders, of the files that are wrong in an answer. */
 export function filesIn(differences: Difference[]): string[] {
   return differences.flatMap((each) => {

@@ -82,7 +82,10 @@ async function confirm(lab: Lab, traces: Traces, call: CallDifference, file: str
   }
   const isInAnswer =
     compareDisks(lab.answers, { has: (name) => !names.includes(name) || unlike.has(name) }) !== undefined;
-  return { call, verdict: { matters: true, isConfirmed: isAtCut && isInAnswer, share: verdict?.share ?? 0 } };
+  return {
+    call,
+    verdict: { ...verdict, matters: true, isConfirmed: isAtCut && isInAnswer, share: verdict?.share ?? 0 },
+  };
 }
 
 /** The files for which the two sides have not asked the same, up to this call: other data, other names or other calls. */

@@ -39,8 +39,9 @@ export async function findCause(failed: Failed): Promise<Cause> {
   const blame = (call?: CallDifference): Cause => (call ? { kind: "call", call } : unexplained);
   if (!hasCalls) return unexplained;
   const isProgram = bench && !failed.isProbe && reference.calls!.length > 0;
-  if (isProgram) {
-    const found = await investigate(new Lab(bench, failed.answers, BUDGETS.program), setting, false);
+  if (bench && !failed.isProbe) {
+    const budget = isProgram ? BUDGETS.program : BUDGETS.shell;
+    const found = await investigate(new Lab(bench, failed.answers, budget), setting, false);
     const [lead] = found?.leads ?? [];
     const isShown = lead && (lead.verdict ? lead.verdict.share > 0 || lead.call.kind === "effect" : !lead.call.fact);
     if (isShown) return blame(lead.call);

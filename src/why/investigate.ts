@@ -1,6 +1,8 @@
 import type { Setting } from "../calls/comparable.js";
+import type { FieldDifference, Pair } from "../calls/compare.js";
 import { functionOf } from "../calls/record.js";
 import { recordOf, type CallDifference } from "../compare/calls.js";
+import type { DetailedAnswer } from "../compare/differences.js";
 import { auditCalls } from "./audit.js";
 import { byLikelihood, isWhole, retestHarmless, testRepairs, testSuspects, type Lead, type Results } from "./bisect.js";
 import { auditDisks } from "./disk-audit.js";
@@ -48,8 +50,42 @@ export async function investigate(lab: Lab, setting: Setting, isThorough: boolea
   }
   // Beside a cause that is confirmed, a lead that accounts for none of the failure is of no interest.
   const hasCause = leads.some(({ verdict }) => verdict?.isConfirmed);
-  const kept = leads.filter(({ verdict }, at) => !hasCause || at === 0 || verdict?.share);
-  return { leads: kept, harmless: results.harmless, traces, plain, parting };
+  const kept = leads
+    .filter(({ verdict }, at) => !hasCause || at === 0 || verdict?.share)
+    // DOS may be right to give another answer to another question.
+    .filter(({ call, verdict }) => call.kind !== "arguments" || verdict?.isConfirmed);
+  return {
+    leads: isThorough ? withoutSymptoms(kept, setting) : kept,
+    harmless: results.harmless,
+    traces,
+    plain,
+    parting,
+  };
+}
+
+/** Leaves out each result on which the two sides agreed in the experiment on a likelier lead: it follows from that one. */
+function withoutSymptoms(leads: Lead[], setting: Setting): Lead[] {
+  const kept: Lead[] = [];
+  const agreements: ((difference: CallDifference) => boolean)[] = [];
+  for (const lead of leads) {
+    if (agreements.some((agrees) => agrees(lead.call))) continue;
+    kept.push(lead);
+    if (lead.verdict?.answers && lead !== leads.at(-1)) agreements.push(agreementIn(lead.verdict.answers, setting));
+  }
+  return kept;
+}
+
+/** Whether both these runs made a call of the real ones, and had the same results. */
+function agreementIn(answers: Pair<DetailedAnswer>, setting: Setting): (difference: CallDifference) => boolean {
+  const traces = new Traces(answers);
+  const differences = lineUp(traces, answers, setting, true).suspects.flatMap(({ calls }) => calls);
+  return ({ calls, fields: [first] }) => {
+    const pair = traces.pairs.find(([a, b]) => a === calls[0] || b === calls[1]);
+    if (!first || !pair) return false;
+    const isSame = ({ field }: FieldDifference): boolean =>
+      field.name === first.field.name || field.group === "outcome";
+    return !differences.some((each) => each.calls[0] === pair[0] && each.fields.some(isSame));
+  };
 }
 
 /** Keeps the candidate from a call that it does not come back from, and gives it the reference's results. */
@@ -85,7 +121,7 @@ async function findOrigins(lab: Lab, traces: Traces, results: Results, symptom?:
       !end || files.some((file) => /[*?]/.test(file) || traces.filesOf(recordOf(onDisk.call)).includes(file));
     (isRead || isOrigin(onDisk) ? origins : results.leads).push(onDisk);
   }
-  const atStart = origins.length === 0 && mayBeOnDisk ? await auditInstallation(lab) : undefined;
+  const atStart = origins.length === 0 && mayBeOnDisk ? await auditInstallation(lab, traces) : undefined;
   if (atStart) origins.push(atStart);
   const others = leads.filter((lead) => !origins.includes(lead));
   if (!symptom) return [...origins, ...others];

@@ -1,19 +1,26 @@
 import type { Pair } from "../calls/compare.js";
+import { identityOf } from "../calls/identity.js";
 import type { DetailedAnswer } from "../compare/differences.js";
 import { maskAnswers } from "../compare/masks.js";
-import type { CallChange, Experiment } from "../contract/experiment.js";
+import type { CallChange, DetailedCall, Experiment } from "../contract/experiment.js";
 import type { Request } from "../contract/request.js";
 import type { Budget } from "../contract/why.js";
-import { deviationOf, overlapOf, placesOf, type Deviation } from "./deviation.js";
+import { deviationOf, overlapOf, placesOf, withoutNewLines, type Deviation } from "./deviation.js";
 
 export const REFERENCE = 0;
 export const CANDIDATE = 1;
 export type SideIndex = typeof REFERENCE | typeof CANDIDATE;
 
+/** Another question than the case. It may `keep` the case's files alone, or all of it, with the `request`'s files on top. */
+export interface Variant {
+  request: Partial<Request>;
+  keep?: "files" | "all";
+}
+
 /** Runs the case again on one side, or `other` in its place. It gives nothing if that side has no answer. */
 export type Rerun = (
   side: SideIndex,
-  run: { experiment: Experiment; timeLimitMs: number; other?: Request },
+  run: { experiment: Experiment; timeLimitMs: number; other?: Variant },
 ) => Promise<DetailedAnswer | undefined>;
 
 /** One case that can be run again, on either side. */
@@ -31,6 +38,8 @@ export interface Verdict {
   isConfirmed: boolean;
   /** From 0 to 1: how much of the failure that is. */
   share: number;
+  /** Both sides' answers, with the changed run in place of its side's own. */
+  answers?: Pair<DetailedAnswer>;
 }
 
 /** A changed program may hang. It is stopped after so many times the length of the real runs, and a little more. */
@@ -80,13 +89,18 @@ export class Lab {
   /** The two sides run at once, if there are workers for that. */
   async runBoth(
     experimentOf: (side: SideIndex) => Experiment,
-    other?: Request,
+    other?: Variant,
   ): Promise<Pair<DetailedAnswer | undefined>> {
     const run = (side: SideIndex) => this.#run(side, experimentOf(side), other);
     return Promise.all([run(REFERENCE), run(CANDIDATE)]);
   }
 
-  async #run(side: SideIndex, experiment: Experiment, other?: Request): Promise<DetailedAnswer | undefined> {
+  /** Puts another question to the reference alone. */
+  askReference(other: Variant): Promise<DetailedAnswer | undefined> {
+    return this.#run(REFERENCE, {}, other);
+  }
+
+  async #run(side: SideIndex, experiment: Experiment, other?: Variant): Promise<DetailedAnswer | undefined> {
     const left = this.#left;
     this.isSpent ||= left.runs <= 0 || left.emulatedMs <= 0;
     if (this.isSpent) return undefined;
@@ -101,12 +115,18 @@ export class Lab {
   }
 
   /** Changes calls of the reference, and sees whether it then fails as the candidate does. */
-  async imitate(changes: CallChange[]): Promise<Verdict | undefined> {
-    const answer = await this.#run(REFERENCE, { changes });
+  async imitate(changes: CallChange[], other?: Variant): Promise<Verdict | undefined> {
+    const answer = await this.#run(REFERENCE, { changes }, other);
     if (!answer) return undefined;
     const deviation = this.#deviationOf(answer);
-    const { share, isWithin } = overlapOf(deviation, this.#failure);
-    return { matters: deviation.size > 0, isConfirmed: deviation.size > 0 && isWithin, share };
+    const shells = new Set(answer.calls?.filter((call: DetailedCall) => call.isShells).map(identityOf));
+    // Two shells have other words for one error.
+    const isShells = changes.length > 0 && changes.every(({ identity }) => shells.has(identity));
+    const isWordless = isShells && withoutNewLines(deviation).size > 0;
+    const [some, failure] = [deviation, this.#failure].map((each) => (isWordless ? withoutNewLines(each) : each));
+    const { share, isWithin } = overlapOf(some!, failure!);
+    const matters = deviation.size > 0;
+    return { matters, isConfirmed: matters && isWithin, share, answers: [answer, this.#answers[CANDIDATE]] };
   }
 
   /** Changes calls of the candidate, and sees whether less of its answer is then wrong, and nothing else. */
@@ -119,6 +139,7 @@ export class Lab {
       matters: overlapOf(deviation, this.#failure).share < 1,
       isConfirmed: share < 1 && isWithin,
       share: isWithin ? 1 - share : 0,
+      answers: [this.#answers[REFERENCE], answer],
     };
   }
 

@@ -1,6 +1,7 @@
 import type { Setting } from "../calls/comparable.js";
 import type { FieldDifference, Pair } from "../calls/compare.js";
 import { hasFailed, isQuery } from "../calls/conventions.js";
+import { siteOf } from "../calls/identity.js";
 import { textToPrint } from "../calls/printing.js";
 import { functionOf } from "../calls/record.js";
 import { compareRuns, recordOf, type CallDifference } from "../compare/calls.js";
@@ -85,10 +86,13 @@ export function changesState(difference: CallDifference): boolean {
   return !isQuery(number) && difference.fields[0]?.field.group === "outcome" && failures.length === 1;
 }
 
-/** With other arguments, other values are to be expected. A failure or a clobbered register is not. */
+/** With other arguments other values are to be expected, as other handles are in another shell. A failure or a clobbered register is not. */
 function byField(difference: CallDifference): CallDifference[] {
+  const [a, b] = difference.calls;
+  const isOfTwoShells = a && b && siteOf(a) !== siteOf(b) && functionOf(a).spec.results?.AX === "handle";
+  const isOtherQuestion = difference.kind === "arguments" || isOfTwoShells;
   const counts = ({ field }: FieldDifference): boolean =>
-    difference.kind !== "arguments" || field.group === "outcome" || (field.group === "kept" && !field.inputAt);
+    !isOtherQuestion || field.group === "outcome" || (field.group === "kept" && !field.inputAt);
   return difference.fields.filter(counts).map((field) => ({ ...difference, fields: [field] }));
 }
 

@@ -99,6 +99,7 @@ function changeOf(
       return { patches: [{ place: field.inputAt, offset: 0, bytes: `${given.buffersAfter[field.inputAt] ?? ""}` }] };
     case "result": {
       const registers = registersOf(given, partsOf(field.location) as string[]);
+      if (field.kind === "handle") return { handle: registers.ax };
       if (field.kind === "segment" || field.kind === "pointer")
         return relocated(registers, field.location, given, taking);
       if (given.interrupt !== DOS || !TRANSFERS.includes(number)) return { registers };

@@ -33,10 +33,30 @@ test.each([
   expect(cause!.candidate).not.toBe(cause!.reference);
 });
 
-test("a write that spoils a case's own files is found, and is not called confirmed", async () => {
+test("a write that spoils a case's own files is confirmed, and the read that finds them so is not blamed", async () => {
   await plant("development/write-loses-a-byte", ["TYPE IN\\A.TXT"], LETTERS);
-  const [cause] = (await ask()).causes;
-  expect(cause).toMatchObject({ function: "40h", confirmed: false, title: expect.stringContaining("is given") });
+  const title = expect.stringContaining("IN\\A.TXT");
+  expect((await ask()).causes).toMatchObject([{ function: "40h", confirmed: true, title }]);
+});
+
+test("a handle of another number is harmless, and does not hide a later call's wrong result", async () => {
+  await plant("own/other-handles-and-short-read", ["EDITOR"], EDITOR);
+  const { causes, harmless } = await ask();
+  expect(causes).toMatchObject([{ function: "3Fh", confirmed: true }]);
+  expect(harmless.map((each) => each.function)).toContain("3Dh");
+});
+
+test("a result that only follows from the first cause is no second cause", async () => {
+  const source = `%include "probe.inc"\nmust 4301h, dx="IN\\A.TXT", cx=1\nmust 4Eh, dx="IN\\A.TXT", cx=7
+    show "found", attributes=byte [80h+15h]\nfinish`;
+  await plant("held-out/set-attributes-adds-hidden", ["MARK"], { files: { ...LETTERS.files, "MARK.COM": { source } } });
+  expect((await ask()).causes).toMatchObject([{ function: "4301h", confirmed: true }]);
+});
+
+test("check names a call of the shell", async () => {
+  await plant("development/delete-does-nothing", ["DEL IN\\B.TXT"], LETTERS);
+  await recordSuite(oracle, loadSuite("suite"));
+  expect((await checkSuite(oracle, loadSuite("suite"))).results[0]!.failure?.firstCall).toBe("41h delete");
 });
 
 test("the version is cleared, check names the same cause, and the recorded probe fails until the bug is gone", async () => {

@@ -8,6 +8,7 @@ import type { RunProgress } from "../../progress.js";
 import { addressOfResult } from "../buffers.js";
 import type { Tracer } from "../tracer.js";
 import type { FollowUps } from "./follow-ups.js";
+import { HandleNumbers } from "./handles.js";
 import { EXEC, fieldsAfter, fieldsAtStart, type PlacedField } from "./tables.js";
 
 const NULL_FUNCTION = 0x1800;
@@ -24,6 +25,7 @@ export function changeCalls(tracer: Tracer, progress: RunProgress, followUps: Fo
   }
   const counts = new Map<string, number>();
   const open = new WeakMap<DetailedCall, CallChange[]>();
+  const handles = new HandleNumbers();
   let ofChild: CallChange[] = [];
   let isOver = false;
 
@@ -33,12 +35,24 @@ export function changeCalls(tracer: Tracer, progress: RunProgress, followUps: Fo
     const nth = counts.get(identity) ?? 0;
     counts.set(identity, nth + 1);
     const own = wanted.get(`${nth} ${identity}`) ?? [];
-    if (call.before.ax === EXEC) ofChild = [...own];
-    open.set(call, own);
-    for (const { args, isSkipped } of own) registers.set(isSkipped ? { ax: NULL_FUNCTION } : (args ?? {}));
+    if (call.before.ax === EXEC) {
+      ofChild = [...own];
+      handles.startChild(call);
+    }
+    const all: CallChange[] = [{ identity, nth, args: handles.argumentsFor(call) }, ...own];
+    open.set(call, all);
+    for (const { args, isSkipped } of all) registers.set(isSkipped ? { ax: NULL_FUNCTION } : (args ?? {}));
   }
 
-  function onReturn(call: DetailedCall, change: CallChange): void {
+  function onReturn(call: DetailedCall): void {
+    const own = open.get(call) ?? [];
+    handles.endChild(call);
+    if (!own.some(({ isSkipped }) => isSkipped))
+      registers.set(handles.resultFor(call, own.find(({ handle }) => handle !== undefined)?.handle));
+    for (const change of own) finish(call, change);
+  }
+
+  function finish(call: DetailedCall, change: CallChange): void {
     const kept = [...Object.keys(change.args ?? {}), ...(change.keeps ?? [])].map((name) => [name, call.before[name]]);
     const { flags, ...others } = { ...Object.fromEntries(kept), ...change.registers } as Record<string, number>;
     registers.set(others);
@@ -53,7 +67,7 @@ export function changeCalls(tracer: Tracer, progress: RunProgress, followUps: Fo
     isOver ||= change.isLast ?? false;
   }
 
-  tracer.listeners.push({ onEnter, onReturn: (call) => open.get(call)?.forEach((each) => onReturn(call, each)) });
+  tracer.listeners.push({ onEnter, onReturn });
   progress.listeners.push({
     onProgramEntry(_, psp) {
       for (const change of ofChild.splice(0).filter(({ tables }) => tables))
