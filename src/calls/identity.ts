@@ -1,6 +1,7 @@
 import type { CallRecord, TracedCall } from "../contract/call.js";
 import { functionOf } from "./record.js";
 import { partsOf, registerOf } from "./registers.js";
+import { transferOf } from "./sectors.js";
 import type { Kind } from "./table/types.js";
 
 /** Arguments of these kinds depend on where the program was loaded. */
@@ -21,6 +22,7 @@ export function argumentsOf(call: CallRecord): string {
   if (spec.name === "unknown" || call.interrupt === 0x2f) return "";
   const values = Object.entries(spec.args ?? {}).map(([location, kind]) => {
     if (ADDRESSES.includes(kind) || (number === COUNTRY_INFO && location === "DX")) return "";
+    if (kind === "sectors") return `${transferOf(call).offset} ${transferOf(call).bytes}`;
     if (kind === "handle") return Math.min(registerOf(call.before, location), FIRST_FILE_HANDLE);
     if (location.includes(":") && !NUMBER_PAIRS.includes(kind)) return call.buffersBefore[location];
     return partsOf(location).map((part = "") => registerOf(call.before, part));

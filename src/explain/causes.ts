@@ -11,7 +11,7 @@ import type { Pair as Systems } from "../fuzz/targets/pair.js";
 import { describeDamage } from "../report/effects-text.js";
 import { describeLead, functionName, lineOf, nameOf, showCall } from "../report/why-text.js";
 import { groupBy } from "../support/group-by.js";
-import { isWhole } from "../why/bisect.js";
+import { isWhole, type Lead } from "../why/bisect.js";
 import { filesIn } from "../why/deviation.js";
 import type { Investigation } from "../why/investigate.js";
 import { writeDirectProbe } from "./direct-probes.js";
@@ -37,16 +37,20 @@ export async function explain(systems: Systems, { found, differences, answers }:
   let opened: Promise<Sides> | undefined;
   const sides = (): Promise<Sides> => (opened ??= Sides.open(systems));
   const byFunction = groupBy(found?.leads ?? [], ({ call }) => functionName(recordOf(call)));
-  const leads = [...byFunction.values()].map(([likeliest]) => likeliest!).slice(0, MAX_CAUSES);
+  const likeliest = [...byFunction.values()].map(([first]) => first!).slice(0, MAX_CAUSES);
+  const leads: Lead[] = [];
   const causes: Found[] = [];
-  for (const [index, { call, verdict, traces = found!.traces }] of leads.entries()) {
-    const isWorthProbe = index === 0 || verdict?.isConfirmed;
+  for (const lead of likeliest) {
+    const { call, verdict, traces = found!.traces } = lead;
+    const isWorthProbe = leads.length === 0 || verdict?.isConfirmed;
     const probe = isWorthProbe ? await probeOf(systems, sides, call, traces.calls) : undefined;
+    if (lead.needsProbe && !probe) continue;
     const cause = {
       title: describeLead(call),
       function: functionName(recordOf(call)),
       confirmed: verdict?.isConfirmed ?? false,
     };
+    leads.push(lead);
     causes.push([{ ...cause, call: showCall(call) }, probe]);
   }
   // A lead that accounts for nothing of the failure is less likely than what is found now.
@@ -92,10 +96,10 @@ async function probeOf(
   return writeDirectProbe(systems, difference);
 }
 
-/** The audit of a check has seen in which call each damage was done. */
+/** The audit of a check has seen in which call each damage was done. Any that was done between two calls is no fault of either. */
 function damageCauses(differences: Difference[]): Found[] {
   return differences.flatMap((each): Found[] => {
-    const call = each.kind === "damage" && (each.damage.cause?.call ?? each.damage.cause?.after);
+    const call = each.kind === "damage" && each.damage.cause?.call;
     return call ? [[unconfirmed(call, describeDamage(each.damage))]] : [];
   });
 }

@@ -1,7 +1,8 @@
 import { bytesOf, functionOf } from "../calls/record.js";
 import { partsOf, registerOf } from "../calls/registers.js";
+import { ABSOLUTE, isAbsolute } from "../calls/sectors.js";
 import { PSP } from "../calls/structures/psp.js";
-import { DOS } from "../calls/table/index.js";
+import { DOS, PACKET_FOLLOWS } from "../calls/table/index.js";
 import { EVERY_REGISTER } from "../calls/table/types.js";
 import { PROGRAM_PATH, START_AX, findVisibleField, type VisibleTable } from "../calls/visible-tables.js";
 import { recordOf, type CallDifference } from "../compare/calls.js";
@@ -27,7 +28,7 @@ const WAYS: Record<VisibleTable, string[]> = {
 const TO_PROGRAM_PATH = ["mov es, [2Ch]", "mov bx, -1", "next: inc bx", "cmp word [es:bx], 0", "jne next"];
 
 /**
- * Writes a probe for what the interpreter does not replay: a table, a child, a vector, or a call whose arguments are all in
+ * Writes a probe for what the interpreter does not replay: a table, a child, a vector, sectors, or a call whose arguments are all in
  * registers. Gives nothing unless the candidate fails it, and a right one would not.
  */
 export async function writeDirectProbe(pair: Pair, difference: CallDifference): Promise<Replayed | undefined> {
@@ -47,6 +48,7 @@ export async function writeDirectProbe(pair: Pair, difference: CallDifference): 
 }
 
 function isOnFloppy(call: DetailedCall): boolean {
+  if (isAbsolute(call)) return true;
   const args = Object.entries(functionOf(call).spec.args ?? {});
   return args.some(([name, kind]) => kind === "drive-or-current" && [1, 2].includes(registerOf(call.before, name)));
 }
@@ -59,6 +61,7 @@ function bodyOf(difference: CallDifference): string[] | undefined {
     const lines = fieldLines(fact!.name);
     return lines && number === FN.exec ? withChild(call, lines) : lines;
   }
+  if (isAbsolute(call)) return sectorLines(difference);
   if (call.interrupt !== DOS) return callLines(difference);
   if (number === FN.exec) return withChild(call, ['say "child"']);
   if (number === FN.exitCode) return withChild(call, [], registerOf(call.after ?? {}, "AL"));
@@ -75,6 +78,35 @@ function bodyOf(difference: CallDifference): string[] | undefined {
       "finish",
       "handler: iret",
     ],
+  ];
+}
+
+/** Two sectors go to a floppy and back, one way through DOS and the other through the BIOS. */
+function sectorLines(difference: CallDifference): string[] {
+  const { interrupt, before } = recordOf(difference);
+  const ofBios = (fn: string, buffer: string): string[] => [
+    `mov ax, ${fn}02h`,
+    "mov cx, 101h",
+    "mov dx, 0",
+    `mov bx, ${buffer}`,
+    "int 13h",
+  ];
+  const ofDos = (buffer: string): string[] => [
+    ...(before.cx === PACKET_FOLLOWS
+      ? ["mov cx, -1", "mov bx, packet", "mov [packet+8], cs", `mov word [packet+6], ${buffer}`]
+      : ["mov cx, 2", "mov dx, SECTOR", `mov bx, ${buffer}`]),
+    ...["mov al, 0", `int ${numeral(Number(interrupt))}`, "pop dx", 'show "transfer", cf'],
+  ];
+  return [
+    "SECTOR equ 18",
+    // A kernel may refuse a disk that it has not yet looked at, which would hide any other difference.
+    ...(difference.fields[0]?.field.name === "CF" ? [] : ["dos 36h, dl=1"]),
+    ...(interrupt === ABSOLUTE.read
+      ? [...ofBios("3", "given"), ...ofDos("found")]
+      : [...ofDos("given"), ...ofBios("2", "found")]),
+    ...['show "found", first=word [found], middle=word [found+512], last=word [found+1022]', "finish"],
+    ...(before.cx === PACKET_FOLLOWS ? ["packet: dw SECTOR, 0, 2, 0, 0"] : []),
+    ...['given: times 512 db "1"', 'times 512 db "2"', "found: times 1024 db 0"],
   ];
 }
 

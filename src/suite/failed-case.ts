@@ -18,7 +18,7 @@ export function failedCase(
   const { oracle, candidate } = sides;
   const { trace, ...request } = asked.request;
   const rerun: Rerun = async (side, { experiment, timeLimitMs, other }) => {
-    const question = other ? variantOf(request, other) : { ...request, timeLimitMs };
+    const question = variantOf({ ...request, timeLimitMs }, other);
     const again = { ...question, debug: { calls: true, effects: true, postMortem: false } };
     const call = { ...asked.call, experiment, ...(other && !other.keep && { overlay: undefined }) };
     if (side !== CANDIDATE) return oracle.run(again, call);
@@ -35,7 +35,9 @@ export function failedCase(
   };
 }
 
-function variantOf(own: Request, { request, keep }: Variant): Request {
+function variantOf(own: Request, variant?: Variant): Request {
+  if (!variant) return own;
+  const { request, keep } = variant;
   const { image, program, files, clock } = own;
   if (!keep) return { image, ...request };
   if (keep === "files") {

@@ -62,9 +62,10 @@ export async function auditCalls(lab: Lab, symptom?: DetailedCall): Promise<Resu
     if (verdict?.matters && verdict.share < 1 && all.length > kind.length)
       verdict = better(verdict, await testImitations(lab, traces, all, imitations));
     // An imitation is a guess, so it cannot clear a call on a file that is wrong in the answer.
-    const isInAnswer = traces.filesOf(call.calls[0]!).some((file) => wrongFiles.includes(file));
+    const files = kind.flatMap(({ calls }) => traces.filesOf(calls[0]!));
+    const isInAnswer = files.some((file) => wrongFiles.includes(file));
     if (verdict && !verdict.matters && !isInAnswer) results.harmless.push(call);
-    else results.leads.push({ call, verdict, traces });
+    else results.leads.push({ call, verdict, traces, files });
   }
   return results;
 }
@@ -133,7 +134,7 @@ function imitationsOf({ calls, fact }: CallDifference): Imitation[] {
   const { number = 0, spec } = functionOf(calls[0]!);
   // A call that is left out gives no handle.
   const nothing = spec.results?.AX === "handle" ? [] : [DOES_NOTHING];
-  if (Number.isNaN(audited(calls[1]!))) return nothing;
+  if (calls.some((call) => Number.isNaN(audited(call!)))) return nothing;
   if (fact!.name === ATTRIBUTES && TAKE_ATTRIBUTES.includes(number))
     return [(call) => ({ args: { cx: audited(call) || 0 } })];
   if (fact!.name === BLOCK_SIZE && spec.results)

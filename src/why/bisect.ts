@@ -13,6 +13,10 @@ export interface Lead {
   verdict?: Verdict;
   /** Those that have the call, if an audit found it in runs of its own. */
   traces?: Traces;
+  /** Those that an audit has seen it leave in another state. */
+  files?: string[];
+  /** Whether a right DOS may give this result too, so that only a probe can show that the candidate is wrong. */
+  needsProbe?: boolean;
 }
 
 export interface Results {

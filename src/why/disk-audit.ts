@@ -1,6 +1,5 @@
 import type { Pair } from "../calls/compare.js";
 import { isQuery } from "../calls/conventions.js";
-import { identityOf } from "../calls/identity.js";
 import { bytesOf, functionOf } from "../calls/record.js";
 import { FCB, fcbStart } from "../calls/structures/fcb.js";
 import type { CallDifference, Fact } from "../compare/calls.js";
@@ -13,14 +12,13 @@ import { DOES_NOTHING, fromHereOn, losesLastByte, testImitations } from "./audit
 import type { Lead } from "./bisect.js";
 import type { Lab } from "./lab.js";
 import type { Traces } from "./traces.js";
+import { FCB_CLOSE, unlikeFiles } from "./unlike-files.js";
 
 /** Its `name` is that of an aspect, such as the size. */
 type FileFact = Fact & { file: string };
 
-const READS = [0x0f, 0x14, 0x21, 0x23, 0x24, 0x27, 0x3d, 0x3e, 0x3f, 0x42, 0x4b00, 0x4b01, 0x4b03];
 /** These leave the file's size in the FCB. */
 const SIZED = [0x0f, 0x15, 0x16, 0x22, 0x28];
-const FCB_CLOSE = 0x10;
 
 /**
  * Finds the first call after which the disks differ, though both sides have asked for the same. It ends the program
@@ -36,7 +34,7 @@ export async function auditDisks(lab: Lab, traces: Traces, symptom?: DetailedCal
     const [reference, candidate] = await lab.runBoth((side) => ({
       changes: [{ ...traces.addressOf(pair[side]), isLast: true }],
     }));
-    return reference && candidate && (compareDisks([reference, candidate], unlikeFiles(traces, pair)) ?? "same");
+    return reference && candidate && (compareDisks([reference, candidate], unlikeFiles(traces, pair[0])) ?? "same");
   };
   let [same, differing] = [-1, cuts.length - 1];
   let fact = differing > 0 ? await lookAfter(differing) : undefined;
@@ -73,7 +71,7 @@ async function confirm(lab: Lab, traces: Traces, call: CallDifference, file: str
   const [first] = call.calls as Pair<DetailedCall>;
   const imitations = [losesLastByte(first.before.cx ?? 0), DOES_NOTHING];
   const verdict = await testImitations(lab, traces, fromHereOn(traces, call), imitations);
-  if (verdict?.isConfirmed) return { call, verdict };
+  if (verdict?.isConfirmed) return { call, verdict, files: [file] };
   const unlike = unlikeFiles(traces);
   const names = [file];
   for (const [each] of traces.pairs) {
@@ -84,32 +82,9 @@ async function confirm(lab: Lab, traces: Traces, call: CallDifference, file: str
     compareDisks(lab.answers, { has: (name) => !names.includes(name) || unlike.has(name) }) !== undefined;
   return {
     call,
+    files: [file],
     verdict: { ...verdict, matters: true, isConfirmed: isAtCut && isInAnswer, share: verdict?.share ?? 0 },
   };
-}
-
-/** The files for which the two sides have not asked the same, up to this call: other data, other names or other calls. */
-function unlikeFiles(traces: Traces, last?: Pair<DetailedCall>): Set<string> {
-  const unlike = new Set<string>();
-  /** An exit need not close these. */
-  const openByFcb = new Set<string>();
-  let isPast = false;
-  for (const row of traces.rows) {
-    const [a, b] = row;
-    const call = (a ?? b)!;
-    if (isPast && !call.isShells) continue;
-    isPast ||= a !== undefined && a === last?.[0];
-    const files = row.flatMap((each) => (each ? traces.filesOf(each) : []));
-    const { number = 0 } = functionOf(call);
-    const isAlike = a && b && a.written === b.written && (call.isShells || identityOf(a) === identityOf(b));
-    const isWrite = !isQuery(number) && !READS.includes(number);
-    for (const file of files) {
-      if (isWrite && (!isAlike || files.some((each) => unlike.has(each)))) unlike.add(file);
-      if (number === FCB_CLOSE) openByFcb.delete(file);
-      else if (call.fcb && call.written !== undefined) openByFcb.add(file);
-    }
-  }
-  return new Set([...unlike, ...openByFcb]);
 }
 
 export function factOf({ name, reference, candidate }: FileFact, file: string): Fact {

@@ -42,7 +42,7 @@ export async function findCause(failed: Failed): Promise<Cause> {
   if (bench && !failed.isProbe) {
     const budget = isProgram ? BUDGETS.program : BUDGETS.shell;
     const found = await investigate(new Lab(bench, failed.answers, budget), setting, false);
-    const [lead] = found?.leads ?? [];
+    const lead = found?.leads.find(({ needsProbe }) => !needsProbe);
     const isShown = lead && (lead.verdict ? lead.verdict.share > 0 || lead.call.kind === "effect" : !lead.call.fact);
     if (isShown) return blame(lead.call);
   }

@@ -1,6 +1,7 @@
 import type { Setting } from "../calls/comparable.js";
 import type { FieldDifference, Pair } from "../calls/compare.js";
 import { functionOf } from "../calls/record.js";
+import { isAbsolute } from "../calls/sectors.js";
 import { recordOf, type CallDifference } from "../compare/calls.js";
 import type { DetailedAnswer } from "../compare/differences.js";
 import { auditCalls } from "./audit.js";
@@ -9,8 +10,9 @@ import { auditDisks } from "./disk-audit.js";
 import { auditInstallation } from "./installation.js";
 import type { Lab, Verdict } from "./lab.js";
 import { lineUp } from "./suspects.js";
-import { Traces } from "./traces.js";
+import { Traces, functionKey } from "./traces.js";
 import { resultsOf } from "./transplant.js";
+import { mayFollowFromWrites } from "./unlike-files.js";
 
 export interface Investigation extends Results {
   traces: Traces;
@@ -32,16 +34,21 @@ export async function investigate(lab: Lab, setting: Setting, isThorough: boolea
   if (!(await lab.lookCloser())) return undefined;
   const { answers } = lab;
   const traces = new Traces(answers);
-  const { suspects, plain, parting } = lineUp(traces, answers, setting, true);
+  const { suspects: all, plain, parting } = lineUp(traces, answers, setting, true);
+  const following = all.filter(({ calls: [first] }) => mayFollowFromWrites(traces, first));
+  const suspects = all.filter((suspect) => !following.includes(suspect));
   const results = await testSuspects(lab, traces, suspects, { isEnough: isWhole, namesField: true });
   await testRepairs(lab, traces, suspects, results);
   if (!results.leads.some(isWhole)) await retestHarmless(lab, traces, suspects, results);
   const leads = results.leads.sort(byLikelihood);
   const symptom = leads[0]?.verdict?.share ? leads[0] : undefined;
-  if (plain && !symptom?.verdict?.isConfirmed)
-    leads.unshift({ call: plain, verdict: await testPlain(lab, traces, plain) });
+  if (plain && !symptom?.verdict?.isConfirmed) leads.unshift(...(await explainPlain(lab, traces, results, plain)));
   else leads.unshift(...(await findOrigins(lab, traces, results, symptom)));
-  if (isThorough && !lab.isSlow && leads.some(isWhole)) {
+  if (isThorough && !leads.some(({ verdict }) => verdict?.isConfirmed)) {
+    const more = await testSuspects(lab, traces, following, { isEnough: isWhole, namesField: true });
+    const confirmed = more.leads.filter(({ verdict }) => verdict?.isConfirmed).sort(byLikelihood);
+    leads.unshift(...confirmed.map((lead) => ({ ...lead, needsProbe: true })));
+  } else if (isThorough && !lab.isSlow && leads.some(isWhole)) {
     const seen = new Set([...leads.map(({ call }) => call), ...results.harmless]);
     const rest = suspects.filter(({ example }) => !seen.has(example));
     const more = await testSuspects(lab, traces, rest, { isEnough: () => false, namesField: true });
@@ -49,7 +56,7 @@ export async function investigate(lab: Lab, setting: Setting, isThorough: boolea
     leads.push(...more.leads.filter(({ verdict }) => verdict?.share).sort(byLikelihood));
   }
   // Beside a cause that is confirmed, a lead that accounts for none of the failure is of no interest.
-  const hasCause = leads.some(({ verdict }) => verdict?.isConfirmed);
+  const hasCause = leads.some(({ verdict, needsProbe }) => verdict?.isConfirmed && !needsProbe);
   const kept = leads
     .filter(({ verdict }, at) => !hasCause || at === 0 || verdict?.share)
     // DOS may be right to give another answer to another question.
@@ -70,7 +77,8 @@ function withoutSymptoms(leads: Lead[], setting: Setting): Lead[] {
   for (const lead of leads) {
     if (agreements.some((agrees) => agrees(lead.call))) continue;
     kept.push(lead);
-    if (lead.verdict?.answers && lead !== leads.at(-1)) agreements.push(agreementIn(lead.verdict.answers, setting));
+    if (lead.verdict?.answers && !lead.needsProbe && lead !== leads.at(-1))
+      agreements.push(agreementIn(lead.verdict.answers, setting));
   }
   return kept;
 }
@@ -86,6 +94,14 @@ function agreementIn(answers: Pair<DetailedAnswer>, setting: Setting): (differen
       field.name === first.field.name || field.group === "outcome";
     return !differences.some((each) => each.calls[0] === pair[0] && each.fields.some(isSame));
   };
+}
+
+/** DOS may hang on what an earlier call has left, such as a broken chain of memory blocks. */
+async function explainPlain(lab: Lab, traces: Traces, results: Results, plain: CallDifference): Promise<Lead[]> {
+  const lead = { call: plain, verdict: await testPlain(lab, traces, plain) };
+  if (plain.kind !== "return" || isWhole(lead)) return [lead];
+  const origins = await findOrigins(lab, traces, results);
+  return [...origins.filter(({ call, verdict }) => call.index < plain.index && verdict?.share), lead];
 }
 
 /** Keeps the candidate from a call that it does not come back from, and gives it the reference's results. */
@@ -114,9 +130,16 @@ async function findOrigins(lab: Lab, traces: Traces, results: Results, symptom?:
   results.harmless.push(...audited.harmless);
   const leads = audited.leads.sort(byLikelihood);
   const origins = leads.filter((lead) => isOrigin(lead) && lead.verdict?.share);
-  const mayBeOnDisk = !end || files.length > 0 || SEARCHES.includes(functionOf(end).number ?? 0);
-  const onDisk = origins.length === 0 && mayBeOnDisk ? await auditDisks(lab, traces, end) : undefined;
-  if (onDisk) {
+  const mayBeOnDisk = !end || files.length > 0 || isAbsolute(end) || SEARCHES.includes(functionOf(end).number ?? 0);
+  const isOpen = mayBeOnDisk && origins.every(({ verdict, files = [] }) => !verdict?.isConfirmed && files.length > 0);
+  const onDisk = isOpen ? await auditDisks(lab, traces, end) : undefined;
+  // A call may be right to leave another file, if an earlier one has left that file in another state.
+  const earlier = onDisk && leads.find((lead) => isBefore(lead, onDisk));
+  if (earlier) {
+    if (!origins.includes(earlier)) origins.push(earlier);
+    const isSame = functionKey(recordOf(earlier.call)) === functionKey(recordOf(onDisk.call));
+    if (isSame && onDisk.verdict?.isConfirmed) earlier.verdict = onDisk.verdict;
+  } else if (onDisk && origins.length === 0) {
     const isRead =
       !end || files.some((file) => /[*?]/.test(file) || traces.filesOf(recordOf(onDisk.call)).includes(file));
     (isRead || isOrigin(onDisk) ? origins : results.leads).push(onDisk);
@@ -127,4 +150,8 @@ async function findOrigins(lab: Lab, traces: Traces, results: Results, symptom?:
   if (!symptom) return [...origins, ...others];
   results.leads.push(...others);
   return origins;
+}
+
+function isBefore(lead: Lead, { call, files = [] }: Lead): boolean {
+  return lead.call.index <= call.index && files.some((file) => lead.files?.includes(file));
 }

@@ -119,10 +119,8 @@ export class Lab {
     const answer = await this.#run(REFERENCE, { changes }, other);
     if (!answer) return undefined;
     const deviation = this.#deviationOf(answer);
-    const shells = new Set(answer.calls?.filter((call: DetailedCall) => call.isShells).map(identityOf));
-    // Two shells have other words for one error.
-    const isShells = changes.length > 0 && changes.every(({ identity }) => shells.has(identity));
-    const isWordless = isShells && withoutNewLines(deviation).size > 0;
+    // Two shells have other words for one error, and what a spoiled program prints as it crashes is chance.
+    const isWordless = (other || areOfShell(changes, answer)) && withoutNewLines(deviation).size > 0;
     const [some, failure] = [deviation, this.#failure].map((each) => (isWordless ? withoutNewLines(each) : each));
     const { share, isWithin } = overlapOf(some!, failure!);
     const matters = deviation.size > 0;
@@ -146,4 +144,10 @@ export class Lab {
   #deviationOf(answer: DetailedAnswer): Deviation {
     return deviationOf(...maskAnswers([this.#answers[0], answer], this.#bench.masks));
   }
+}
+
+/** A table is read by the shell's child, which is the same program on both sides. */
+function areOfShell(changes: CallChange[], { calls = [] }: DetailedAnswer): boolean {
+  const shells = new Set(calls.filter((call: DetailedCall) => call.isShells).map(identityOf));
+  return changes.length > 0 && changes.every(({ identity, tables }) => shells.has(identity) && !tables);
 }

@@ -3,10 +3,12 @@ import { hasFailed } from "../calls/conventions.js";
 import type { Field } from "../calls/fields.js";
 import { bytesOf, fillsOf, functionOf, inputsOf } from "../calls/record.js";
 import { partsOf, registerOf, showRegister } from "../calls/registers.js";
+import { isAbsolute } from "../calls/sectors.js";
 import { DOS } from "../calls/table/index.js";
 import { EVERY_REGISTER, type Kind } from "../calls/table/types.js";
 import { PROGRAM_PATH, SOME_ADDRESS, VARIABLES, findVisibleField } from "../calls/visible-tables.js";
 import type { CallDifference } from "../compare/calls.js";
+import { firstDifferentByte } from "../compare/differences.js";
 import type { DetailedCall } from "../contract/experiment.js";
 import { quote } from "../report/quoted.js";
 import { hex } from "../support/hex.js";
@@ -23,14 +25,14 @@ const TOP_SEGMENT = 0xa000;
 
 /**
  * The differences that no kernel is held to, and that a program may depend on all the same: the time, the free memory, the
- * size of the disk, and whatever an unknown function leaves in the registers.
+ * size of the disk, its sectors, and whatever an unknown function leaves in the registers.
  */
 export function looseDifferences(traces: Traces, compared: CallDifference[]): CallDifference[] {
   const known = new Map(compared.map((each) => [each.calls[0], each]));
   return traces.pairs.flatMap((calls) => {
     const { kind, fields = [] } = known.get(calls[0]) ?? {};
     if (kind === "arguments" || fields[0]?.field.group === "outcome") return [];
-    return readersOf(calls).flatMap(([field, read]): CallDifference[] => {
+    return [...readersOf(calls), ...sectorReaders(calls)].flatMap(([field, read]): CallDifference[] => {
       const [reference, candidate] = calls.map(read);
       if (reference === candidate || reference === undefined || candidate === undefined) return [];
       if (fields.some((each) => covers(each, field))) return [];
@@ -96,6 +98,16 @@ function readersOf([call]: Pair<DetailedCall>): Reader[] {
       }),
   );
   return [...registers, ...members];
+}
+
+/** The first byte that differs stands for all. */
+function sectorReaders(calls: Pair<DetailedCall>): Reader[] {
+  const [a, b] = calls.map((call) => (isAbsolute(call) ? call.data : undefined));
+  if (a === undefined || b === undefined) return [];
+  const offset = firstDifferentByte([bytesOf(a), bytesOf(b)]);
+  return [
+    [{ group: "data", name: "data", offset }, ({ data }) => data!.slice(2 * offset, 2 * offset + 2) || undefined],
+  ];
 }
 
 /** An address as it lies from the caller's PSP. One below that, or in ROM, is the system's. */

@@ -92,7 +92,7 @@ function byField(difference: CallDifference): CallDifference[] {
   const isOfTwoShells = a && b && siteOf(a) !== siteOf(b) && functionOf(a).spec.results?.AX === "handle";
   const isOtherQuestion = difference.kind === "arguments" || isOfTwoShells;
   const counts = ({ field }: FieldDifference): boolean =>
-    !isOtherQuestion || field.group === "outcome" || (field.group === "kept" && !field.inputAt);
+    !isOtherQuestion || field.group === "outcome" || field.name === "CF" || (field.group === "kept" && !field.inputAt);
   return difference.fields.filter(counts).map((field) => ({ ...difference, fields: [field] }));
 }
 

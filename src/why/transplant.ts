@@ -2,6 +2,7 @@ import type { FieldDifference } from "../calls/compare.js";
 import { hasFailed, isQuery, outcomeOf } from "../calls/conventions.js";
 import { DATA_SUMS, bytesOf, fillsOf, functionOf, inputsOf } from "../calls/record.js";
 import { partsOf, wordOf } from "../calls/registers.js";
+import { SECTORS, isAbsolute } from "../calls/sectors.js";
 import { DOS } from "../calls/table/index.js";
 import type { Member } from "../calls/structures/member.js";
 import { SOME_ADDRESS } from "../calls/visible-tables.js";
@@ -136,6 +137,7 @@ function relocated(
 }
 
 function allPatches(call: DetailedCall): NonNullable<Change["patches"]> {
+  if (isAbsolute(call)) return [{ place: SECTORS, offset: 0, bytes: call.data ?? "" }];
   return fillsOf(functionOf(call).spec, inputsOf(call)).flatMap(({ place, members }) => {
     if (members === "data") return DATA_SUMS in call.buffersAfter ? [{ place, offset: 0, bytes: call.data ?? "" }] : [];
     return members.filter(({ kind }) => kind !== "segment").map((member) => patchOf(call, place, member));

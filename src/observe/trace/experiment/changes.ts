@@ -1,6 +1,7 @@
 import { identityOf } from "../../../calls/identity.js";
 import { bytesOf, functionOf } from "../../../calls/record.js";
 import { FLAG } from "../../../calls/registers.js";
+import { SECTORS, transferOf } from "../../../calls/sectors.js";
 import { DOS } from "../../../calls/table/index.js";
 import type { Place } from "../../../calls/table/types.js";
 import type { CallChange, DetailedCall } from "../../../contract/experiment.js";
@@ -11,7 +12,8 @@ import type { FollowUps } from "./follow-ups.js";
 import { HandleNumbers } from "./handles.js";
 import { EXEC, fieldsAfter, fieldsAtStart, type PlacedField } from "./tables.js";
 
-const NULL_FUNCTION = 0x1800;
+/** It does nothing in INT 21h, and names no drive in INT 25h and 26h. */
+const NULL_FUNCTION = 0x18ff;
 const EXIT = 0x4c00;
 const SET_BY_DOS = FLAG.carry | FLAG.zero | FLAG.direction | FLAG.interrupt;
 
@@ -59,7 +61,10 @@ export function changeCalls(tracer: Tracer, progress: RunProgress, followUps: Fo
     if (flags !== undefined) registers.flags = (registers.flags & ~SET_BY_DOS) | (flags & SET_BY_DOS);
     const transferArea = tracer.transferArea.of(call.before.cs ?? 0);
     for (const { place, offset, bytes } of change.patches ?? []) {
-      const address = addressOfResult(functionOf(call).spec, call, place as Place, transferArea);
+      const address =
+        place === SECTORS
+          ? transferOf(call).address
+          : addressOfResult(functionOf(call).spec, call, place as Place, transferArea);
       if (address !== undefined) memory.write(address + offset, bytesOf(bytes));
     }
     if (change.tables) writeFields(fieldsAfter(progress.machine, call), change);

@@ -1,4 +1,6 @@
 import { DATA_SUMS, checksum, functionOf } from "../../../calls/record.js";
+import { registerOf } from "../../../calls/registers.js";
+import { ABSOLUTE, transferOf } from "../../../calls/sectors.js";
 import { EXTENDED_FCB, FCB, fcbStart } from "../../../calls/structures/fcb.js";
 import { DOS } from "../../../calls/table/index.js";
 import type { DetailedCall } from "../../../contract/experiment.js";
@@ -22,9 +24,22 @@ export function recordDetails(tracer: Tracer, progress: RunProgress, readsMemory
   let exec: DetailedCall | undefined;
   let room = MAX_DATA_BYTES;
 
+  function sectorsOf(call: DetailedCall): Buffer {
+    const { address, bytes } = transferOf(call);
+    return memory.read(address, bytes);
+  }
+
+  function dataOf(call: DetailedCall): Buffer | undefined {
+    if (call.interrupt === ABSOLUTE.read) return registerOf(call.after!, "CF") ? undefined : sectorsOf(call);
+    if (!call.buffersAfter[DATA_SUMS]) return undefined;
+    const address = call.fcb ? transferArea(call) : linear(call.before.ds ?? 0, call.before.dx ?? 0);
+    return memory.read(address ?? 0, bytesRead(call.fcb ? "DTA" : "DS:DX", call));
+  }
+
   function onEnter(call: DetailedCall): void {
     const { ax, cx = 0, dx = 0, ds = 0 } = call.before;
     call.psp = psp;
+    if (call.interrupt === ABSOLUTE.write) call.written = checksum(sectorsOf(call));
     if (call.interrupt !== DOS) return;
     if (ax === EXEC) exec = call;
     const { number, spec } = functionOf(call);
@@ -42,9 +57,8 @@ export function recordDetails(tracer: Tracer, progress: RunProgress, readsMemory
     if (!readsMemory || call.isShells) return;
     const fields = fieldsAfter(machine, call);
     if (fields.length > 0) call.tables = valuesOf(fields);
-    if (!call.buffersAfter[DATA_SUMS] || room <= 0) return;
-    const address = call.fcb ? transferArea(call) : linear(call.before.ds ?? 0, call.before.dx ?? 0);
-    const data = memory.read(address ?? 0, bytesRead(call.fcb ? "DTA" : "DS:DX", call));
+    const data = room > 0 ? dataOf(call) : undefined;
+    if (!data) return;
     call.data = data.toString("hex");
     room -= data.length;
   }
