@@ -68,7 +68,7 @@ export const JOBS = {
     options: { files: { "OUT.TXT": LETTER }, input: ["Typed", { key: "Ctrl+K" }, "x"] },
   },
   c: {
-    product: PRODUCTS.c5,
+    product: { ...PRODUCTS.c5, files: [...PRODUCTS.c5.files, "LINK.EXE"] },
     files: /^(CL|C[123]|C23)\.|^(LINK.EXE|SLIBCR.LIB|LIBH.LIB)$/,
     lines: ["CL /c /Zl JOB.C", "LINK JOB,,,SLIBCR+LIBH;", "JOB"],
     options: { files: { "JOB.C": 'main() { return write(creat("OUT.TXT", 0200), "compiled", 8) - 8; }\r\n' } },
