@@ -12,7 +12,7 @@ import { systemCalls } from "./checks/system.js";
 import { undefinedFlags } from "./checks/undefined-flags.js";
 import { coverageHooks } from "./coverage.js";
 import { decoderCache } from "./decoder/cache.js";
-import { decoder, prefixTable } from "./decoder/decode.js";
+import { MAX_INSTRUCTION_BYTES, decoder, prefixTable } from "./decoder/decode.js";
 import { formTable } from "./decoder/forms.js";
 import { interpreters } from "./interpreter/interpreter.js";
 import { repeatWrappers } from "./repeat.js";
@@ -124,7 +124,7 @@ function constant(name: string): number {
     ]);
   const { V86, HOOK, TRANSIENT, HOST_CALL, MARK, STOP, SPEED, GAP, FLAG, CR0, TLB, DEBUG, VECTOR, ...sizes } = layout;
   const all = [
-    ...prefixed("", { ...sizes, ...V86, ...HOOK, ...TRANSIENT }),
+    ...prefixed("", { MAX_INSTRUCTION_BYTES, ...sizes, ...V86, ...HOOK, ...TRANSIENT }),
     ...prefixed("HOST_CALL_", HOST_CALL),
     ...prefixed("MARK_", MARK),
     ...prefixed("FLAG_", FLAG),

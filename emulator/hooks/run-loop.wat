@@ -157,10 +157,13 @@
 (func $note_gap (param $bit i32)
   (i32.store (i32.const @GAPS) (i32.or (i32.load (i32.const @GAPS)) (local.get $bit))))
 
-;; Whether the instruction at $code is POP SS or MOV SS, behind any segment or size prefixes.
+;; Whether the instruction at $code is POP SS or MOV SS, behind any segment or size prefixes. One that is too long has
+;; faulted instead, and its prefixes may go on for megabytes.
 (func $loads_ss (param $code i32) (result i32)
-  (local $opcode i32)
+  (local $opcode i32) (local $end i32)
+  (local.set $end (i32.add (local.get $code) (i32.const @MAX_INSTRUCTION_BYTES)))
   (loop $prefix
+    (if (i32.eq (local.get $code) (local.get $end)) (then (return (i32.const 0))))
     (local.set $opcode (i32.load8_u (local.get $code)))
     (local.set $code (i32.add (local.get $code) (i32.const 1)))
     (br_if $prefix (i32.or (i32.eq (i32.and (local.get $opcode) (i32.const 0xe7)) (i32.const 0x26))
