@@ -23,6 +23,7 @@ test.each<[bug: string, area: FuzzArea, cases: number, title: RegExp]>([
   ["write-spoils-its-buffer", "handles", 8, /^40h .*: input at DX is changed, not kept$/],
   ["verify-follows-the-disk", "system", 8, /^54h /],
   ["flush-is-never-done", "drivers", 1, /^new driver for MYDEVICE: done bit of output flush is 0000/],
+  ["child-psp-lacks-call-five", "tables", 16, /^55h /],
   ["load-only-refused", "processes", 16, /^4B01h /],
 ])("%s is found among %s", async (bug, area, cases, title) => {
   const { findings } = await fuzz(oracle, { suite: await plant(bug), areas: [area], seed: 1, cases });

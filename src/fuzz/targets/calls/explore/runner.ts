@@ -5,7 +5,8 @@ import { asCaseError } from "../../../../suite/errors.js";
 import { groupBy } from "../../../../support/group-by.js";
 import { keyOf } from "../../../core/target.js";
 import type { Reference, Variation } from "../../reference.js";
-import { isCall, makeCall, type Case, type CaseStep } from "../case.js";
+import type { Case } from "../case.js";
+import { asOwnProcess } from "../own-process.js";
 import { readBatchLog, type Log } from "../run/log.js";
 import { plan, type PlannedStep } from "../run/plan.js";
 import { batchOf, requestOf } from "../run/requests.js";
@@ -13,9 +14,6 @@ import type { CaseRun } from "../run/sides.js";
 
 /** A forced jump often makes a loop endless. */
 const FORCED_TIME_SHARE = 0.2;
-const SET_PSP = 0x50;
-/** These make another process the current one. */
-const SWITCHES = [0x4b01, 0x55, SET_PSP];
 
 export interface Ran {
   steps: PlannedStep[];
@@ -76,13 +74,4 @@ export class Runner {
       return log && { steps, log };
     });
   }
-}
-
-/** A program that ends as another process would only end that one. So these steps end by making it the current one again. */
-export function asOwnProcess(steps: CaseStep[]): CaseStep[] {
-  const back = makeCall(SET_PSP, { BX: { paragraphs: 0 } });
-  const last = steps.filter(isCall).findLast(({ fn }) => SWITCHES.includes(fn));
-  return last === undefined || (last.fn === SET_PSP && keyOf(last.args) === keyOf(back.args))
-    ? steps
-    : [...steps, back];
 }

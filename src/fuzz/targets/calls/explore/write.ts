@@ -14,7 +14,8 @@ import { isPrecondition } from "../triage/signature.js";
 import { ROUTINES, narrate, verdictOf } from "./narration.js";
 import { outcomeName } from "./outcomes.js";
 import { readingsOf } from "./readings.js";
-import { asOwnProcess, type Runner } from "./runner.js";
+import { asOwnProcess } from "../own-process.js";
+import type { Runner } from "./runner.js";
 
 const FIDELITY = { loadsJunk: false, takesAllMemory: true, storesVariables: false };
 /** Before the call that is asked about, one of these that succeeds is plain setting up. */

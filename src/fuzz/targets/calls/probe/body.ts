@@ -19,6 +19,7 @@ import { OK, failsBy, outcomeOf } from "../../../../calls/conventions.js";
 import type { PlannedCall, PlannedStep } from "../run/plan.js";
 import type { CaseRun } from "../run/sides.js";
 import { FAR_CALL, axOf, isDosFunction, routineOf, vectorOf } from "../functions.js";
+import { asOwnProcess } from "../own-process.js";
 import { pointerLines } from "./pointer.js";
 import { ProbeData } from "./data.js";
 import { handlerLines } from "./handlers.js";
@@ -82,6 +83,8 @@ class BodyWriter {
     const { run, labels } = this.script;
     const steps = run.steps.slice(0, this.script.narrate ? undefined : Math.max(...labels.keys()) + 1);
     for (let index = 0; index < steps.length;) index += this.#makeFile(steps, index) || this.#step(steps, index);
+    const written = run.case.steps.slice(0, steps.length);
+    if (asOwnProcess(written) !== written) this.#lines.push("dos 50h, bx=cs ; so that the exit ends this process");
     const { setUp, routines } = handlerLines(this.script, this.#data);
     const after = [...routines, ...this.#data.lines()];
     return [...setUp, ...this.#lines, ...(after.length > 0 ? ["finish", ...after] : [])];

@@ -13,9 +13,9 @@ import { FCBS } from "./fcbs.js";
 import { HANDLES } from "./handles.js";
 import { SEARCHING } from "./searches.js";
 
-/** The cases of one boot, each on a drive, or under SUBST, JOIN or SHARE. */
-const TOPICS = "DBADSBDJBAHB";
-const CASES_PER_BOOT = TOPICS.length;
+/** Each case is on a drive, or under SUBST, JOIN or SHARE. The first of each boot is on its hard disk. */
+const TOPICS = "DBASDBJADBHB";
+const CASES_PER_BOOT = 4;
 const FILE_MOVES = [HANDLES, HANDLES, DIRECTORIES, ATTRIBUTES, SEARCHING, FCBS];
 const SUBSTITUTED = { letter: "E", path: "SUB" };
 /** Where A: is joined. */
@@ -45,8 +45,8 @@ export function setUpVolumes(draft: Draft, at: Turn): Setup {
     commands: [utilityLine(line)],
   });
   const notes = draft.notes(plan);
-  const topic = TOPICS[at.turn % CASES_PER_BOOT];
-  if (topic === "D" && (!D.isSlow || at.turn % CASES_PER_BOOT === 0)) notes.move = workOn(draft, onD, !D.isSlow);
+  const topic = TOPICS[at.turn % TOPICS.length];
+  if (topic === "D") notes.move = workOn(draft, onD, !D.isSlow);
   else if (topic === "S" && hasShell) {
     notes.move = workOn(
       draft,
