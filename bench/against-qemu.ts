@@ -1,6 +1,5 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
-import { packagePath } from "../src/support/paths.js";
+import { readPackageJson } from "../src/support/package-json.js";
+import { cli } from "./command-line.js";
 import { atMost, expectEqual, faster, interleave, type Row } from "./measure.js";
 import { openNewQemu, openWarmQemu } from "./qemu/index.js";
 import type { Program, Setting } from "./setting.js";
@@ -20,22 +19,22 @@ export async function warmCalls(setting: Setting): Promise<Row[]> {
   ];
 }
 
-/** Both are measured against a new QEMU that prints one line. */
+/** All are measured against a new QEMU that prints one line. */
 export async function wholeRuns({ image, disk, oracle, hello, assemble }: Setting): Promise<Row[]> {
   const spin = await assemble("jmp $");
   const [version, line] = [await oracle.run({ image, commands: ["VER"] }), await oracle.run(hello)];
-  const command = [packagePath("dist", "cli.js"), "run", "--image", image, "VER"];
   const qemu = await openNewQemu(disk, bytesOf(hello));
   try {
     const works = {
       fresh: async () => expectEqual("QEMU", (await qemu.run()).output, line.output),
-      cli: async () =>
-        expectEqual("VER", (await promisify(execFile)(process.execPath, command)).stdout, version.output),
+      cli: async () => expectEqual("VER", await cli("run", "--image", image, "VER"), version.output),
+      start: async () => expectEqual("--version", await cli("--version"), `${readPackageJson().version}\n`),
       spin: async () => expectEqual("jmp $", (await oracle.run(spin)).outcome, "timeout"),
     };
     const times = await interleave(works, { rounds: 21, warmUp: 2 });
     return [
       atMost("`dos-oracle run VER`, whole process, against a new QEMU", times.cli, times.fresh, 1.5),
+      atMost("`dos-oracle --version`, against a new QEMU", times.start, times.fresh, 0.5),
       atMost("`jmp $` to its verdict, against a new QEMU", times.spin, times.fresh, 3),
     ];
   } finally {

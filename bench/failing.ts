@@ -1,13 +1,12 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, readFileSync } from "node:fs";
 import { DEFAULTS } from "../src/contract/limits.js";
 import type { Request } from "../src/contract/request.js";
 import { packagePath } from "../src/support/paths.js";
-import { cli, unique } from "./command-line.js";
+import { checkWith, rebuiltDriver, record } from "./candidates.js";
+import { unique } from "./command-line.js";
 import { atMost, expectEqual, interleave, type Row } from "./measure.js";
-import { library, type Setting } from "./setting.js";
+import type { Setting } from "./setting.js";
 
-const HOOK = readFileSync(packagePath("test", "fuzz", "bugs", "hook.inc"), "utf8");
 const DRIVERS = {
   green: "jmp to_dos",
   /** Most probes make a file and close it. */
@@ -22,29 +21,16 @@ export async function failing(setting: Setting): Promise<Row[]> {
   return [...(await redChecks(setting)), ...(await traces(setting))];
 }
 
-async function redChecks({ oracle, image, folder }: Setting): Promise<Row[]> {
+async function redChecks(setting: Setting): Promise<Row[]> {
+  const { image, folder } = setting;
   const [catalogue, long] = [folder("catalogue"), folder("long", [["long.asm", LONG_OUTPUT]])];
   cpSync(packagePath("probes"), catalogue, { recursive: true });
-  const build = folder("drivers", [["config.sys", "DEVICE=C:\\BUG.SYS\n"]]);
-  const configure = (suite: string, candidate?: unknown): void =>
-    writeFileSync(join(suite, "oracle.json"), JSON.stringify({ format: 1, reference: image, candidate }));
-  for (const suite of [catalogue, long]) {
-    configure(suite);
-    await library.recordSuite(oracle, library.loadSuite(suite));
-  }
+  for (const suite of [catalogue, long]) await record(setting, suite);
 
-  /** A driver has new bytes at its end each time, as after a rebuild. */
-  const check = (suite: string, candidate: keyof typeof DRIVERS | { image: string }, isGreen: boolean) => async () => {
-    if (typeof candidate === "string") {
-      const source = `%include "hook.inc"\n${DRIVERS[candidate]}\nend_driver\ndb "${unique()}"`;
-      const { base64 } = await oracle.assemble({ source, includes: { "hook.inc": HOOK } });
-      writeFileSync(join(build, "bug.sys"), Buffer.from(base64, "base64"));
-      configure(suite, {
-        image,
-        bootFiles: { "BUG.SYS": "../drivers/bug.sys", "CONFIG.SYS": "../drivers/config.sys" },
-      });
-    } else configure(suite, candidate.image);
-    expectEqual("A green check", (JSON.parse(await cli("check", suite, "--json")) as { ok: boolean }).ok, isGreen);
+  const check = (suite: string, candidate: keyof typeof DRIVERS | { image: string }, isGreen: boolean) => {
+    const rebuild =
+      typeof candidate === "string" ? rebuiltDriver(setting, DRIVERS[candidate]) : async () => candidate.image;
+    return async () => expectEqual("A green check", (await checkWith(setting, suite, rebuild)).ok, isGreen);
   };
   const ROUNDS = { rounds: 3 };
   const planted = await interleave(

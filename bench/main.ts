@@ -17,10 +17,12 @@ import { programs } from "./programs.js";
 import { QEMU } from "./qemu/index.js";
 import { imageSize, overlay, tenTimes } from "./scaling.js";
 import { createSetting } from "./setting.js";
+import { suites } from "./suites.js";
 import { memory, throughput } from "./workers.js";
 
 const PARTS = {
   headline,
+  suites,
   programs,
   failing,
   warmCalls,
@@ -54,7 +56,7 @@ try {
   console.log("| work | measured | goal | met |\n|---|---|---|---|");
   for (const [name, part] of Object.entries(PARTS)) {
     if (only && !only.includes(name)) continue;
-    for (const { work, measured, goal, isMet } of await part(setting)) {
+    for await (const { work, measured, goal, isMet } of await part(setting)) {
       console.log(`| ${work} | ${measured} | ${goal} | ${isMet ? "yes" : "no"} |`);
     }
   }

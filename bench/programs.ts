@@ -65,16 +65,14 @@ const JOBS: Job[] = [
 ];
 
 /** Long jobs of real programs, against a new QEMU that boots and does the same. Without media there are no rows. */
-export async function programs(setting: Setting): Promise<Row[]> {
-  if (!setting.media) return [];
+export async function* programs(setting: Setting): AsyncIterable<Row> {
+  if (!setting.media) return;
   const sets = await findSets(setting.media, setting.folder("disks"));
-  const rows: Row[] = [];
   for (const job of JOBS) {
     const missing = [...IMAGES[job.system], job.product].find((name) => sets[name].length === 0);
     if (missing) throw new Error(`${setting.media} lacks ${titleOf(missing)}. Add its install disks.`);
-    rows.push(await race(setting, job, sets));
+    yield await race(setting, job, sets);
   }
-  return rows;
 }
 
 async function race({ oracle, assemble, folder }: Setting, job: Job, sets: Record<SetName, string[]>): Promise<Row> {

@@ -14,7 +14,7 @@ export const QEMU = "qemu-system-i386";
 const MEMORY_MIB = 4;
 const MAX_ATA_HEADS = 16;
 const MONITOR_DESCRIPTOR = 3;
-const TIME_LIMIT_MS = 60_000;
+const TIME_LIMIT_MS = 180_000;
 
 /** One QEMU, on the oracle's own firmware, with no device that DOS does not need. Its writes are thrown away. */
 export class QemuProcess {

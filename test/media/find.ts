@@ -37,7 +37,7 @@ export const PRODUCTS = {
     title: "Microsoft C 5.1",
     size: 360 * KB,
     date: /^1988-03-07/,
-    files: ["CL.EXE", "C2.EXE", "C3.EXE", "SLIBCR.LIB", "SLIBFP.LIB"],
+    files: ["CL.EXE", "C2.EXE", "C3.EXE", "LINK.EXE", "SLIBCR.LIB", "LIBH.LIB"],
   },
   masm6: { title: "MASM 6.11", size: 1440 * KB, date: /^1993/, files: ["BIN\\DOSXNT.EX$"] },
   pascal6: { title: "Turbo Pascal 6.0", size: 360 * KB, date: /^1990-10-23/, files: ["TURBO.ZIP"] },
