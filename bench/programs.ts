@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { openStore } from "../src/images/store.js";
 import { userDirectories } from "../src/support/paths.js";
+import { contentBytes } from "../src/support/text.js";
 import { findSets, titleOf, type SetName } from "../test/media/find.js";
 import { ANSWERS, IMAGES, UNPACK_MASM, filesOn, withXms, type Image } from "../test/media/products.js";
 import { unique } from "./command-line.js";
@@ -95,7 +96,7 @@ async function race({ oracle, assemble, folder }: Setting, job: Job, sets: Recor
     const { steps, output, detail = "" } = await oracle.run(request, { overlay });
     check("The oracle", steps[commands.length]?.output || output + detail);
   };
-  const files = [...tools, [input[0], Buffer.from(input[1](unique()))] as const].map(([path, bytes]) => ({
+  const files = [...tools, [input[0], contentBytes(input[1](unique()), input[0])] as const].map(([path, bytes]) => ({
     path,
     bytes,
   }));
