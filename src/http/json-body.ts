@@ -2,9 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { refuseDeep, refuseLargeObject, refuseLongList } from "../contract/counts.js";
 import { checkLimit, messageOf, refusal } from "../contract/errors.js";
 import { LIMITS } from "../contract/limits.js";
+import { asBuffer } from "../support/text.js";
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
 const MAX_NAME_BYTES = 80;
+const LONG_STRING_BYTES = 256;
 
 /** A list or object that has been opened, with the place in the body of the last string before it. */
 interface Open {
@@ -31,9 +33,8 @@ export function countValues(body: Uint8Array): void {
   for (let at = 0; at < body.length; at++) {
     const byte = body[at];
     if (byte === QUOTE) {
-      nameStart = ++at;
-      while (at < body.length && body[at] !== QUOTE) at += body[at] === BACKSLASH ? 2 : 1;
-      nameEnd = at;
+      nameStart = at + 1;
+      nameEnd = at = endOfString(body, nameStart);
     } else if (byte === COMMA) {
       values++;
       if (open.length > 0) open[open.length - 1]!.members++;
@@ -47,6 +48,17 @@ export function countValues(body: Uint8Array): void {
     }
   }
   checkLimit("The body", values, "values", LIMITS.values, "Send fewer.");
+}
+
+/** The place of its closing quote. A long string is usually base64, whose end a native search finds at once. */
+function endOfString(body: Uint8Array, start: number): number {
+  let at = start;
+  for (; at < body.length && body[at] !== QUOTE; at += body[at] === BACKSLASH ? 2 : 1) {
+    if (at !== start + LONG_STRING_BYTES) continue;
+    const quote = asBuffer(body).indexOf(QUOTE, at);
+    if (quote >= 0 && body[quote - 1] !== BACKSLASH) return quote;
+  }
+  return at;
 }
 
 function nameOf(body: Uint8Array, { nameStart, nameEnd }: Open): string {
