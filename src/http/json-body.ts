@@ -55,7 +55,7 @@ function endOfString(body: Uint8Array, start: number): number {
   let at = start;
   for (; at < body.length && body[at] !== QUOTE; at += body[at] === BACKSLASH ? 2 : 1) {
     if (at !== start + LONG_STRING_BYTES) continue;
-    const quote = asBuffer(body).indexOf(QUOTE, at);
+    const quote = asBuffer(body).indexOf(QUOTE!, at);
     if (quote >= 0 && body[quote - 1] !== BACKSLASH) return quote;
   }
   return at;

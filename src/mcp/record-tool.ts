@@ -5,13 +5,11 @@ import { filterArgument, suiteArgument } from "./arguments.js";
 import { countingCases } from "./progress.js";
 import { jsonResult, textResult } from "./results.js";
 import type { Tool } from "./tool.js";
-import { fitSections, splitView, viewShape, type ViewArguments } from "./view.js";
+import { viewShape } from "./view.js";
 
 const recordShape = {
   suite: suiteArgument,
   filter: filterArgument,
-  maxChars: viewShape.maxChars,
-  offset: viewShape.offset,
   json: viewShape.json,
 };
 
@@ -26,14 +24,14 @@ export function recordSuiteTool(oracle: Oracle): Tool {
       "dos-oracle://docs/suite-format has the format.",
     shape: recordShape,
     changesHost: true,
-    async call(input: ViewArguments & z.infer<z.ZodObject<typeof recordShape>>, signal, report) {
-      const [view, { suite, filter }] = splitView(input);
+    async call({ suite, filter, json }: z.infer<z.ZodObject<typeof recordShape>>, signal, report) {
       const recorded = await recordSuite(oracle, loadSuite(suite), {
         filter,
         signal,
         onProgress: countingCases(report),
       });
-      const result = view.json ? jsonResult(recorded) : textResult(fitSections([formatRecord(recorded)], view));
+      // It is not cut: a second call, to read on, would find the cases recorded.
+      const result = json ? jsonResult(recorded) : textResult(formatRecord(recorded));
       return { ...result, isError: !recorded.ok };
     },
   };

@@ -165,12 +165,12 @@ test("the MCP entry that a clone writes has no absolute path, and also starts a 
   expect((await client.call("run_commands", { commands: ["TYPE NOTE.TXT"] })).text).toContain("here");
   await client.close();
 
-  // The teammate has no clone, and works in a subfolder.
-  const theirs = mcpCommand(["--image", "freedos"], "../no-clone/dist/cli.js");
+  // The teammate has another program where the clone was, and works in a subfolder.
+  const theirs = mcpCommand(["--image", "freedos"], "other.js");
   const start = (PATH: string, cwd: string) =>
     execa(theirs.command, theirs.args, { cwd, env: { PATH, SAY: "ran", CODE: "3" }, reject: false });
   const project = enterInstalled();
-  mkdirSync("kernel");
+  write({ "other.js": "", "kernel/kernel.asm": "" });
   expect(await start(env.PATH, "kernel")).toMatchObject({ stdout: "ran", exitCode: 3 });
   expect(await start([env.PATH, resolve(project, dirname(INSTALLED))].join(delimiter), mine)).toMatchObject({
     stdout: "ran",

@@ -16,7 +16,7 @@ test("the curl commands of http.md answer", async () => {
   expect(form?.stdout.trim()).toBe("IN.TXT is a file");
 });
 
-test("the Python example of http.md passes", async () => {
+test("the Python example of http.md prints the exit code", async () => {
   const cwd = scratchFolder({ "example.py": codeBlocks("http.md", "python", url).join("") });
-  expect((await execa("python3", ["example.py"], { cwd })).stderr).toMatch(/Ran 1 test in .*\n\nOK$/);
+  expect((await execa("python3", ["example.py"], { cwd })).stdout).toBe("2");
 });
