@@ -39,7 +39,13 @@ async function questionOf(testCase: Lines): Promise<MeasuredQuestion> {
 }
 
 /** Gives the sources that are kept, where only the ways of the call are looked at. */
-async function distil(given: object, cases: Lines[], suite: Lines[] = [], jobs = 1): Promise<string[]> {
+async function distil(
+  given: object,
+  cases: Lines[],
+  suite: Lines[] = [],
+  jobs = 1,
+  searched: Lines[] = [],
+): Promise<string[]> {
   const target = given as Explorable<Case>;
   const questions = await Promise.all([{ steps: [FORGET] }, ...suite].map(questionOf));
   const known = new Set(questions.flatMap(({ features }) => features));
@@ -47,6 +53,7 @@ async function distil(given: object, cases: Lines[], suite: Lines[] = [], jobs =
   const ways = (await questionOf(SILENT)).features.filter((way) => code.isWay(way) && !plain.has(way)).length;
   const noticing = new Noticing(reference, code, { seed: 1, jobs, ways, isOver: () => false });
   const ground = noticing.watch(groundOf(reference, code, { target, share: 1, caseMs: 1 }, []), target);
+  for (const one of searched) ground.onSearched?.({ case: one, features: [...(await questionOf(one)).features] });
   const probes = (await Promise.all(cases.map((one) => ground.confirm({ case: one, features: [] })))) as Probe[];
   const all = await noticing.run(questions, probes, new Set(cover(probes, known)));
   return cover(all, known).map(({ written }) => written.source);
@@ -63,6 +70,12 @@ test("a probe that notices is bred where there is none, with any number of jobs"
   }
 });
 
+test("a probe that notices is cut from a case of the search, where no mutant would do", SLOW, async () => {
+  const changesWith = async (cases: Lines[]) => cases.map(({ steps }) => steps.at(-1) === CLOSE);
+  const target = { ...lines, mutate: () => SILENT, changesWith };
+  expect(await distil(target, [SILENT], [], 1, [{ steps: [FORGET, CLOSE] }])).toEqual([sourceOf({ steps: [CLOSE] })]);
+});
+
 test("nothing is added for what the suite notices already", SLOW, async () => {
   expect(await distil(lines, [SILENT, TELLING], [{ steps: [CLOSE] }])).toEqual([]);
 });
@@ -74,7 +87,7 @@ test("a jump that is forced in a batch changes its answers, and no later ones", 
   const against = code.jumpsAgainst(observed!.marks);
   const jumps = code.featuresOf(observed!.marks).flatMap((way) => (code.isWay(way) ? against(way)! : []));
   const changes = [];
-  for (const jump of jumps.slice(0, 12)) changes.push(...(await calls.changesWith!([closing], jump)));
+  for (const jump of jumps.slice(0, 12)) changes.push(...(await calls.changesWith!([closing], () => jump)));
   expect(changes).toContain(true);
   expect(await calls.observe([closing])).toEqual([observed]);
 });

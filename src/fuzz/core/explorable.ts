@@ -16,6 +16,9 @@ export interface Observation {
   setup?: Request;
 }
 
+/** Gives the jump to force, if the run that left these marks goes the way in question. Its address depends on the boot. */
+export type JumpFinder = (marks: Marks) => ForcedJump | undefined;
+
 /** A case as a suite has it. */
 export interface WrittenCase {
   /** A file name for it, less the extension. A hash of the case is added to it. */
@@ -42,8 +45,8 @@ export interface Explorable<C extends Case> extends Required<Breeder<C>>, Reduce
   observe(cases: C[]): Promise<(Observation | undefined)[]>;
   /** The written case prints all that its steps return and leave behind, but nothing that a right DOS may do otherwise. */
   write(testCase: C): Promise<WrittenCase | undefined>;
-  /** Whether what each case would print changes with this jump forced. It need only be a quick guess. They share a boot. */
-  changesWith?(cases: C[], forced: ForcedJump): Promise<boolean[]>;
+  /** Whether what each case would print changes with this jump forced. It need only be a quick guess. */
+  changesWith?(cases: C[], jumpIn: JumpFinder): Promise<boolean[]>;
   /** Makes cases to start from of one of the suite's, whose transcript has its `calls`. They need only be like it. */
   seedsOf?(request: Request, transcript: Transcript): C[];
 }

@@ -11,6 +11,8 @@ export interface Ground<C extends Case, Probe extends Covering> extends Pace {
   /** Cases to run before any are generated, and to breed from. */
   seeds: C[];
   measure(cases: C[]): Promise<(Feature[] | undefined)[]>;
+  /** Gets each case of the search, in an order that does not depend on the jobs. */
+  onSearched?(measured: Measured<C>): void;
   /** Gives nothing for a case that is not fit for a suite. */
   confirm(measured: Measured<C>): Promise<Probe | undefined>;
 }
@@ -44,7 +46,8 @@ interface Yield<C extends Case, Probe> {
   runs: number;
 }
 
-const MUTATED_PERCENT = 80;
+/** Only the generator brings new set-ups, and it has many. */
+const MUTATED_PERCENT = 55;
 /** A feature is given up once so many cases have reached it whose probes were unfit, or did not reach it. */
 const MAX_FAILURES = 3;
 /** A case that reaches much gives its probes over several rounds, which keeps rounds short and all jobs busy. */
@@ -109,6 +112,7 @@ export class Exploration<C extends Case, Probe extends Covering> {
     const results = (await pMap(batchesOf(round, lane.target.batchSize, jobs), measure, { concurrency: jobs })).flat();
     for (const [index, bred] of round.entries()) {
       const features = results[index] ?? [];
+      lane.onSearched?.({ case: bred.case, features });
       const { size } = lane.seen;
       for (const feature of features) lane.seen.add(feature);
       if (lane.seen.size > size) lane.corpus.kept.push(bred);

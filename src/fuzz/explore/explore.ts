@@ -27,7 +27,7 @@ import { makeVariations } from "./variations.js";
  * New code comes quickly at first, and is then worth more than noticing. So that gets a share only of the time after the
  * first minute. Under `cases` it gets about as much, by looking at one way for so many cases.
  */
-const NOTICING = { share: 0.25, afterSeconds: 60, casesPerWay: 50 };
+const NOTICING = { share: 0.4, afterSeconds: 60, casesPerWay: 50 };
 
 const optionsSchema = z.strictObject({ ...exploreSettingsShape, jobs: z.int().min(1).optional() });
 

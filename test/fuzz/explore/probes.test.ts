@@ -84,6 +84,19 @@ test("a probe does not print what is in the gap of a file", async () => {
   expect([output?.includes("read: CF=0 AX=0008"), output?.includes("data")]).toEqual([true, false]);
 });
 
+test("a probe reads back the setting that its call has changed", async () => {
+  expect(await outputOf(makeCall(0x4401, { BX: 3, DX: 0xa0 }))).toContain("get device info: CF=0 DL=A0");
+});
+
+test("a probe that runs a program prints its exit code", async () => {
+  const DX = { label: "child", data: [0xb8, 0x35, 0x4c, 0xcd, 0x21], about: "exits with 35h" };
+  const block = { label: "block", data: [{ zeros: 14 }] };
+  const name = { text: "CHILD.COM" };
+  const saving = [{ ...create, args: { DX: name, CX: 0 } }, makeCall(0x40, { BX, CX: 5, DX }), makeCall(0x3e, { BX })];
+  const run = makeCall(0x4b00, { DX: name, BX: block }, { saves: "exited" });
+  expect(await outputOf({ kind: "arena" }, ...saving, run)).toContain("AL=35");
+});
+
 test("a mutated path has no wildcard that could match a file of the image's own", () => {
   expect(["FILE*.*", "A:\\DIR?", "NONE", "*ILE1", "FILE1\\..\\*", "?\\FILE*"].filter(isOwnPath)).toHaveLength(3);
 });

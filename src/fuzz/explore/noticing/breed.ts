@@ -1,5 +1,4 @@
-import type { ForcedJump } from "../../../contract/jumps.js";
-import type { Explorable } from "../../core/explorable.js";
+import type { Explorable, JumpFinder } from "../../core/explorable.js";
 import { isolate } from "../../core/isolate.js";
 import type { Random } from "../../core/random.js";
 import type { Case } from "../../core/target.js";
@@ -8,23 +7,27 @@ import type { Case } from "../../core/target.js";
 const MOST_MUTATIONS = 3;
 const MATTERS = "matters";
 
-/** Mutates `parent` a batch's worth of times. Gives the first mutant to which the jump matters, cut down. */
-export async function breedNoticing(
-  target: Explorable<Case>,
-  [parent, others]: [parent: Case, others: Case[]],
-  forced: ForcedJump,
-  random: Random,
-  isOver: () => boolean,
-): Promise<Case | undefined> {
-  const changes = async (cases: Case[]): Promise<boolean[]> =>
-    isOver() ? [] : ((await target.changesWith?.(cases, forced)) ?? []);
-  const mutants = Array.from({ length: target.batchSize }, () => {
+/** Gives a batch's worth of mutants of `parent`, with parts of the `others`. */
+export function mutantsOf(target: Explorable<Case>, parent: Case, others: Case[], random: Random): Case[] {
+  return Array.from({ length: target.batchSize }, () => {
     let mutant = parent;
     for (let left = random.below(MOST_MUTATIONS); left >= 0; left--)
       mutant = target.mutate(mutant, random.pick(others), random);
     return mutant;
   });
-  const found = mutants[(await changes(mutants)).indexOf(true)];
+}
+
+/** Gives the shortest of the cases to which the jump matters, cut down. */
+export async function findNoticing(
+  target: Explorable<Case>,
+  cases: Case[],
+  jumpIn: JumpFinder,
+  isOver: () => boolean,
+): Promise<Case | undefined> {
+  const changes = async (some: Case[]): Promise<boolean[]> =>
+    isOver() ? [] : ((await target.changesWith?.(some, jumpIn)) ?? []);
+  const byLength = cases.toSorted((a, b) => a.steps.length - b.steps.length);
+  const found = byLength[(await changes(byLength)).indexOf(true)];
   if (!found) return undefined;
   const measure = async (testCase: Case): Promise<string[]> => ((await changes([testCase]))[0] ? [MATTERS] : []);
   return (await isolate({ case: found, features: [MATTERS] }, MATTERS, new Set([MATTERS]), target, measure)).case;

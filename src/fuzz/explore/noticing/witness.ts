@@ -37,15 +37,12 @@ export class Witness {
     this.#request = { ...question.request, image: reference.image, debug: { postMortem: false, effects: true } };
   }
 
-  /** Gives what keeps this case from going that way. Nothing if only its boot goes there. */
-  async jumpAgainst(way: number): Promise<ForcedJump | undefined> {
-    const plain = await this.#runPlain();
-    return plain instanceof OracleError ? undefined : plain.jumpAgainst(way);
-  }
-
   async notices(way: number): Promise<boolean> {
-    const [plain, forced] = [await this.#runPlain(), await this.jumpAgainst(way)];
-    if (plain instanceof OracleError || !forced) return false;
+    const plain = await this.#runPlain();
+    if (plain instanceof OracleError) return false;
+    // There is none if only the case's boot goes that way.
+    const forced = plain.jumpAgainst(way);
+    if (!forced) return false;
     const { transcript } = plain;
     const { oracle, call } = this.reference;
     const { elapsedMs = Infinity } = transcript;

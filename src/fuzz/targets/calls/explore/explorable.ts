@@ -11,17 +11,18 @@ import type { Survey } from "../setups/survey.js";
 import { simplerCases } from "../triage/simplify.js";
 import { mutateWildly } from "./mutate.js";
 import { outcomeName } from "./outcomes.js";
+import { withReadBacks } from "./read-backs.js";
 import { Runner } from "./runner.js";
 import { generateScene } from "./scenes.js";
 import { casesOfCalls } from "./seeds.js";
 import { canBeWild, subfunctionOf, wildSteps } from "./wild.js";
-import { withAudit, writeProbe } from "./write.js";
+import { writeProbe } from "./write.js";
 
 const BATCH_CASES = 8;
 const CASE_MS = 3;
 /** Shorter than a case of `fuzz`, since each that reaches something is cut down. */
 const STEPS = { plain: 24, beforeFunction: 8 };
-const SCENE_PERCENT = 35;
+const SCENE_PERCENT = 20;
 /** So many cases of an area have nearly all its functions. */
 const SAMPLE_CASES = 10;
 /** How many cases are generated in search of one with a function that only an area's own moves call. */
@@ -52,11 +53,7 @@ export function exploreCalls(
       );
     },
     mutate: (parent, other, random) => mutateWildly(parent, other, random, only),
-    changesWith: (cases, forced) =>
-      runner.changesWith(
-        cases.map((testCase) => ({ ...testCase, steps: withAudit(testCase.steps) })),
-        forced,
-      ),
+    changesWith: (cases, jumpIn) => runner.changesWith(cases.map(withDriversLogging).map(withReadBacks), jumpIn),
     write: (testCase) => writeProbe(runner, withDriversLogging(testCase)),
     // A program's calls may be of any area.
     seedsOf: ({ drives }, { calls = [] }) =>

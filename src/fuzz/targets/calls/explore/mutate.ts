@@ -6,14 +6,16 @@ import { groupBy } from "../../../../support/group-by.js";
 import type { Random } from "../../../core/random.js";
 import { keyOf } from "../../../core/target.js";
 import { MAX_TRANSFER, argumentsOf, entriesOf, fcbStart, isBlock, isBuffer, isCall, isText, specOf } from "../case.js";
-import { withoutOrphans, type Case, type CaseStep, type FuzzCall, type LabelledData, type Value } from "../case.js";
-import { isDosFunction } from "../functions.js";
+import { makeCall, withoutOrphans } from "../case.js";
+import type { Case, CaseStep, FuzzCall, LabelledData, Value } from "../case.js";
+import { isDosFunction, routine } from "../functions.js";
+import { LEAD_BYTES } from "../generate/areas/rare.js";
 import { fcbBlock, partsOfFcb } from "../generate/fcb-blocks.js";
 import { oddName } from "../generate/names.js";
 import { plan } from "../run/plan.js";
 import { kindOf } from "../triage/simplify.js";
-import { anyCharacter, anyNumber, editedLine, numberFor, otherPath } from "./values.js";
-import { anyFunction, canBeWild, handlesIn, pathsIn, wildSteps } from "./wild.js";
+import { anyCharacter, anyNumber, editedLine, isOwnPath, numberFor, otherPath } from "./values.js";
+import { anyFunction, canBeWild, handlesIn, pathsIn, readsNotes, wildSteps, withNotes } from "./wild.js";
 
 type Mutation = (steps: CaseStep[], random: Random, other: CaseStep[], only?: number[]) => CaseStep[];
 
@@ -36,13 +38,19 @@ const WILD: [weight: number, mutation: Mutation][] = [
   [
     8,
     (steps, random, _, only) =>
-      insert(steps, random, (before) => wildSteps(random, only ? random.pick(only) : anyFunction(random), before)),
+      insert(steps, random, (before) =>
+        wildSteps(random, only ? random.pick(only) : anyFunction(random), before).map((step) =>
+          withNotes(step, before),
+        ),
+      ),
   ],
   [2, (steps, random) => insert(steps, random, (before) => again(before, random))],
   [5, (steps, random, other) => insert(steps, random, () => piece(steps, random, other))],
   [2, changeBlock],
   [2, (steps, random) => insert(steps, random, (before) => pokeFcb(before, random))],
   [2, retype],
+  [1, changing((call, random) => ({ ...call, reply: random.pick(["retry", "ignore"] as const) }))],
+  [1, (steps, random, _, only) => (only ? steps : withDoubleBytes(steps, random))],
   [1, (steps, random) => steps.toSpliced(random.below(steps.length), 1)],
 ];
 
@@ -121,7 +129,20 @@ function changeArgument(call: FuzzCall, random: Random, before: CaseStep[]): Fuz
 /** A count must not go beyond a block, where the probe's own bytes lie. CX of a generic IOCTL may name any track of C:. */
 function mayChange(call: FuzzCall, kind: Kind | undefined): boolean {
   if (kind === "count") return isBuffer(call.args.DX) && (call.fn === WRITE || call.fn === WRITE - 1);
-  return call.fn !== 0x440d && call.reads === undefined;
+  return call.fn !== 0x440d && (call.reads === undefined || readsNotes(call));
+}
+
+/** Puts a double-byte character in some paths, whose second byte means something else on its own. */
+function withDoubleBytes(steps: CaseStep[], random: Random): CaseStep[] {
+  const character = `\x83${random.pick([..."\\a|@"])}`;
+  const respell = changing((call) => {
+    const [register, value] = random.pick(entriesOf(call));
+    if (!isText(value) || kindOf(call, register) !== "path") return call;
+    const at = random.percent(50) ? value.text.length : random.below(value.text.length + 1);
+    const text = value.text.slice(0, at) + character + value.text.slice(at);
+    return isOwnPath(text) ? withArgument(call, register, { text }) : call;
+  });
+  return [makeCall(routine("set_lead_bytes"), { BX: LEAD_BYTES }), ...respell(respell(steps, random, []), random, [])];
 }
 
 function withArgument(call: FuzzCall, register: Register, value: Value): FuzzCall {
@@ -130,7 +151,7 @@ function withArgument(call: FuzzCall, register: Register, value: Value): FuzzCal
 }
 
 function changeFunction(call: FuzzCall, random: Random): FuzzCall {
-  const others = canBeWild(call.fn) && !call.reads && ALIKE.get(shapeOf(call.fn));
+  const others = canBeWild(call.fn) && (!call.reads || readsNotes(call)) && ALIKE.get(shapeOf(call.fn));
   return others ? { ...call, fn: random.pick(others) } : call;
 }
 

@@ -1,12 +1,13 @@
-import { isDeepStrictEqual } from "node:util";
+import type { BatchAnswer } from "../../../../contract/batch.js";
 import { OracleError } from "../../../../contract/errors.js";
-import type { ForcedJump } from "../../../../contract/jumps.js";
 import { asCaseError } from "../../../../suite/errors.js";
 import { groupBy } from "../../../../support/group-by.js";
+import type { JumpFinder } from "../../../core/explorable.js";
 import { keyOf } from "../../../core/target.js";
 import type { Reference, Variation } from "../../reference.js";
 import type { Case } from "../case.js";
 import { asOwnProcess } from "../own-process.js";
+import { compareLogs, type Difference } from "../run/compare.js";
 import { readBatchLog, type Log } from "../run/log.js";
 import { plan, type PlannedStep } from "../run/plan.js";
 import { batchOf, requestOf } from "../run/requests.js";
@@ -24,12 +25,8 @@ export interface Ran {
 export class Runner {
   constructor(private readonly reference: Reference) {}
 
-  async runMarked(cases: Case[]): Promise<(Ran | undefined)[]> {
-    const results = new Map<Case, Ran | undefined>();
-    for (const group of groupBy(cases, ({ setup }) => keyOf(setup ?? {})).values()) {
-      (await this.#run(group, true)).forEach((ran, index) => results.set(group[index]!, ran));
-    }
-    return cases.map((testCase) => results.get(testCase));
+  runMarked(cases: Case[]): Promise<(Ran | undefined)[]> {
+    return bySetup(cases, (group) => this.#run(group, true));
   }
 
   async runReference(testCase: Case): Promise<Log | undefined> {
@@ -44,20 +41,32 @@ export class Runner {
     return { case: testCase, steps: plain.steps, logs: [plain.log, varied.log], differences: [], compared: [] };
   }
 
-  /** Whether each case logs or prints anything else with the jump forced. They have one set-up. */
-  async changesWith(cases: Case[], forced: ForcedJump): Promise<boolean[]> {
+  /** Whether each case has another result, or prints anything else, with the jump forced. */
+  async changesWith(cases: Case[], jumpIn: JumpFinder): Promise<boolean[]> {
+    return (await bySetup(cases, (group) => this.#changesWith(group, jumpIn))).map(Boolean);
+  }
+
+  async #changesWith(cases: Case[], jumpIn: JumpFinder): Promise<boolean[]> {
     const { oracle, image, call } = this.reference;
-    const usual = requestOf(cases[0]!.setup, [], "memory");
-    const request = { ...usual, image, timeLimitMs: Math.ceil(usual.timeLimitMs! * FORCED_TIME_SHARE) };
-    const batch = batchOf(
-      cases.map(({ steps }) => plan(asOwnProcess(steps))),
-      "unwatched",
-    );
-    const plain = await oracle.runBatch(request, batch, call).catch(asCaseError);
+    const patient = requestOf(cases[0]!.setup, [], "memory");
+    const request = { ...patient, image, timeLimitMs: Math.ceil(patient.timeLimitMs! * FORCED_TIME_SHARE) };
+    const planned = cases.map(({ steps }) => plan(asOwnProcess(steps)));
+    const batch = batchOf(planned, "unwatched");
+    const plain = await oracle.runBatch(request, { ...batch, withMarks: true }, call).catch(asCaseError);
     if (plain instanceof OracleError) return [];
-    const changed = await oracle.runBatch(request, { ...batch, forced }, call).catch(asCaseError);
+    const jumps = plain.map((answer) => answer?.marks && jumpIn(answer.marks));
+    const asked = [...jumps.keys()].filter((at) => jumps[at]);
+    if (asked.length === 0) return [];
+    const forcing = { ...batch, programs: asked.map((at) => batch.programs[at]!), forced: jumps[asked[0]!] };
+    const changed = await oracle.runBatch(request, forcing, call).catch(asCaseError);
     if (changed instanceof OracleError) return [];
-    return plain.map((answer, at) => answer !== undefined && !isDeepStrictEqual(answer, changed[at]));
+    return planned.map((steps, at) => {
+      if (!asked.includes(at)) return false;
+      const logOf = (answer: BatchAnswer): Log | undefined => answer && readBatchLog(answer, steps, "memory");
+      const [usual, other] = [logOf(plain[at]), logOf(changed[asked.indexOf(at)])];
+      if (!usual || !other || usual.printed !== other.printed) return true;
+      return compareLogs(cases[at]!, steps, [usual, other], false).differences.some(isPrinted);
+    });
   }
 
   async #run(cases: Case[], withMarks: boolean, vary: Variation = (request) => request): Promise<(Ran | undefined)[]> {
@@ -74,4 +83,20 @@ export class Runner {
       return log && { steps, log };
     });
   }
+}
+
+/** A probe shows only some of the registers that a call must keep, and only for one call. */
+function isPrinted({ field }: Difference): boolean {
+  return field.group !== "kept";
+}
+
+/** Runs the cases of each set-up together. The results are in the order of the cases. */
+async function bySetup<Result>(
+  cases: Case[],
+  run: (group: Case[]) => Promise<Result[]>,
+): Promise<(Result | undefined)[]> {
+  const results = new Map<Case, Result>();
+  for (const group of groupBy(cases, ({ setup }) => keyOf(setup ?? {})).values())
+    (await run(group)).forEach((result, index) => results.set(group[index]!, result));
+  return cases.map((testCase) => results.get(testCase));
 }

@@ -4,34 +4,42 @@ import { FCB } from "../../../../calls/structures/fcb.js";
 import type { CallArea } from "../../../../contract/fuzz.js";
 import type { Random } from "../../../core/random.js";
 import { DEFAULT_DTA, EMPTY, makeCall, withoutOrphans } from "../case.js";
-import type { Case, LabelledData, Setup, Value, Variable } from "../case.js";
+import type { Case, LabelledData, Setup, Value } from "../case.js";
+import { relocatedChild } from "../generate/areas/children.js";
+import { interleave } from "../generate/areas/large.js";
+import { run } from "../generate/areas/processes.js";
+import { REMOTE } from "../generate/areas/remote.js";
+import { LEAD_BYTES, RIGHTS, passwordBlock } from "../generate/areas/rare.js";
+import { shareMove } from "../generate/areas/volumes.js";
 import { Draft } from "../generate/draft.js";
 import { fcbBlock } from "../generate/fcb-blocks.js";
-import { near } from "../generate/numbers.js";
 import { editedLine } from "./values.js";
+import { anyFunction, wildSteps, withNotes } from "./wild.js";
 
 /** Gives the machine that it needs, if that is not the default. */
 type Scene = (draft: Draft) => Setup | undefined | void;
 
 const CALLS_IN_SCENE = 8;
 const BY_PATH = [0x39, 0x3a, 0x3b, 0x3c, 0x3d, 0x3d, 0x41, 0x4300, 0x4301, 0x4e, 0x56, 0x5b, 0x60];
-const SECTOR = 512;
-/** Of a hard disk. */
-const CLUSTER = 2048;
 /** Two clusters of a 360K floppy's directory hold this many, and the two dot entries. */
 const FULL_DIRECTORY = 62;
-/** Other kernels pass over the line. */
-const WITH_HISTORY = { addConfigSys: "HISTORY=ON, 256, ON, ON, ON" };
+/** Other kernels pass over these lines. */
+const HISTORIES = ["HISTORY=ON, 256, ON, ON, ON", "HISTORY=ON, 128, OFF, OFF, OFF"];
+const PLAIN_LINES = ["ab cd ef\r", "ab cd ef\r", "A1-b_\x81 c.\x90d\r"];
+const DOUBLE_BYTE_LINES = ["a\x83a \x83b\x83c\r", "\x83a\x83ba\x83c\r"];
 
 const SCENES: [CallArea, Scene][] = [
   ["attributes", passwords],
   ["directories", substitutedDrive],
   ["floppy", largeDirectory],
-  ["handles", interleavedFiles],
-  ["handles", locks],
+  ["floppy", interleavedFiles],
+  ["handles", (draft) => repeat(() => shareMove(draft), 2)],
   ["handles", resizedHandleTable],
   ["fcbs", parsing],
   ["fcbs", randomRecords],
+  ["processes", executables],
+  ["multiplex", remoteDrive],
+  ["multiplex", remoteDrive],
   ["devices", lineEditing],
   ["devices", lineEditing],
 ];
@@ -68,12 +76,8 @@ function callByPath(draft: Draft, paths: string[], functions = BY_PATH): void {
 /** DR DOS guards a file or a directory with a password, which a path has after a semicolon. */
 function passwords(draft: Draft): void {
   const { random } = draft;
-  const password = (label: string, text: string): LabelledData => ({ label, data: [text.padEnd(8), { zeros: 56 }] });
-  const guard = (text: string): unknown => {
-    const rights = random.pick([0x111, 0x444, 0x555, 0x888, 0xddd, 0xfff, 0]);
-    const CX = random.pick([0x8000, 0x8000, 0]) | rights;
-    return draft.call(0x4303, { DX: { text }, CX }, { dta: password("password", "PASS") });
-  };
+  const guard = (text: string): unknown =>
+    draft.call(0x4303, { DX: { text }, CX: random.pick(RIGHTS) }, { dta: passwordBlock(draft, "PASS") });
   draft.call(0x39, { DX: { text: random.pick(["DIR1", "DIR1;PASS"]) } });
   for (const text of [random.pick(["FILE1", "FILE1;PASS"]), "DIR1;PASS\\FILE2"]) draft.makeFile({ text }, 4);
   for (const name of ["FILE1", "DIR1"]) if (random.percent(60)) guard(`${name};PASS`);
@@ -90,7 +94,7 @@ function passwords(draft: Draft): void {
     random.weighted([
       [8, () => callByPath(draft, paths, [...BY_PATH, 0x4302, 0x4304, 0x4305])],
       [1, () => guard(random.pick(paths))],
-      [1, () => draft.call(0x4454, { DX: password(draft.name("secret"), random.pick(["PASS", "WRONG", ""])) })],
+      [1, () => draft.call(0x4454, { DX: passwordBlock(draft, random.pick(["PASS", "WRONG", ""])) })],
       [1, byFcb],
     ])();
   });
@@ -156,52 +160,12 @@ function largeDirectory(draft: Draft): Setup {
   return { drives: { A: { size: "360K", files: Object.fromEntries(names.map((name) => [`DIR1/${name}`, ""])) } } };
 }
 
-/** Two files that grow in turns have their clusters between each other's. */
-function interleavedFiles(draft: Draft): Setup | undefined {
-  const { random } = draft;
-  const drive = random.percent(40) ? "A:" : "";
-  const [BX, other] = ["FILE1", "FILE2"].map((name) => draft.open(0x3c, { DX: { text: drive + name }, CX: 0 }));
-  const written = [BX, other, BX, other, BX];
-  for (const handle of written) draft.call(0x40, { BX: handle, CX: CLUSTER });
-  const place = (): number => Math.max(0, near(random, SECTOR * random.below(12)) + random.pick([0, 0, 100]));
-  repeat(() => {
-    draft.call(0x4200, { BX, CX: 0, DX: place() });
-    draft.call(random.pick([0x3f, 0x3f, 0x40]), { BX, CX: random.percent(10) ? 0 : place() });
-    if (drive && random.percent(30)) draft.call(0x36, { DL: 1 });
-  }, 3);
-  draft.call(0x4200, { BX, CX: 0, DX: 0 });
-  draft.call(0x3f, { BX, CX: 3 * CLUSTER });
-  return drive ? { drives: { A: { size: "360K" } } } : undefined;
-}
-
-/** One file has two handles. */
-function locks(draft: Draft): void {
-  const { random } = draft;
-  const DX = draft.makeFile({ text: "FILE1" }, 40);
-  const open = (): Variable =>
-    draft.open(0x3d, { DX, AL: random.pick([0x42, 0x42, 0x42, 0x40, 0x22, 0x30, 0x12, 2, 0]) });
-  const handles = [open(), open()];
-  const edge = (): number => random.pick([0, 9, 10, 11, 19, 20, 0xffff]);
-  repeat(() => {
-    const BX = random.pick(handles);
-    const range = {
-      CX: random.pick([0, 0, 0, 1]),
-      DX: edge(),
-      SI: random.pick([0, 0, 0, 1]),
-      DI: random.pick([0, 1, 10, 10]),
-    };
-    random.weighted([
-      [5, () => draft.call(random.pick([0x5c00, 0x5c00, 0x5c01]), { BX, ...range })],
-      [
-        3,
-        () => [
-          draft.call(0x4200, { BX, CX: 0, DX: edge() & 0x1f }),
-          draft.call(random.pick([0x3f, 0x40]), { BX, CX: random.pick([1, 10]) }),
-        ],
-      ],
-      [2, () => callByPath(draft, ["FILE1", "FILE1", "FILE2"])],
-    ])();
-  });
+/** A floppy has a FAT of 12 bits, and a free space that a probe may print. */
+function interleavedFiles(draft: Draft): Setup {
+  draft.call(0x0e, { DL: 0 }, { isFixed: true });
+  interleave(draft);
+  draft.call(0x0e, { DL: 2 }, { isFixed: true });
+  return { drives: { A: { size: "360K" } } };
 }
 
 function resizedHandleTable(draft: Draft): void {
@@ -248,17 +212,34 @@ function randomRecords(draft: Draft): void {
   }, 4);
 }
 
-/** Each line is the template of the next, and with a history all can be called back. */
+/** Each line is the template of the next, and with a history all can be called back. Many lines fill that. */
 function lineEditing(draft: Draft): Setup | undefined {
   const { random } = draft;
   const hasHistory = random.percent(60);
   const DX = { label: "line", data: [random.pick([6, 40, 40]), { zeros: 44 }] };
   const isByHandle = random.percent(25);
   if (hasHistory) draft.call(0x4456, { DL: random.below(2) });
-  for (const text of ["ab cd ef\r", ...Array.from({ length: 3 }, () => editedLine(random))]) {
+  const hasLeadBytes = random.percent(25);
+  if (hasLeadBytes) draft.run("set_lead_bytes", { BX: LEAD_BYTES });
+  const earlier = Array.from({ length: hasHistory && random.percent(20) ? 12 : 0 }, (_, at) => `line ${at} of 12\r`);
+  const edited = Array.from({ length: 3 }, () => editedLine(random));
+  for (const text of [...earlier, random.pick(hasLeadBytes ? DOUBLE_BYTE_LINES : PLAIN_LINES), ...edited]) {
     const needs = draft.name("typed");
     draft.add({ kind: "keys", text, saves: needs });
     draft.call(isByHandle ? 0x3f : 0x0a, isByHandle ? { BX: 0, CX: 40, DX: EMPTY } : { DX }, { needs });
   }
-  return hasHistory ? WITH_HISTORY : undefined;
+  return hasHistory ? { addConfigSys: random.pick(HISTORIES) } : undefined;
+}
+
+function executables(draft: Draft): void {
+  repeat(() => run(draft, relocatedChild(draft.random), "EXE"), 2);
+}
+
+/** DOS has code of its own for each call on a remote drive. */
+function remoteDrive(draft: Draft): void {
+  const { random } = draft;
+  repeat(() => {
+    random.weighted(REMOTE)(draft);
+    for (const step of wildSteps(random, anyFunction(random), draft.steps)) draft.add(withNotes(step, draft.steps));
+  }, 4);
 }

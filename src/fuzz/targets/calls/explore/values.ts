@@ -21,6 +21,8 @@ const SCAN_CODES = [0x3b, 0x3c, 0x3d, 0x3e, 0x3f, 0x40, 0x47, 0x48, 0x4b, 0x4d, 
 const CONTROL_KEYS = Array.from({ length: 0x1f }, (_, at) => at + 1).filter(
   (key) => ![3, 0x0d, 0x10, 0x13].includes(key),
 );
+/** A double-byte character; the printer's echo, on and off again; and a pause with the key that ends it. */
+const KEY_PAIRS = ["\x83a", "\x83a", "\x10a\x10", "\x13a"];
 /** The BIOS's buffer holds 15. */
 const MAX_KEYS = 12;
 
@@ -105,6 +107,8 @@ export function editedLine(random: Random): string {
       [8, String.fromCharCode(random.pick(SCAN_CODES) << 8)],
       [3, String.fromCharCode(random.pick(CONTROL_KEYS))],
       [2, random.pick([..."\b\t\n\x1b\x7f\x81"])],
+      [1, random.pick(KEY_PAIRS)],
     ]);
-  return `${Array.from({ length: random.between(1, MAX_KEYS) }, key).join("")}\r`;
+  const keys = Array.from({ length: random.between(1, MAX_KEYS) }, key).join("");
+  return `${keys.slice(0, MAX_KEYS)}\r`;
 }

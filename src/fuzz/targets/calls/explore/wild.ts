@@ -2,7 +2,8 @@ import { shifted, text, type Member } from "../../../../calls/structures/member.
 import { DOS_FUNCTIONS } from "../../../../calls/table/index.js";
 import type { Kind, Location, Register } from "../../../../calls/table/types.js";
 import type { Random } from "../../../core/random.js";
-import { DEFAULT_DTA, EMPTY, argumentsOf, isBlock, isCall, isText, makeCall, savedRegister, specOf } from "../case.js";
+import { DEFAULT_DTA, EMPTY, argumentsOf, isBlock, isCall, isRoutineLabel, isText } from "../case.js";
+import { makeCall, savedRegister, specOf } from "../case.js";
 import type { CaseStep, FuzzCall, LabelledData, Read, Text, Value } from "../case.js";
 import { fcbBlock } from "../generate/fcb-blocks.js";
 import { FILE_NAMES } from "../generate/names.js";
@@ -16,6 +17,8 @@ const LEFT_TO_AREAS = [0x12, 0x1a, 0x25, 0x48, 0x4b, 0x4f];
 /** They run whatever their arguments name. */
 const RUN_OTHERS = [0x4459, 0x5d00];
 const KNOWN = Object.keys(DOS_FUNCTIONS).map(Number).filter(canBeWild);
+/** What these do depends the most on the steps before them. */
+const ON_FILES = KNOWN.filter((fn) => argumentsOf(fn).some(([, kind]) => /path|handle|fcb/.test(kind)));
 const FAMILIES = [...new Set(KNOWN.filter((fn) => fn > 0xff).map((fn) => fn >> 8))];
 const READS_KEYS = [0x01, 0x07, 0x08, 0x0a, 0x0c];
 const [GENERIC_HANDLE, GENERIC_DRIVE, COUNTRY_TABLE] = [0x440c, 0x440d, 0x65];
@@ -27,7 +30,8 @@ const BLOCK = { bytes: 128, shown: 32 };
 /** Gives a function of the table, or any subfunction of one of its families, or any value of AH. */
 export function anyFunction(random: Random): number {
   const fn = random.weighted([
-    [16, random.pick(KNOWN)],
+    [10, random.pick(KNOWN)],
+    [10, random.pick(ON_FILES)],
     [3, (random.pick(FAMILIES) << 8) | (random.percent(70) ? random.below(0x20) : random.below(0x100))],
     [1, random.between(1, 0xff)],
   ]);
@@ -70,6 +74,17 @@ export function wildSteps(random: Random, fn: number, earlier: CaseStep[]): Case
     ...(random.percent(10) && { withCarry: true }),
   });
   return keys ? [keys, call] : [call];
+}
+
+/** Whether it reads only what a handler of the case's own has noted, which any other call may read too. */
+export function readsNotes({ reads }: FuzzCall): boolean {
+  return reads?.every(({ from }) => typeof from === "object" && isRoutineLabel(from)) ?? false;
+}
+
+/** Has a new call read the same notes as the last of the `earlier` ones that does. */
+export function withNotes(step: CaseStep, earlier: CaseStep[]): CaseStep {
+  const { stores, reads } = earlier.filter(isCall).findLast(readsNotes) ?? {};
+  return reads && isCall(step) && !step.reads ? { ...step, reads, ...(stores && { stores }) } : step;
 }
 
 export function pathsIn(steps: CaseStep[]): Text[] {

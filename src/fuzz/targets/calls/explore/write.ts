@@ -1,8 +1,7 @@
-import { OK, isQuery, outcomeOf } from "../../../../calls/conventions.js";
+import { OK, outcomeOf } from "../../../../calls/conventions.js";
 import type { WrittenCase } from "../../../core/explorable.js";
-import { entriesOf, isBuffer, isCall, isText, specOf, withoutOrphans, type Case, type CaseStep } from "../case.js";
+import { entriesOf, isBuffer, isCall, isText, specOf, type Case, type CaseStep } from "../case.js";
 import { isDosFunction, vectorOf } from "../functions.js";
-import { audit } from "../generate/audit.js";
 import { bodyOf, type Script } from "../probe/body.js";
 import { addressOf } from "../probe/operands.js";
 import { isPlain, layOut, numeral } from "../probe/syntax.js";
@@ -13,20 +12,17 @@ import type { CaseRun } from "../run/sides.js";
 import { isPrecondition } from "../triage/signature.js";
 import { ROUTINES, narrate, verdictOf } from "./narration.js";
 import { outcomeName } from "./outcomes.js";
+import { ROUTINE, withReadBacks } from "./read-backs.js";
 import { readingsOf } from "./readings.js";
 import { asOwnProcess } from "../own-process.js";
 import type { Runner } from "./runner.js";
 
 const FIDELITY = { loadsJunk: false, takesAllMemory: true, storesVariables: false };
-/** Before the call that is asked about, one of these that succeeds is plain setting up. */
-const ROUTINE = [0x39, 0x3b, 0x3c, 0x3d, 0x3e, 0x40];
-const GET_ATTRIBUTES = 0x4300;
 const MAX_QUOTED = 30;
-const MAX_AUDIT_STEPS = 16;
 
 /** Writes a probe that asks about the case's last call, and then reads back what the case has left. */
 export async function writeProbe(runner: Runner, given: Case): Promise<WrittenCase | undefined> {
-  const run = await runner.runVaried({ ...given, steps: withAudit(asOwnProcess(given.steps)) });
+  const run = await runner.runVaried(withReadBacks({ ...given, steps: asOwnProcess(given.steps) }));
   const subject = run && [...run.logs[0].calls.keys()].findLast((index) => index < given.steps.length);
   if (!run || subject === undefined) return undefined;
   const readings = await readingsOf(runner, run, subject);
@@ -66,16 +62,6 @@ function questionOf(call: PlannedCall, before: CaseStep[]): string {
     earlier && ` after ${callName(earlier.fn)}${aboutOf(earlier)}`,
   ];
   return `What does ${callName(fn)} do${circumstances.filter(Boolean).join(",")}?`;
-}
-
-/** A query leaves nothing behind, unless it follows a call that does more than set up. */
-export function withAudit(steps: CaseStep[]): CaseStep[] {
-  const calls = steps.filter(isCall);
-  if (calls.length === 0 || (isQuery(calls.at(-1)!.fn) && calls.every(({ fn }) => isQuery(fn) || ROUTINE.includes(fn))))
-    return steps;
-  // A search that follows gives the attributes too.
-  const checks = audit(steps).filter(({ fn }, at, all) => fn !== GET_ATTRIBUTES || all[at + 1]?.fn !== 0x4e);
-  return withoutOrphans([...steps, ...checks.slice(0, MAX_AUDIT_STEPS)]);
 }
 
 function scriptOf(run: CaseRun, readings: Map<number, Difference[]>, subject: number): Script {

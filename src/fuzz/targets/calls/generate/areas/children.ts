@@ -91,13 +91,35 @@ export function exeChild(random: Random): Child {
   return {
     about: `is an .EXE that exits with ${about}`,
     readsParameters: about.includes("size"),
-    data: [
-      random.percent(85) ? "MZ" : "ZM",
-      ...header.flatMap((word) => [word & 0xff, word >> 8]),
-      ...body,
-      { zeros: 32 - body.length },
-    ],
+    data: [random.percent(85) ? "MZ" : "ZM", ...header.flatMap(bytesOfWord), ...body, { zeros: 32 - body.length }],
   };
+}
+
+/** An .EXE with any number of relocations, and with its stack in the file, so that it can also be loaded high. */
+export function relocatedChild(random: Random): Child {
+  const relocations = random.pick([0, 1, 2, 2, 40]);
+  const [codeBytes, bodyBytes, table] = [16, 0x200, 0x1c];
+  const headerParagraphs = Math.ceil((table + 4 * relocations) / 16) + random.pick([0, 0, 32]);
+  const bytes = 16 * headerParagraphs + bodyBytes;
+  const [least, most] = random.pick([
+    [0, 0],
+    [0, 1],
+    [1, 0xffff],
+  ] as const);
+  const places = Array.from({ length: relocations }, (_, at) => codeBytes + 2 * at);
+  const header = [bytes % 512, Math.ceil(bytes / 512), relocations, headerParagraphs, least, most, 0, bodyBytes];
+  const words = [...header, 0, 0, 0, table, 0, ...places.flatMap((place) => [place, 0])];
+  // mov ax,[cs:PLACE], or mov ax,cs
+  const code = [...(relocations > 0 ? [0x2e, 0xa1, places.at(-1)!, 0] : [0x8c, 0xc8]), ...LESS_PSP, ...EXIT_WITH_AL];
+  const padding = { zeros: 16 * headerParagraphs - table - 4 * relocations };
+  return reading({
+    about: `is an .EXE with ${relocations} relocations that exits with its start less its PSP`,
+    data: ["MZ", ...words.flatMap(bytesOfWord), padding, ...code, { zeros: bodyBytes - code.length }],
+  });
+}
+
+function bytesOfWord(word: number): number[] {
+  return [word & 0xff, word >> 8];
 }
 
 function reading(child: Child): Child {

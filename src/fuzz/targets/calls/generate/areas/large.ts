@@ -18,7 +18,7 @@ export const LARGE_FILES = defineMoves([[2, interleave]]);
 export const LARGE_DIRECTORIES = defineMoves([[1, (draft) => draft.random.percent(25) && crowd(draft)]]);
 
 /** Two files that grow in turns have clusters that are not next to each other. */
-function interleave(draft: Draft): void {
+export function interleave(draft: Draft): void {
   const { random } = draft;
   const [BX, other] = ["FILE7", "FILE8"].map((text) => draft.open(0x3c, { DX: { text }, CX: 0 }));
   for (const handle of [BX, other, BX, other, BX])

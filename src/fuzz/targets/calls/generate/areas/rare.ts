@@ -6,7 +6,7 @@ import { attributes, drive } from "../numbers.js";
 
 const PASSWORDS = ["SECRET", "SECRET", "OTHER"];
 /** Bit 15 also sets the password. The others guard deleting, writing and reading. */
-const RIGHTS = [0x8ddd, 0x8555, 0x8111, 0x8000, 0x0ddd, 0x0111, 0];
+export const RIGHTS = [0x8ddd, 0x8555, 0x8111, 0x8444, 0x8888, 0x8fff, 0x8000, 0x0ddd, 0x0111, 0];
 /** Of a floppy of 360K, of one of 1.44M, and of a hard disk. */
 const BPBS = [
   [0, 2, 2, 1, 0, 2, 112, 0, 0xd0, 2, 0xfd, 2, 0],
@@ -23,7 +23,7 @@ const DOUBLE_BYTE_NAMES = [
   "FILE\x83",
   "FILE\x83.",
 ];
-const LEAD_BYTES = 0x9f81;
+export const LEAD_BYTES = 0x9f81;
 const DPB_START = [2, 4, 6, 8, 0x0a, 0x0c, 0x0e].map((offset) => ({ name: `dpb_word_${offset}`, offset, bytes: 2 }));
 
 export const RARE_ON_FILES = defineMoves([
@@ -126,12 +126,17 @@ function setExtendedError(draft: Draft): void {
   draft.call(0x59, { BX: 0 });
 }
 
+/** It has room for a search's results, since it may stay the disk transfer area. */
+export function passwordBlock(draft: Draft, text: string): LabelledData {
+  return { label: draft.name("password"), data: [text.padEnd(8), { zeros: 56 }] };
+}
+
 /** DR DOS takes a password after a name, or from the one that is set for all. */
 function usePassword(draft: Draft): void {
   const { random } = draft;
   const isDirectory = random.percent(25);
   const DX = isDirectory ? draft.plainPath("new directory") : draft.someFile();
-  const padded = (text: string): LabelledData => ({ label: draft.name("password"), data: [text.padEnd(8)] });
+  const padded = (text: string): LabelledData => passwordBlock(draft, text);
   const withPassword = (): Text => ({ text: `${DX.text};${random.pick(PASSWORDS)}`, about: "a name with a password" });
   const setGlobal = (text: string): unknown => draft.call(random.pick([0x4414, 0x4454]), { DX: padded(text) });
   if (isDirectory) draft.call(0x39, { DX: random.percent(50) ? DX : withPassword() });

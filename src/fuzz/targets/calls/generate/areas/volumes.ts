@@ -125,7 +125,7 @@ function useNames(draft: Draft, path: () => { text: string }, drive: number): vo
 }
 
 /** Opens a file twice, and has the two handles get in each other's way. */
-function shareMove(draft: Draft): void {
+export function shareMove(draft: Draft): void {
   const { random } = draft;
   const DX = draft.someFile();
   const open = (): Variable => draft.open(0x3d, { DX, AL: random.pick(SHARING_MODES) | random.below(3) });
