@@ -32,8 +32,8 @@ export const STATE_LINE = `${BIN}STATE`;
 /** The same, as a step that is compared whole. */
 export const FIRST_STATE_LINE = `${STATE_LINE} FIRST`;
 
-/** The reference needs less than half of this for most cases, and each that it never ends costs all of it. */
-const TIME_LIMIT_MS = { plain: 1500, floppy: 10_000 };
+/** FreeCOM needs up to half of this, and each that it never ends costs all of it. */
+const TIME_LIMIT_MS = { plain: 4000, floppy: 10_000 };
 
 /** How long a case takes shows in the seconds of the time. */
 export const CLOCK_MASKS = ["(?<=\\d:\\d\\d:)[ \\d]\\d", "(?<=\\d:\\d\\d:[ \\d]\\d[.,])\\d\\d"];
