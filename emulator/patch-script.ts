@@ -6,6 +6,12 @@ const EDITS: [find: string, replacement: string][] = [
   ["function y(a,b){", 'function y(a,b){return"";'],
   // A table of 65,536 objects is slow to make and to restore.
   ["for(var b=0;65536>b;b++)this.ports[b]=this.create_empty_entry();", "var b;this.ports=host.createPorts(this);"],
+  // The four tables of memory-mapped devices have 32,768 entries each, which a cold loop is slow to fill.
+  [
+    "for(a>>>=17;0<b;a++)this.cpu.memory_map_read8[a]=c,this.cpu.memory_map_write8[a]=d,this.cpu.memory_map_read32[a]=e,this.cpu.memory_map_write32[a]=f,b-=131072",
+    "a>>>=17;b=a+Math.ceil(b/131072);for(const[name,handler]of Object.entries({read8:c,write8:d,read32:e,write32:f})){" +
+      'const table=this.cpu["memory_map_"+name];table.length=Math.max(table.length,b);table.fill(handler,a,b)}',
+  ],
   // No VMware port, which tells the host's time zone; no CD-ROM drive; no Sound Blaster.
   ["this.devices.vmware=new Qc(this,b),", ""],
   ["c[1][0]={is_cdrom:!0,buffer:a.cdrom},", ""],

@@ -1,5 +1,5 @@
 import { createHash, type Hash } from "node:crypto";
-import { open } from "node:fs/promises";
+import { promises as fs } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import type { BlockSource } from "../contract/block.js";
 
@@ -51,7 +51,7 @@ export async function writeSparse(
   path: string,
   onProgress?: OnProgress,
 ): Promise<{ sha256: string; fileBytes: number }> {
-  const file = await open(path, "w");
+  const file = await fs.open(path, "w");
   try {
     const write = async (offset: number, bytes: Uint8Array): Promise<void> => {
       for (let done = 0; done < bytes.length;) {

@@ -49,7 +49,8 @@ export function launchAsShell(context: LaunchContext): Run | BootFailure {
   const program = programOf(context);
   const key = JSON.stringify(["as-shell", clock, files.sha256, program.path, sha256(program.bytes)]);
   const isWatched = watching(context, "boot").length > 0;
-  const entry = context.resume(key, () => bootToProgram(context, program), { isWatched });
+  // Each program has a boot of its own, and most are run once.
+  const entry = context.resume(key, () => bootToProgram(context, program), { keep: "if-asked-again", isWatched });
   if (isBootFailure(entry)) return entry;
   if (entry.hasPsp) writeArguments(machine.memory, entry.psp, request.args ?? "");
   return runProgram({ ...context, instruments: [...context.instruments, secondShellCaveat(entry.shells)] }, entry);

@@ -43,7 +43,8 @@ export function launchDirect(context: LaunchContext): Run | BootFailure {
   const isWatched = watching(context, "boot").length > 0;
   const onDisk = context.hasVolume() && [files.sha256, program.path, sha256(program.bytes)];
   const key = JSON.stringify(["direct", clock, onDisk]);
-  const bootOutput = context.resume(key, () => bootToRest(context, program), { isWatched });
+  const keep = onDisk ? "if-asked-again" : undefined;
+  const bootOutput = context.resume(key, () => bootToRest(context, program), { keep, isWatched });
   if (isBootFailure(bootOutput)) return bootOutput;
   if (!onDisk && files.list.length > 0) {
     const message = 'The boot disk has no FAT volume, so "files" were not put on it.';
