@@ -80,3 +80,17 @@ test("the MCP tools and the hook follow the agent into a worktree", async () => 
     expect.stringContaining("2 of 2"),
   ]);
 });
+
+test("an agent with no person beside it can use options and the gate, but can accept no difference", async () => {
+  await enterHookedProject();
+  const input = { suite: "suite", case: "verify", why: "It is hard." };
+  const told = await runClaudeCode([
+    { name: "mcp__dos-oracle__accept_case", input },
+    { name: "mcp__dos-oracle__gate", input: { suite: "suite" } },
+    { name: "mcp__dos-oracle__run_commands", input: { commands: ["SET"], options: { addConfigSys: "SET MINE=1" } } },
+    bash("cp right.sys kernel/driver.sys"),
+  ]);
+  expect(told.slice(0, 3)).toEqual(
+    ["No person agreed", "The gate fails", "MINE=1"].map((text) => expect.stringContaining(text)),
+  );
+});
