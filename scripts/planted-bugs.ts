@@ -17,8 +17,10 @@ const command = new Command("npm run planted-bugs --")
   .option("--image <name>", "the DOS", DEFAULTS.image)
   .option("--seed <n>", "the seed", Number, 1)
   .option("--cases <n>", `cases for each bug, in place of ${DEFAULT_FUZZ_SECONDS} seconds`, Number)
+  .option("--first", "end each bug's run at its first finding")
   .parse();
-const { image, seed, cases } = command.opts<{ image: string; seed: number; cases?: number }>();
+const options = command.opts<{ image: string; seed: number; cases?: number; first?: true }>();
+const { image, seed, cases } = options;
 const bugs = listBugs().filter((bug) => bug.includes(command.args[0] ?? ""));
 
 const scratch = mkdtempSync(join(tmpdir(), "dos-oracle-planted-"));
@@ -28,13 +30,16 @@ try {
   console.log("| bug | findings | first after | cases | first finding |\n|---|---|---|---|---|");
   for (const bug of bugs) {
     const suite = await plantBugs(oracle, join(scratch, bug), image, [bug]);
-    const start = performance.now();
+    const [start, cpu, stopping] = [performance.now(), process.cpuUsage(), new AbortController()];
     let first: string | undefined;
     const report = await fuzz(oracle, {
-      ...{ suite, seed, cases },
+      ...{ suite, seed, cases, signal: stopping.signal },
       onProgress(progress) {
-        if (progress.findings > 0)
-          first ??= `${progress.cases} cases, ${((performance.now() - start) / 1000).toFixed(1)} s`;
+        if (progress.findings === 0 || first !== undefined) return;
+        const { user, system } = process.cpuUsage(cpu);
+        const [seconds, cpuSeconds] = [(performance.now() - start) / 1e3, (user + system) / 1e6];
+        first = `${progress.cases} cases, ${seconds.toFixed(1)} s, ${cpuSeconds.toFixed(1)} s of CPU`;
+        if (options.first) stopping.abort();
       },
     }).catch((error: unknown) => void console.log(`| ${bug} | 0 | | | ${messageOf(error)} |`));
     if (!report) continue;

@@ -46,6 +46,16 @@ const BPB: Member[] = [
 export function askDevice(draft: Draft, { devices }: Survey): void {
   const { random } = draft;
   const name = random.pick(devices.length > 0 && random.percent(75) ? devices : BUILT_IN);
+  sendCommand(draft, name, random.pick(CHARACTER_COMMANDS));
+}
+
+export function askEachCommand(draft: Draft, name: string): void {
+  for (const command of new Set(CHARACTER_COMMANDS)) sendCommand(draft, name, command);
+}
+
+/** The clock is set and read, whichever the command is. */
+function sendCommand(draft: Draft, name: string, command: number): void {
+  const { random } = draft;
   const send = (command: number, CX: number, DI: Value, reads: Read[], rest: Partial<FuzzCall> = {}): void => {
     const DX = { text: name.padEnd(8), about: name };
     const reply = replyTo("device_request", command, WRITES.includes(command) || READS.includes(command));
@@ -64,7 +74,6 @@ export function askDevice(draft: Draft, { devices }: Survey): void {
       needs: saves,
     });
   }
-  const command = random.pick(CHARACTER_COMMANDS);
   const given = random.pick(TEXTS);
   if (WRITES.includes(command))
     return send(command, random.percent(10) && !PORTS.test(name) ? 0 : given.length, { text: given }, []);

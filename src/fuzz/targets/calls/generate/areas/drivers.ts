@@ -7,7 +7,7 @@ import { Series, type Turn } from "../../setups/series.js";
 import { defineMoves, type Draft, type Moves } from "../draft.js";
 import { fcbBlock } from "../fcb-blocks.js";
 import { driveOf, moveOnDisk, pathOn, type Volume } from "./disk-moves.js";
-import { COMMAND, askDevice, askDisk, askNewDevice, stemOf } from "./driver-requests.js";
+import { COMMAND, askDevice, askDisk, askEachCommand, askNewDevice, stemOf } from "./driver-requests.js";
 import { PROCESSES } from "./processes.js";
 
 const CASES_PER_BOOT = 20;
@@ -42,9 +42,11 @@ const CHARACTER_MOVES = defineMoves([
 export function setUpDrivers(draft: Draft, at: Turn): Setup | undefined {
   const { survey, turn } = at;
   const notes = draft.notes(plan);
-  if (turn % CASES_PER_BOOT === 0) for (const name of survey.newDevices) askNewDevice(draft, name);
+  const newDevice = survey.newDevices[turn % CASES_PER_BOOT];
+  if (newDevice !== undefined) askNewDevice(draft, newDevice);
   const hasOwn = survey.devices.length + survey.disks.length > 0;
   if (hasOwn ? turn % 2 === 1 : turn % 5 === 4) {
+    if (survey.devices.length > 0) askEachCommand(draft, survey.devices[(turn >> 1) % survey.devices.length]!);
     const hasFloppy = survey.disks.length === 0 && draft.random.percent(30);
     const disks = hasFloppy ? [FLOPPY] : survey.disks;
     notes.moves = [
