@@ -46,7 +46,7 @@ test("a count of files keeps the line that makes both sides' own FILES moot", as
 });
 
 test("cases that share a boot are told apart by the disk that each works on", () => {
-  const [onD, onB, onA, substituted] = [0, 1, 2, 3].map((turn) => partsInUse(generateCase(1, turn, ["volumes"])));
+  const [onD, onB, onA, substituted] = [0, 1, 2, 4].map((turn) => partsInUse(generateCase(1, turn, ["volumes"])));
   expect([onD?.[0], onB, onA]).toEqual(["hard disk", ["floppy", "damaged floppy"], ["floppy"]]);
   expect(substituted).toEqual(["UTILITY SUBST"]);
 });

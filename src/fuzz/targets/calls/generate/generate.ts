@@ -49,7 +49,7 @@ const AREAS: Record<CallArea, Area> = {
   processes: { moves: PROCESSES, share: 1 },
   system: { moves: [...SYSTEM, ...RARE], share: 2 },
   // A kernel tries a failing floppy many times over.
-  floppy: { moves: FLOPPY, share: 1, setUp: chooseFloppy, cost: 3 },
+  floppy: { moves: FLOPPY, share: 2, setUp: chooseFloppy, cost: 3 },
   tables: { moves: TABLES, share: 2, setUp: chooseDisk, cost: 1.5 },
   multiplex: { moves: MULTIPLEX, share: 2, cost: 1.3 },
   sectors: { moves: SECTORS, share: 2, setUp: chooseSectors, cost: 3 },

@@ -27,9 +27,9 @@ const SLOW_FROM = 10_000;
 /** Megabytes, sectors in a cluster and clusters. Neighbours are far apart, since a short run meets only a few. */
 // prettier-ignore
 const HARD_DISKS: [number, NonNullable<DiskLayout["clusterSectors"]>, number][] = [
-  [3, 1, 4084], [130, 64, 4090], [3, 1, 4085], [33, 16, 4100], [5, 2, 4086], [260, 128, 4087], [1, 4, 400],
-  [70, 32, 4084], [3, 1, 4087], [2047, 64, 65_300], [17, 8, 4083], [33, 64, 1023], [9, 4, 4085], [34, 1, 65_524],
-  [40, 32, 2047], [2, 1, 700], [132, 64, 4200], [17, 1, 32_770], [33, 8, 8186], [20, 128, 300],
+  [3, 1, 4084], [130, 64, 4090], [3, 1, 4085], [33, 16, 4100], [70, 32, 4084], [5, 2, 4086], [260, 128, 4087],
+  [1, 4, 400], [2047, 64, 65_300], [3, 1, 4087], [17, 8, 4083], [33, 64, 1023], [9, 4, 4085], [34, 1, 65_524],
+  [40, 32, 2047], [2, 1, 700], [17, 1, 32_770], [132, 64, 4200], [33, 8, 8186], [20, 128, 300],
 ];
 
 /** A search through a large FAT takes long, so such a disk is not filled up. Its old file ends in the last cluster instead. */

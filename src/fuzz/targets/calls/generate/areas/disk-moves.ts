@@ -11,6 +11,8 @@ export interface Volume {
   clusterBytes: number;
   /** The most that one call is to write. */
   mostBytes?: number;
+  /** Given where the set-up has filled the rest. */
+  freeClusters?: number;
   /** Whether it is a part of C:, whose size and free space are each system's own. */
   isOnC?: boolean;
 }
@@ -28,6 +30,7 @@ const NAMES = [
   "NUL",
 ];
 const BY_PATH = [0x39, 0x39, 0x3a, 0x3b, 0x3c, 0x3d, 0x41, 0x41, 0x4300, 0x4301, 0x5b];
+const FEW_CLUSTERS = 6;
 const [LABEL, EVERY_KIND] = [0x08, 0x16];
 const BPB_IN_PARAMETERS: Member[] = [
   { name: "cylinders", offset: 4, bytes: 2 },
@@ -67,6 +70,19 @@ export function pathOn({ letter }: Pick<Volume, "letter">, name: string): Text {
 
 export function askFreeSpace(draft: Draft, volume: Volume): void {
   if (!volume.isOnC) draft.call(0x36, { DL: driveOf(volume) });
+}
+
+/** Writes across the end of a nearly full disk's last cluster, and frees the space again. */
+export function fillUp(draft: Draft, volume: Volume): void {
+  const { freeClusters = Infinity, clusterBytes } = volume;
+  if (freeClusters > FEW_CLUSTERS) return;
+  const DX = pathOn(volume, "FULL");
+  const BX = draft.open(0x3c, { DX, CX: 0 });
+  seek(draft, BX, Math.max(0, freeClusters * clusterBytes - 3));
+  draft.call(0x40, { BX, CX: 20 });
+  draft.call(0x3e, { BX });
+  askFreeSpace(draft, volume);
+  draft.call(0x41, { DX });
 }
 
 /** Both sides have this very disk, so its geometry counts whatever their own are. */

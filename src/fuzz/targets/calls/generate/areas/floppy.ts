@@ -19,17 +19,26 @@ const SELECT = { A: 0, C: 2 };
 const ON_A = "a name on drive A";
 
 /** The disk in A:, if any. */
-export function chooseFloppy({ random }: Draft): Setup | undefined {
+export function chooseFloppy(draft: Draft): Setup | undefined {
+  const { random } = draft;
   const filler = Array.from({ length: ROOT_ENTRIES - 3 }, (_, index) => [`F${index}`, ""]);
   const drives = random.weighted<DriveOptions | undefined>([
     [3, undefined],
     [3, { A: { size: SIZE, files: FILES } }],
     [3, { A: { size: SIZE, files: FILES, readOnly: true } }],
-    [1, { A: { size: SIZE, files: FILES, badSectors: [DATA.firstSector] } }],
+    [3, { A: { size: SIZE, files: FILES, badSectors: [DATA.firstSector] } }],
     [1, { A: { size: SIZE, files: FILES, badSectors: [0, 1, 2, 3, 4, 5].map((index) => DATA.firstSector + index) } }],
     [1, { A: { size: SIZE, files: { ...FILES, ...(Object.fromEntries(filler) as Record<string, string>) } } }],
   ]);
+  if (drives?.A?.badSectors) readWithEachReply(draft);
   return drives && { drives };
+}
+
+/** The file starts in the first sector of data, which is bad. */
+function readWithEachReply(draft: Draft): void {
+  const BX = draft.open(0x3d, { DX: { text: "A:\\FILE1", about: ON_A }, AL: 0 });
+  for (const reply of [undefined, "retry", "ignore"] as const) draft.call(0x3f, { BX, CX: 4 }, { reply });
+  draft.call(0x3e, { BX });
 }
 
 export const FLOPPY = defineMoves([

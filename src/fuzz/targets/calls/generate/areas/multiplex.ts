@@ -56,7 +56,7 @@ function useNames(draft: Draft): void {
 
 function handleEntry(draft: Draft): void {
   const { random } = draft;
-  if (random.percent(40)) return ask(draft, 0x1220, { BX: random.pick(BAD_HANDLES) });
+  if (random.percent(40)) return BAD_HANDLES.forEach((BX) => ask(draft, 0x1220, { BX }));
   const BX = random.percent(50) ? draft.fileHandle()[0] : random.below(6);
   ask(draft, 0x1220, { BX, DI: unset() }, { reads: [{ from: "ES:DI", members: [SFT_INDEX] }], withOtherEs: false });
 }

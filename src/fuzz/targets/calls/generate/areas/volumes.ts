@@ -8,14 +8,14 @@ import { defineMoves, type Draft, type Moves } from "../draft.js";
 import { fcbBlock } from "../fcb-blocks.js";
 import { ATTRIBUTES } from "./attributes.js";
 import { DIRECTORIES } from "./directories.js";
-import { askFreeSpace, driveOf, moveOnDisk, pathOn, type Volume } from "./disk-moves.js";
+import { askFreeSpace, driveOf, fillUp, moveOnDisk, pathOn, type Volume } from "./disk-moves.js";
 import { FCBS } from "./fcbs.js";
 import { HANDLES } from "./handles.js";
 import { SEARCHING } from "./searches.js";
 
 /** Each case is on a drive, or under SUBST, JOIN or SHARE. The first of each boot is on its hard disk. */
-const TOPICS = "DBASDBJADBHB";
-const CASES_PER_BOOT = 4;
+const TOPICS = "DBADSBDJBDAH";
+const CASES_PER_BOOT = 3;
 const FILE_MOVES = [HANDLES, HANDLES, DIRECTORIES, ATTRIBUTES, SEARCHING, FCBS];
 const SUBSTITUTED = { letter: "E", path: "SUB" };
 /** Where A: is joined. */
@@ -33,8 +33,8 @@ export function setUpVolumes(draft: Draft, at: Turn): Setup {
   const { hasShell, hasShare, isDos4 } = at.survey;
   const series = new Series("volumes", at, CASES_PER_BOOT);
   const [A, D, sizeOfB] = [soundFloppy(series), hardDisk(series, isDos4), series.pick(FLOPPY_SIZES)];
-  const onA = { letter: "A", clusterBytes: A.clusterBytes };
-  const onD = { letter: "D", clusterBytes: D.clusterBytes };
+  const onA = { letter: "A", clusterBytes: A.clusterBytes, freeClusters: A.drive.layout?.freeClusters };
+  const onD = { letter: "D", clusterBytes: D.clusterBytes, freeClusters: D.drive.layout?.freeClusters };
   const drives = { A: A.drive, B: { size: sizeOfB }, D: D.drive };
   const withUtility = (line: string, directory?: string): Setup => ({
     drives,
@@ -75,6 +75,7 @@ export function setUpVolumes(draft: Draft, at: Turn): Setup {
 function workOn(draft: Draft, volume: Volume, mayEnter: boolean, own?: (draft: Draft) => void): (draft: Draft) => void {
   const onDisk = (each: Draft): void => (own && each.random.percent(50) ? own(each) : moveOnDisk(each, volume));
   askFreeSpace(draft, volume);
+  if (draft.random.percent(70)) fillUp(draft, volume);
   if (!mayEnter || draft.random.percent(50)) return onDisk;
   draft.call(0x0e, { DL: driveOf(volume) - 1 }, { isFixed: true });
   if (draft.random.percent(60)) for (const fn of [0x39, 0x3b]) draft.call(fn, { DX: { text: "\\WORK" } });
