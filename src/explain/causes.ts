@@ -1,4 +1,6 @@
 import type { Pair } from "../calls/compare.js";
+import { isQuery } from "../calls/conventions.js";
+import { functionOf } from "../calls/record.js";
 import { recordOf, type CallDifference } from "../compare/calls.js";
 import type { DetailedAnswer, Difference } from "../compare/differences.js";
 import type { CallRecord } from "../contract/call.js";
@@ -115,11 +117,23 @@ async function replayFiles(
     const slices = slicesByFile(calls);
     const names = differing.length > 0 ? differing : [...slices.keys()].reverse();
     for (const name of names.filter((each) => slices.has(each)).slice(0, MAX_FILES)) {
-      const first = await replayToFirstDifference(await sides(), slices.get(name)!());
+      const first = await replayToFirstDifference(await sides(), slices.get(name)!(), (call) =>
+        isSuspect(call, differing.length > 0),
+      );
       if (first) return [[unconfirmed(first.call, `a replay differs, in ${first.probe.title}`), first.probe]];
     }
   }
   return [];
+}
+
+/**
+ * A program's calls have been tested on the program itself, so only one that has changed a wrong file is still in doubt. What
+ * a shell asks about a handle differs between any two kernels.
+ */
+function isSuspect(call: DetailedCall, isOnWrongFile: boolean): boolean {
+  const { number = 0, spec } = functionOf(call);
+  if (isQuery(number)) return Boolean(call.isShells) && spec.args?.BX !== "handle";
+  return call.isShells || isOnWrongFile;
 }
 
 function unconfirmed(call: CallRecord, what: string): WhyCause {

@@ -11,14 +11,13 @@ import { better, isWhole, type Results } from "./bisect.js";
 import { filesIn } from "./deviation.js";
 import { CANDIDATE, type Lab, type Verdict } from "./lab.js";
 import { Traces, functionKey } from "./traces.js";
-import { resultsOf, type Change } from "./transplant.js";
+import { resultsOf, seekTo, type Change } from "./transplant.js";
 
 /** A guess at what the candidate has done in place of a call, as a change to the reference's. */
 export type Imitation = (candidate: DetailedCall, reference: DetailedCall) => Change | undefined;
 
 const [READ, WRITE, SEEK] = [0x3f, 0x40, 0x42];
 const MOVES = [READ, WRITE, SEEK];
-const SEEK_FROM_START = 0x4200;
 const TAKE_ATTRIBUTES = [0x3c, 0x4301, 0x5b, 0x6c];
 
 export const DOES_NOTHING: Imitation = (call) => ({ ...resultsOf(call), isSkipped: true });
@@ -134,18 +133,19 @@ function imitationsOf({ calls, fact }: CallDifference): Imitation[] {
   const { number = 0, spec } = functionOf(calls[0]!);
   // A call that is left out gives no handle.
   const nothing = spec.results?.AX === "handle" ? [] : [DOES_NOTHING];
-  if (calls.some((call) => Number.isNaN(audited(call!)))) return nothing;
+  if (Number.isNaN(audited(calls[1]!))) return nothing;
   if (fact!.name === ATTRIBUTES && TAKE_ATTRIBUTES.includes(number))
     return [(call) => ({ args: { cx: audited(call) || 0 } })];
   if (fact!.name === BLOCK_SIZE && spec.results)
     return [(call) => (audited(call) ? { args: { bx: audited(call) } } : undefined)];
-  if (fact!.name !== POSITION) return nothing;
+  // A handle that the reference has closed has no position.
+  if (fact!.name !== POSITION || Number.isNaN(audited(calls[0]!))) return nothing;
   const moves: Imitation = (call, { before, after = {} }) => {
     const position = audited(call);
     const bx = (spec.results?.AX === "handle" ? after.ax : before.bx) ?? 0;
     return Number.isNaN(position)
       ? undefined
-      : { followUp: { ax: SEEK_FROM_START, bx, cx: position >>> 16, dx: position & 0xffff } };
+      : { followUp: { ...seekTo({ dx: position >>> 16, ax: position & 0xffff }), bx } };
   };
   return number === WRITE ? [losesLastByte(calls[1]!.before.cx ?? 0), moves, ...nothing] : [moves];
 }

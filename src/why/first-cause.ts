@@ -1,11 +1,12 @@
 import type { Setting } from "../calls/comparable.js";
 import type { Pair } from "../calls/compare.js";
 import type { CallDifference } from "../compare/calls.js";
-import { findDifferences, type DetailedAnswer, type StepEnd } from "../compare/differences.js";
+import { findDifferences, type DetailedAnswer, type Difference, type StepEnd } from "../compare/differences.js";
 import type { Cause } from "../compare/failure.js";
 import { maskAnswers } from "../compare/masks.js";
 import { BUDGETS } from "../contract/why.js";
-import { testSuspects } from "./bisect.js";
+import { testSuspects, type Lead } from "./bisect.js";
+import { filesIn } from "./deviation.js";
 import { investigate } from "./investigate.js";
 import { Lab, type Bench } from "./lab.js";
 import { lineUp } from "./suspects.js";
@@ -43,8 +44,7 @@ export async function findCause(failed: Failed): Promise<Cause> {
     const budget = isProgram ? BUDGETS.program : BUDGETS.shell;
     const found = await investigate(new Lab(bench, failed.answers, budget), setting, false);
     const lead = found?.leads.find(({ needsProbe }) => !needsProbe);
-    const isShown = lead && (lead.verdict ? lead.verdict.share > 0 || lead.call.kind === "effect" : !lead.call.fact);
-    if (isShown) return blame(lead.call);
+    if (lead && isTied(lead, differences)) return blame(lead.call);
   }
   // No result of a call explains damage, or a change to a file that the reference left alone.
   const [first] = differences;
@@ -59,6 +59,12 @@ export async function findCause(failed: Failed): Promise<Cause> {
   const lab = new Lab(bench, failed.answers, BUDGETS.probe);
   const { leads } = await testSuspects(lab, traces, suspects, { isEnough: () => true, namesField: false });
   return blame(leads[0]?.call);
+}
+
+/** Whether an experiment, or a wrong file, ties a lead to the failure. One that cannot be tested must be a call's own result. */
+function isTied({ call, verdict, files = [] }: Lead, differences: Difference[]): boolean {
+  if (!verdict) return !call.fact;
+  return verdict.isConfirmed || verdict.share > 0 || filesIn(differences).some((file) => files.includes(file));
 }
 
 /** Whether a line has started a program on the reference alone, as when the candidate lacks a utility. */

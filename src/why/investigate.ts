@@ -62,7 +62,7 @@ export async function investigate(lab: Lab, setting: Setting, isThorough: boolea
     // DOS may be right to give another answer to another question.
     .filter(({ call, verdict }) => call.kind !== "arguments" || verdict?.isConfirmed);
   return {
-    leads: isThorough ? withoutSymptoms(kept, setting) : kept,
+    leads: isThorough ? withoutSymptoms(kept, traces, setting) : kept,
     harmless: results.harmless,
     traces,
     plain,
@@ -70,12 +70,17 @@ export async function investigate(lab: Lab, setting: Setting, isThorough: boolea
   };
 }
 
-/** Leaves out each result on which the two sides agreed in the experiment on a likelier lead: it follows from that one. */
-function withoutSymptoms(leads: Lead[], setting: Setting): Lead[] {
+/**
+ * Leaves out each result that follows from a likelier lead: the two sides agreed on it in that one's experiment, or it tells
+ * of a file that that one has left wrong.
+ */
+function withoutSymptoms(leads: Lead[], traces: Traces, setting: Setting): Lead[] {
   const kept: Lead[] = [];
   const agreements: ((difference: CallDifference) => boolean)[] = [];
   for (const lead of leads) {
-    if (agreements.some((agrees) => agrees(lead.call))) continue;
+    const onFile = { ...lead, files: traces.filesOf(recordOf(lead.call)) };
+    const isOfWrongFile = kept.some((each) => each.verdict?.isConfirmed && isBefore(each, onFile));
+    if (isOfWrongFile || agreements.some((agrees) => agrees(lead.call))) continue;
     kept.push(lead);
     if (lead.verdict?.answers && !lead.needsProbe && lead !== leads.at(-1))
       agreements.push(agreementIn(lead.verdict.answers, setting));
@@ -99,7 +104,7 @@ function agreementIn(answers: Pair<DetailedAnswer>, setting: Setting): (differen
 /** DOS may hang on what an earlier call has left, such as a broken chain of memory blocks. */
 async function explainPlain(lab: Lab, traces: Traces, results: Results, plain: CallDifference): Promise<Lead[]> {
   const lead = { call: plain, verdict: await testPlain(lab, traces, plain) };
-  if (plain.kind !== "return" || isWhole(lead)) return [lead];
+  if (plain.kind !== "return") return [lead];
   const origins = await findOrigins(lab, traces, results);
   return [...origins.filter(({ call, verdict }) => call.index < plain.index && verdict?.share), lead];
 }

@@ -18,6 +18,8 @@ export type Change = Omit<CallChange, "identity" | "nth">;
 
 const FLAGS = ["CF", "ZF", "DF", "IF"];
 const TRANSFERS = [0x3f, 0x40];
+const SEEK = 0x42;
+const SEEK_FROM_START = 0x4200;
 const TOP_SEGMENT = 0xa000;
 
 /**
@@ -50,8 +52,9 @@ export function transplantAll(traces: Traces, example: DetailedCall, donor: Side
   return calls.map((call) => ({ ...traces.addressOf(call), ...resultsOf(call) }));
 }
 
-/** The same changes, but a call that was done is now left out, and the other way round. */
+/** The same changes, but a call that was done is now left out, and the other way round. A seek only says that it has moved. */
 export function withWorkSwapped(changes: CallChange[], { example }: Suspect): CallChange[] | undefined {
+  if (changes.some(({ followUp }) => followUp)) return changes.map(({ followUp, ...change }) => change);
   const call = recordOf(example);
   const { number = 0 } = functionOf(call);
   const isFailure = example.fields[0]?.field.group === "outcome";
@@ -103,6 +106,7 @@ function changeOf(
       if (field.kind === "handle") return { handle: registers.ax };
       if (field.kind === "segment" || field.kind === "pointer")
         return relocated(registers, field.location, given, taking);
+      if (given.interrupt === DOS && number === SEEK) return { registers, followUp: seekTo(registers) };
       if (given.interrupt !== DOS || !TRANSFERS.includes(number)) return { registers };
       return { registers, args: { cx: Math.min(registers.ax ?? 0, given.before.cx ?? 0) }, patches: allPatches(given) };
     }
@@ -119,6 +123,11 @@ function changeOf(
     default:
       return undefined;
   }
+}
+
+/** A call that moves the caller's handle to the position in DX:AX. */
+export function seekTo({ ax = 0, dx = 0 }: RegisterSet): RegisterSet {
+  return { ax: SEEK_FROM_START, cx: dx, dx: ax };
 }
 
 /** An address in the program moves with it. One in the system means nothing to another system. */

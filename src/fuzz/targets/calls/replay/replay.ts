@@ -45,20 +45,22 @@ export async function replayToProbe(
   return undefined;
 }
 
-/** Audits after each step of a slice. Gives the first call that differs itself or leaves something else, with its probe. */
+/** Audits after each step of a slice. Gives the first `isSuspect` call that differs itself or leaves something else, with its probe. */
 export async function replayToFirstDifference(
   sides: Sides,
   slice: DetailedCall[],
+  isSuspect: (call: DetailedCall) => boolean,
 ): Promise<{ call: DetailedCall; probe: Replayed } | undefined> {
   const { steps, stepOf } = replaySteps(slice);
   const whole = await sides.run({ steps: withAudit(steps) });
   if (!whole?.differences.some(isOfState)) return undefined;
   for (const [call, step] of stepOf) {
-    // What a program was told has been tested on the program itself.
-    if (isQuery(step.fn) && !call.isShells) continue;
+    if (!isSuspect(call)) continue;
     const upTo = steps.slice(0, steps.indexOf(step) + 1);
     const own = whole.differences.find((each) => each.index === upTo.length - 1 && isOfState(each));
-    const witness = own ? { run: whole, difference: own } : await findEffect(sides, { steps: upTo });
+    const witness = own
+      ? { run: whole, difference: own }
+      : !isQuery(step.fn) && (await findEffect(sides, { steps: upTo }));
     const probe = witness && (await shrinkToProbe(sides, witness, step.fn));
     if (probe) return { call, probe };
   }
