@@ -1,12 +1,15 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { ScreenPair, ShownScreen } from "../../src/contract/case-details.js";
+import { attributesOfRow } from "../../src/contract/colors.js";
 import type { CheckPage } from "../../src/contract/page.js";
 import { Card, number } from "../parts.js";
 
 /** A cell's size in the picture's own units: that of a character of VGA. */
 const [WIDTH, HEIGHT] = [9, 16];
 const BASELINE = 12;
+/** The 16 colours of a text mode. */
+const PALETTE = "000 00a 0a0 0aa a00 a0a a50 aaa 555 55f 5f5 5ff f55 f5f ff5 fff".split(" ").map((rgb) => `#${rgb}`);
 
 export function Screens({ pair, page }: { pair: ScreenPair; page: CheckPage }): JSX.Element {
   const [isMarked, setMarked] = useState(true);
@@ -52,21 +55,40 @@ function Picture({ name, screen, pair }: { name: string; screen: ShownScreen; pa
       {screen.png ? (
         <image href={`data:image/png;base64,${screen.png}`} width={width} height={height} preserveAspectRatio="none" />
       ) : (
-        screen.lines.map((line, row) => (
-          <text
-            x={line
-              .split("")
-              .map((_, column) => column * WIDTH)
-              .join(" ")}
-            y={row * HEIGHT + BASELINE}
-          >
-            {line.replaceAll(" ", "\xa0")}
-          </text>
-        ))
+        Array.from({ length: pair.rows }, (_, row) => <Row screen={screen} row={row} columns={pair.columns} />)
       )}
       {pair.marks.map(([row, column, length]) => (
-        <rect x={column * WIDTH} y={row * HEIGHT} width={length * WIDTH} height={HEIGHT} />
+        <rect class="differs" x={column * WIDTH} y={row * HEIGHT} width={length * WIDTH} height={HEIGHT} />
       ))}
     </svg>
+  );
+}
+
+/** Draws each run of cells of one colour. The top bit of an attribute makes it blink, and is no part of the background. */
+function Row({ screen, row, columns }: { screen: ShownScreen; row: number; columns: number }): JSX.Element {
+  const attributes = attributesOfRow(screen.colors, row, columns);
+  const starts = [...attributes.keys()].filter((column) => attributes[column] !== attributes[column - 1]);
+  return (
+    <>
+      {starts.map((start, index) => {
+        const [end, attribute] = [starts[index + 1] ?? columns, attributes[start]!];
+        const text = (screen.lines[row] ?? "").slice(start, end).replaceAll(" ", "\xa0");
+        const places = Array.from(text, (_, column) => (start + column) * WIDTH).join(" ");
+        return (
+          <>
+            <rect
+              x={start * WIDTH}
+              y={row * HEIGHT}
+              width={(end - start) * WIDTH}
+              height={HEIGHT}
+              fill={PALETTE[(attribute >> 4) & 7]}
+            />
+            <text x={places} y={row * HEIGHT + BASELINE} fill={PALETTE[attribute & 0xf]}>
+              {text}
+            </text>
+          </>
+        );
+      })}
+    </>
   );
 }

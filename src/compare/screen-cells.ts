@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import type pngjs from "pngjs";
 import type { ScreenPair, ShownScreen } from "../contract/case-details.js";
+import { BACKGROUND, attributesOfRow } from "../contract/colors.js";
 
 type Cells = Pick<ScreenPair, "columns" | "rows" | "marks">;
 type Picture = Pick<pngjs.PNG, "width" | "height" | "data">;
@@ -10,35 +11,43 @@ const TEXT_COLUMNS = 80;
 const NARROW = { pixels: 360, columns: 40 };
 const CELL_PIXELS = 8;
 const PIXEL_BYTES = 4;
+const NONE: ShownScreen = { lines: [] };
 
 /**
- * Finds the cells in which two screens differ. `masked` has the lines of each after the masks: a row that is the same
+ * Finds the cells in which two screens differ. `masked` has each after the masks: a row that is the same
  * there has no mark.
  */
 export function compareScreens(
   reference: ShownScreen | undefined,
   candidate: ShownScreen | undefined,
-  masked?: string[][],
+  masked?: ShownScreen[],
 ): Omit<ScreenPair, "name"> {
   const sides = [reference, candidate].filter((side) => side !== undefined);
   const pictures = sides.flatMap(({ png }) => (png ? decode(png) : []));
   const isText = sides.some(({ lines }) => lines.length > 0) || pictures.length === 0;
   const isNarrow = pictures.length > 0 && pictures.every(({ width }) => width <= NARROW.pixels);
-  const lines = sides.map((side) => side.lines);
-  const cells = isText ? textCells(lines, isNarrow ? NARROW.columns : TEXT_COLUMNS, masked) : pixelCells(pictures);
+  const cells = isText ? textCells(sides, isNarrow ? NARROW.columns : TEXT_COLUMNS, masked) : pixelCells(pictures);
   return { reference, candidate, ...cells };
 }
 
-function textCells(sides: string[][], leastColumns: number, masked?: string[][]): Cells {
-  const [a = [], b = a] = sides;
-  const columns = Math.max(leastColumns, ...[...a, ...b].map((line) => line.length));
-  const at = (lines: string[], row: number, column: number): string => lines[row]?.[column] ?? " ";
-  const isCovered = (row: number): boolean => masked !== undefined && masked[0]?.[row] === masked[1]?.[row];
-  return markCells(
-    columns,
-    Math.max(a.length, b.length, 1),
-    (row, column) => !isCovered(row) && at(a, row, column) !== at(b, row, column),
-  );
+function textCells([a = NONE, b = a]: ShownScreen[], leastColumns: number, masked?: ShownScreen[]): Cells {
+  const columns = Math.max(leastColumns, ...[...a.lines, ...b.lines].map((line) => line.length));
+  const rows = Array.from({ length: Math.max(a.lines.length, b.lines.length, 1) }, (_, row) => {
+    const [left, right] = [a, b].map((screen) => cellsOfRow(screen, row, columns));
+    const [maskedLeft, maskedRight] = (masked ?? [a, b]).map(({ lines, colors = [] }) =>
+      JSON.stringify([lines[row], colors.filter((change) => change.row === row)]),
+    );
+    return left!.map((cell, column) => maskedLeft !== maskedRight && cell !== right![column]);
+  });
+  return markCells(columns, rows.length, (row, column) => rows[row]![column]!);
+}
+
+/** What each cell shows: its character and its colours. A blank has only a background. */
+function cellsOfRow({ lines, colors }: ShownScreen, row: number, columns: number): string[] {
+  return attributesOfRow(colors, row, columns).map((attribute, column) => {
+    const character = lines[row]?.[column] ?? " ";
+    return character + (character.trim() ? attribute : attribute & BACKGROUND);
+  });
 }
 
 function pixelCells(pictures: Picture[]): Cells {

@@ -1,3 +1,5 @@
+import type { Checkpoint } from "./transcript.js";
+
 /** The most characters of each text, and the most screens, that are kept of one case. */
 export const DETAIL_LIMITS = { text: 32 * 1024, screens: 12 } as const;
 
@@ -33,6 +35,7 @@ export interface ScreenPair {
 export interface ShownScreen {
   /** None in a graphics mode. */
   lines: string[];
-  /** In base64. Without it, the screen is drawn from its lines. */
+  colors?: Checkpoint["colors"];
+  /** In base64. Without it, the screen is drawn from its lines and colours. */
   png?: string;
 }

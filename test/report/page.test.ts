@@ -75,8 +75,24 @@ test("each checkpoint is a pair of screens, and of too many, those that differ a
 
 test("a row that the masks make equal has no mark", () => {
   const [a, b] = [{ lines: ["12 free", "abc"] }, { lines: ["34 free", "axx"] }];
-  const masked = [a, b].map(({ lines }) => ["free", lines[1]!]);
+  const masked = [a, b].map(({ lines }) => ({ lines: ["free", lines[1]!] }));
   expect(compareScreens(a, b, masked).marks).toEqual([[1, 1, 2]]);
+});
+
+test("a cell that differs only in colour has a mark, but a blank shows only its background", async () => {
+  await enterProject();
+  // The verify flag is the colour of "a" and of the blank after it, and then the background of one more blank.
+  const source = `org 100h\nmov ax, 3\nint 10h\nmov ah, 54h\nint 21h\npush 0B800h\npop es\nmov ah, al\nmov al, "a"
+    mov [es:160], ax\nmov [es:163], ah\nshl ah, 4\nmov [es:167], ah\nmov ah, 0\nint 16h\nret`;
+  write({ "suite/draws.asm": source, "suite/draws.case.json": '{"input":[{"checkpoint":"drawn"},"x"]}' });
+  await record();
+  await breakCandidate();
+  const { screens } = (await check({ details: true, filter: "draws" })).results[0]!.details!;
+  const marks = [
+    [1, 0, 1],
+    [1, 3, 1],
+  ];
+  expect(screens![0]).toMatchObject({ marks, candidate: { colors: [{ row: 1, column: 3, attribute: 0x77 }, {}] } });
 });
 
 test("a long answer is cut around its first difference", () => {

@@ -42,9 +42,9 @@ test("a red suite's page has the score, the history, the cause, and all about ea
   await textsOf(page, "td.expected mark").toEqual(["0", "0"]);
   await textsOf(page, "td.actual mark").toEqual(["7", "7"]);
   await textsOf(page, "pre[aria-label=Source]").toEqual([containing("mov ah, 54h")]);
-  expect([await page.locator(".screen image").count(), await page.locator(".screen rect").count()]).toEqual([2, 2]);
+  expect([await page.locator(".screen image").count(), await page.locator(".screen .differs").count()]).toEqual([2, 2]);
   await page.getByLabel("Mark the cell that differs").uncheck();
-  await textsOf(page, ".screen rect").toEqual([]);
+  await textsOf(page, ".screen .differs").toEqual([]);
 
   for (const hash of ["", "#case=verify.asm", "#case=waits/off.asm"]) {
     const phone = await open("report.html", { hash, width: 360 });

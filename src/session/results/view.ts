@@ -1,10 +1,9 @@
+import { BACKGROUND, GREY_ON_BLACK } from "../../contract/colors.js";
 import type { Checkpoint, Screen } from "../../contract/transcript.js";
 import type { Machine } from "../../machine/machine.js";
 import { screenshot } from "../../machine/screenshot.js";
 import { decodeScreenRow } from "./screen-text.js";
 
-const GREY_ON_BLACK = 0x07;
-const BACKGROUND = 0xf0;
 const BLANKS = [0x00, 0x20, 0xff];
 
 export function screenOf({ display }: Machine): Screen {

@@ -4,6 +4,7 @@ import type { DetailedAnswer, Difference } from "../../compare/differences.js";
 import { maskAnswers } from "../../compare/masks.js";
 import { compareScreens } from "../../compare/screen-cells.js";
 import { DETAIL_LIMITS, type ScreenPair, type ShownScreen } from "../../contract/case-details.js";
+import type { Checkpoint } from "../../contract/transcript.js";
 import { withoutDetail, type JudgedCase } from "./judged-case.js";
 
 const LAST = "Screen at the end";
@@ -25,18 +26,23 @@ export async function screensOf(judged: JudgedCase): Promise<ScreenPair[]> {
   return names
     .filter((name) => kept.includes(name))
     .map((name) => {
-      const lines = masked?.map((screens) => screens.get(name)?.lines ?? []);
-      return { name, ...compareScreens(left.get(name), right.get(name), lines) };
+      const compared = masked?.map((screens) => screens.get(name) ?? { lines: [] });
+      return { name, ...compareScreens(left.get(name), right.get(name), compared) };
     });
 }
 
 function screensByName(answer: DetailedAnswer | undefined): Map<string, ShownScreen> {
   const { checkpoints = [], screen, screenshot } = answer ?? {};
-  const screens = [
+  const screens: (Partial<Checkpoint> & { name: string })[] = [
     ...checkpoints.map((checkpoint) => ({ ...checkpoint, name: `Checkpoint: ${checkpoint.name}` })),
     ...((screen ?? screenshot) ? [{ name: LAST, screen, screenshot }] : []),
   ];
-  return new Map(screens.map((each) => [each.name, { lines: each.screen?.lines ?? [], png: each.screenshot?.base64 }]));
+  return new Map(
+    screens.map((each) => [
+      each.name,
+      { lines: each.screen?.lines ?? [], colors: each.colors, png: each.screenshot?.base64 },
+    ]),
+  );
 }
 
 /** Asks both sides of a failure again, for the last screen as VGA draws it, if that has a part in the case. */
