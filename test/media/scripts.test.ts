@@ -65,5 +65,5 @@ test("docs/programs.md takes Word from its floppies to a failure", SLOW, async (
 
   expect((await bash("dos-oracle run --image word 'DIR WORD5\\WORD.EXE'")).stdout).toMatch(/WORD +EXE +622428/);
   await bash(`echo '{ "format": 1, "reference": "drdos6", "candidate": "freedos" }' > suite/oracle.json`);
-  expect((await bash("dos-oracle check suite")).stdout).toContain("1 of 1 cases pass");
+  expect((await bash("dos-oracle check suite")).stdout).toContain("2 of 2 cases pass");
 });
