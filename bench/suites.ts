@@ -73,8 +73,8 @@ async function candidatesOf(setting: Setting): Promise<Candidate[]> {
   return [
     { work: "with a rebuilt kernel", goal: 20, rebuild: kernel, passes: [CASES, CASES] },
     ...(setting.image === DEFAULTS.image ? [] : [freedos]),
-    { work: "with a kernel that boots for each case", goal: 5, rebuild: asShell, passes: [CASES / 2, CASES] },
-    { work: "with a driver that hangs", goal: 2, rebuild: rebuiltDriver(setting, HANGING), passes: [1, 0.8 * CASES] },
+    { work: "with a kernel that boots for each case", goal: 12, rebuild: asShell, passes: [CASES / 2, CASES] },
+    { work: "with a driver that hangs", goal: 12, rebuild: rebuiltDriver(setting, HANGING), passes: [1, 0.8 * CASES] },
   ];
 }
 
