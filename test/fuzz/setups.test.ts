@@ -105,6 +105,14 @@ test("a candidate that does not boot with a set-up has one finding", async () =>
   ]);
 });
 
+test("a drive that the reference lacks is refused by name, also beside an area that could be asked", async () => {
+  const bootFiles = { "RAM.SYS": driverFile(["block_device 0"]) };
+  const sides = { images: ["freedos", "freedos"], bootFiles, configSys: "DEVICE=RAM.SYS" };
+  await expect(fuzz(oracle, { ...sides, areas: ["handles", "drivers"], cases: 1 })).rejects.toThrow(
+    "The reference has no drive D: to compare the candidate's with.",
+  );
+});
+
 test("without a SUBST or a JOIN of the system's own, their drives are made all the same, and a lack of SHARE is named", async () => {
   const { output } = await oracle.run({
     files: { ...UTILITY_FILE, "SUB/ONE": "1", "JOINED/": "" },

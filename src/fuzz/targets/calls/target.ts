@@ -35,9 +35,11 @@ export const CALLS: TargetKind<CallArea> = {
     const obstacle = await checkFirstRun(sides);
     if (obstacle) return obstacle;
     const survey = await surveyPair(pair, areas);
-    const unfit = whyUnfit(survey, areas);
-    if (unfit !== undefined) return { unfit };
-    const fit = areas.filter((area) => whyUnfit(survey, [area]) === undefined);
+    const [unfit] = areas.flatMap((area) => whyUnfit(survey, area) ?? []);
+    // An area that the user has named must be asked.
+    if (unfit !== undefined && areas.length < CALL_AREAS.length) return { unfit };
+    if (unfit !== undefined && survey.canBoot) sides.refusals.add(unfit);
+    const fit = areas.filter((area) => whyUnfit(survey, area) === undefined);
     return {
       target: createCallsTarget(sides, fit, survey),
       refusals: sides.refusals,

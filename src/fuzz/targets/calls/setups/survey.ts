@@ -23,6 +23,8 @@ export interface Survey {
   disks: { drive: number; sectorBytes: number; lastSector: number }[];
   /** The character devices that only the candidate has. */
   newDevices: string[];
+  /** The letter of the first drive that only the candidate has. It would be that of the fuzzer's own RAM disk on the reference. */
+  newDrive?: string;
   /** So many set-ups of each area, at most. */
   mostBoots?: number;
 }
@@ -65,6 +67,8 @@ export async function surveyPair({ oracle, reference, candidate, call }: Pair, a
   const [ours, theirs] = [namesIn(tables[0]), namesIn(tables[1])];
   const isBrought = (name: string): boolean =>
     !STANDARD_DEVICES.includes(name) || [ours, theirs].some((all) => all.indexOf(name) < all.lastIndexOf(name));
+  const [disks, theirDisks] = [disksIn(tables[0]), tables[1] ? disksIn(tables[1]) : []];
+  const newDisk = theirDisks[disks.length];
   return {
     canBoot: candidate.canTrace,
     hasShell: share.every((side) => side?.outcome === "completed"),
@@ -73,7 +77,8 @@ export async function surveyPair({ oracle, reference, candidate, call }: Pair, a
     isDos4: isDos4(tables[0]),
     countryFile: COUNTRY_FILES.find((path) => tables.every((side) => side?.files[path])),
     devices: [...new Set(ours.filter(isBrought))],
-    disks: disksIn(tables[0]),
+    disks,
+    newDrive: newDisk && String.fromCharCode(0x40 + newDisk.drive),
     newDevices: theirs.filter((name) => !ours.includes(name) && !STANDARD_DEVICES.includes(name)),
   };
 }
@@ -94,10 +99,12 @@ export async function surveyReference({ oracle, image, call }: Reference, areas:
   };
 }
 
-/** Says why none of these areas can be asked, if that is so. */
-export function whyUnfit({ canBoot }: Survey, areas: CallArea[]): string | undefined {
-  if (canBoot || !areas.every(isSurveyed)) return undefined;
-  return "A program of this host has no CONFIG.SYS, drivers or disks. Choose other areas.";
+/** Says why an area cannot be asked, if that is so. */
+export function whyUnfit({ canBoot, newDrive }: Survey, area: CallArea): string | undefined {
+  if (!canBoot && isSurveyed(area))
+    return "A program of this host has no CONFIG.SYS, drivers or disks. Choose other areas.";
+  if (area !== "drivers" || newDrive === undefined) return undefined;
+  return `The reference has no drive ${newDrive}: to compare the candidate's with. Have its image load the original driver.`;
 }
 
 function isSurveyed(area: CallArea): boolean {
