@@ -64,9 +64,12 @@ test("of two probes that run the same code, the longer is kept if only its answe
 });
 
 test("a probe that notices is bred where there is none, with any number of jobs", SLOW, async () => {
-  const changesWith = async (cases: Lines[]) => cases.map(({ steps }) => steps.includes(CLOSE));
+  const changesWith = async (cases: Lines[]) =>
+    cases.map(({ steps }) => steps.includes(CLOSE) && !steps.includes(FORGET));
   for (const jobs of [1, 3]) {
-    expect(await distil({ ...lines, changesWith }, [SILENT], [], jobs)).toEqual([sourceOf({ steps: [CLOSE] })]);
+    expect(await distil({ ...lines, changesWith }, [SILENT], [], jobs, [SILENT])).toEqual([
+      sourceOf({ steps: [CLOSE] }),
+    ]);
   }
 });
 

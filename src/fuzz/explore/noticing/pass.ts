@@ -13,9 +13,9 @@ import { Samples } from "./samples.js";
 import { Witness, type Question } from "./witness.js";
 
 /** For each way: how many cases of each kind are asked, and how many finds may turn out not to notice it. */
-const TRIES = { added: 2, kept: 4, spare: 3, searched: 64, misses: 2 };
+const TRIES = { added: 2, kept: 4, spare: 2, searched: 64, misses: 2 };
 /** Each pass asks one more batch about every way that is still unnoticed, so that no hopeless one takes another's time. */
-const PASSES = 12;
+const PASSES = 10;
 const ROUND_WAYS = 64;
 
 export interface NoticingSettings {
@@ -93,9 +93,13 @@ export class Noticing {
       const { target, case: testCase } = this.#origins.get(probe)!;
       if (!this.#cases.get(target)?.push(testCase)) this.#cases.set(target, [testCase]);
     }
-    // A way that many cases go is likely to be noticed by one of them.
+    // A way that many cases go is likely to be noticed by one of them. Nothing is gained where no other case can be tried.
     const count = ({ kept }: Holders): number => kept.length;
-    const rarestFirst = [...this.#holders].sort(([a, ofA], [b, ofB]) => count(ofA) - count(ofB) || a - b);
+    const isHopeful = ([way, holders]: [number, Holders]): boolean =>
+      this.#searched.of(way).length > 0 || (holders.spare.length > 0 && count(holders) <= TRIES.kept);
+    const rarestFirst = [...this.#holders]
+      .filter(isHopeful)
+      .sort(([a, ofA], [b, ofB]) => count(ofA) - count(ofB) || a - b);
     const ways = rarestFirst.slice(0, this.settings.ways).map(([way]) => way);
 
     const noticed = new Map<Probe, Feature[]>(probes.map((probe) => [probe, []]));
@@ -139,7 +143,8 @@ export class Noticing {
     const sample = spread(kept, TRIES.kept);
     const known = pass === 0 && (await this.#firstNoticing([...sample, ...added.slice(-TRIES.added)], way));
     if (known) return known;
-    const other = await (pass === 0 ? this.#firstNoticing(spread(spare, TRIES.spare), way) : this.#search(way, pass));
+    const other =
+      (await this.#firstNoticing(pass === 0 ? spread(spare, TRIES.spare) : [], way)) ?? (await this.#search(way, pass));
     if (!other) return undefined;
     // The suite gets no case for what one of its own notices.
     const rest = kept.filter((holder) => !holder.probe && !sample.includes(holder));
@@ -170,7 +175,7 @@ export class Noticing {
   /** Cases of the search that go the way come first, since they are long and varied. Then come mutants of a probe. */
   #batchFor(way: number, pass: number): { origin: Origin; cases: Case[] } | undefined {
     const searched = this.#searched.of(way);
-    const some = searched[0] && chunks(searched, searched[0].target.batchSize)[pass - 1];
+    const some = searched[0] && chunks(searched, searched[0].target.batchSize)[pass];
     if (some) {
       const origin = some[0]!;
       return { origin, cases: some.flatMap((one) => (one.target === origin.target ? one.case : [])) };

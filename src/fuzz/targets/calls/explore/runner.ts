@@ -15,6 +15,8 @@ import type { CaseRun } from "../run/sides.js";
 
 /** A forced jump often makes a loop endless. */
 const FORCED_TIME_SHARE = 0.2;
+/** A slow case would cost the search, and then every check, as much as fifty others. Only one with disks may wait longer. */
+const SEARCH_LIMIT_MS = 600;
 
 export interface Ran {
   steps: PlannedStep[];
@@ -26,7 +28,8 @@ export class Runner {
   constructor(private readonly reference: Reference) {}
 
   runMarked(cases: Case[]): Promise<(Ran | undefined)[]> {
-    return bySetup(cases, (group) => this.#run(group, true));
+    const hurried: Variation = (request) => (request.drives ? request : { ...request, timeLimitMs: SEARCH_LIMIT_MS });
+    return bySetup(cases, (group) => this.#run(group, true, hurried));
   }
 
   async runReference(testCase: Case): Promise<Log | undefined> {
