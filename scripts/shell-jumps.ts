@@ -10,7 +10,7 @@ import { SHOWS_TIME } from "../src/fuzz/targets/shell/explore.js";
 import { generateCase } from "../src/fuzz/targets/shell/generate/generate.js";
 import { assembledTree, LEAD } from "../src/fuzz/targets/shell/run/open.js";
 import { createOracle } from "../src/oracle/create.js";
-import { loadSuite } from "../src/suite/load.js";
+import { loadSuite, type Suite } from "../src/suite/load.js";
 import { packagePath } from "../src/support/paths.js";
 import { asBuffer } from "../src/support/text.js";
 import { drawJumps, findJumps, withForcedJump, type DrawnJump } from "./forced-jumps/draw.js";
@@ -22,6 +22,8 @@ const GOAL = { jumps: 30, share: 0.9, seconds: 8 };
 const DRAWN = 70;
 /** The generated cases that join the catalogue's, and how many in which a jump would go the other way are asked. */
 const JUDGE = { seed: 1_000_003, cases: 500, mostCases: 120 };
+/** Many forced jumps loop for ever, and DR DOS's shell needs a fraction of this for a case. */
+const TIME_LIMIT_MS = 1500;
 const SETS = ["development", "held-out"];
 
 const command = new Command("npm run shell-jumps --")
@@ -54,7 +56,7 @@ try {
     [SHELL]: { base64: asBuffer(withForcedJump(file.bytes, jump)).toString("base64") },
   });
 
-  async function writeJudge(folder: string): Promise<void> {
+  async function writeJudge(folder: string): Promise<Suite> {
     cpSync(packagePath("probes", "shell"), join(folder, "catalogue"), { recursive: true });
     writeFileSync(join(folder, "oracle.json"), JSON.stringify({ format: 1, reference: image }));
     const tree = await assembledTree((request) => oracle.run({ ...request, image }));
@@ -64,13 +66,18 @@ try {
       const request = requestOf({ ...testCase, steps }, { lead: LEAD, tree, hasState: true });
       writeFileSync(join(folder, `generated-${number}.case.json`), JSON.stringify(request));
     }
+    const suite = loadSuite(folder);
+    return {
+      ...suite,
+      cases: suite.cases.map((each) => ({ ...each, options: { ...each.options, timeLimitMs: TIME_LIMIT_MS } })),
+    };
   }
 
   /** A shell that no longer starts, or cannot say a word, needs no fuzzer. */
   async function toldApart(): Promise<number[]> {
     const folder = mkdtempSync(join(tmpdir(), "shell-jumps-"));
     const results = await writeJudge(folder)
-      .then(() => measureJumps(oracle, loadSuite(folder), file, drawn.slice(0, DRAWN), { mostCases: JUDGE.mostCases }))
+      .then((suite) => measureJumps(oracle, suite, file, drawn.slice(0, DRAWN), { mostCases: JUDGE.mostCases }))
       .finally(() => rmSync(folder, { recursive: true }));
     console.log(FATES.map((fate) => `${results.filter((each) => each.fate === fate).length} ${fate}`).join(", "));
     const chosen: number[] = [];
