@@ -25,6 +25,11 @@ test("a line that ends in LF alone differs from one that ends in CRLF", async ()
   expect([0, 1].map((line) => compareLine(answers, line, PLAIN))).toMatchObject([[], [{ kind: "newline" }]]);
 });
 
+test("the environment is not compared where the reference has not shown its own", async () => {
+  const answers = await answersOf("ret", `mov dx, text\nmov ah, 9\nint 21h\nret\ntext: db 'E: "A=1"', 13, 10, "$"`);
+  expect(compareState(answers, 1, PLAIN)).toEqual([]);
+});
+
 test("a mask for other text does not hide the screen", async () => {
   const answers = await answersOf("ret", "mov ax, 3\nint 10h\nret");
   expect(compareState(answers, undefined, { ...PLAIN, masks: ["bytes free"] })).toMatchObject([{ kind: "screen" }]);

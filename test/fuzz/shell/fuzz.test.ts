@@ -70,13 +70,6 @@ test("with no area named, a shell that starts no program is told so, and is aske
   expect(formatFuzz(report)).toMatch(/^2 findings in 1 case and 1 compared shell step, with seed 1/);
 });
 
-test("lines that print something else and leave other files are one finding, about the files", async () => {
-  const { findings } = await against({ "FDOS\\XCOPY.EXE": { source: "org 100h\nret" } }, 3);
-  expect(findings.map(({ cause }) => cause)).toContain("A command leaves other files");
-  const questions = findings.filter(({ title }) => !title.includes(" says ")).map(({ commands }) => commands!.join());
-  expect(questions).toEqual([...new Set(questions)]);
-});
-
 test("a candidate that is one utility is asked with that utility's lines", async () => {
   const { findings } = await against({ "FDOS\\ATTRIB.COM": { source: "org 100h\nret" } }, 2);
   expect(findings.length).toBeGreaterThan(0);

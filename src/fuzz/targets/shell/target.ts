@@ -7,6 +7,7 @@ import { generateCase, mutateCase, type Utility } from "./generate/generate.js";
 import { LEAD, openStage } from "./run/open.js";
 import { Sides, type ShellRun } from "./run/sides.js";
 import {
+  deedBeside,
   familiesOf,
   formatSymptom,
   hashOfForm,
@@ -77,14 +78,6 @@ function createTarget(
     writeFinding: (witness) => writeFinding(sides, witness),
     subjectOf: ({ difference }) => commandOf(difference.line),
   };
-}
-
-/** What a line has done goes before its exit code, and that before what it prints. A message is a matter of its own. */
-function deedBeside({ run, difference }: ShellWitness): ShellWitness | undefined {
-  if (difference.kind !== "output" && difference.kind !== "exit") return undefined;
-  const beside = run.differences.filter(({ index, kind }) => index === difference.index && kind !== "message");
-  const deed = beside.find(({ isLeft }) => isLeft) ?? beside.find(({ kind }) => kind === "exit");
-  return deed && deed.kind !== difference.kind ? { run, difference: deed } : undefined;
 }
 
 /** The last step may have become another command, as when a line is taken out of its batch file. */

@@ -65,7 +65,8 @@ const UTILITY_LINES = `6×{utility} {arguments}¦3×{utility} {arguments} <{file
   {utility} {arguments} <{file} >N.TXT¦{utility}{option} {operand}¦{utility} {arguments}↵IF ERRORLEVEL 1 ECHO alpha`;
 const UTILITY_OPERANDS: Grammar = {
   arguments: `2×¦3×{option}¦4×{operand}¦5×{option} {operand}¦4×{operand} {operand}¦4×{option} {operand} {operand}¦3×{operand} {operand} {option}
-    2×{option} {option} {operand}¦3×{quoted} {file}¦4×{option} {quoted} {file}¦{option} {option} {quoted} {file} {file}¦3×{option} {quoted}`,
+    2×{option} {option} {operand}¦3×{quoted} {file}¦4×{option} {quoted} {file}¦{option} {option} {quoted} {file} {file}¦3×{option} {quoted}
+    6×{file} {target}¦3×{wild} {folder}`,
   operand: "8×{file}¦3×{wild}¦2×{folder}¦{wrong}¦{quoted}¦{text}¦{level}",
   quoted: `3×"a"¦2×"alpha"¦"ALPHA"¦"ta"¦"A"¦""¦"{word} {word}"`,
   option: "8×{known}¦{known}{digit}¦{known}:{digit}¦{switch}",
@@ -75,7 +76,7 @@ const UTILITY_OPERANDS: Grammar = {
 export function generateCase(seed: number, number: number, available: Utility[]): ShellCase {
   const utilities = number % 2 === 1 ? available : [];
   const random = new Random(seed, number);
-  const usesFloppies = random.percent(PERCENT.floppies);
+  const usesFloppies = random.percent(PERCENT.floppies) && utilities.length === 0;
   const hasFloppies = usesFloppies && !random.percent(PERCENT.emptyDrives);
   const theme = random.pick(THEMES);
   const opening = [

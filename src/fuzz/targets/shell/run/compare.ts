@@ -90,7 +90,8 @@ export function compareState(answers: Answers, stateLine: number | undefined, ba
     ...differences.flatMap((each) => contrastsOf(each, background)),
     ...(differences.some(isOfScreen) ? compareScreens(answers, masks) : []),
   ];
-  if (stateLine === undefined) return effects;
+  // After a Ctrl-C, the reference itself may lose a key of the line that starts STATE.
+  if (stateLine === undefined || !hasPrintedState(reference.steps[stateLine]?.output)) return effects;
   const [ours = [], theirs = []] = answers.map(({ steps }, side) =>
     comparable(steps[stateLine]?.output ?? "", background, side).split("\n"),
   );
@@ -101,6 +102,10 @@ export function compareState(answers: Answers, stateLine: number | undefined, ba
   // The dates are those of the files in the current directory.
   const isExplained = effects.length > 0 || aspects.length > 1;
   return [...effects, ...aspects.filter(({ kind }) => kind !== "dates" || !isExplained)];
+}
+
+export function hasPrintedState(output = ""): boolean {
+  return /^S: /m.test(output);
 }
 
 export function variablesOf(state: string): string[] {

@@ -5,7 +5,7 @@ import type { Pair } from "../../pair.js";
 import { STATE_LINE } from "../case.js";
 import type { Utility } from "../generate/generate.js";
 import { BIN, drivesOf, TREE, type Tree } from "../tree.js";
-import { unsharedVariables, variablesOf } from "./compare.js";
+import { hasPrintedState, unsharedVariables, variablesOf } from "./compare.js";
 import type { Stage } from "./sides.js";
 
 export const LEAD = ["D:"];
@@ -49,7 +49,7 @@ export async function openStage(pair: Pair): Promise<{ stage: Stage; utilities: 
   const [ours = "", theirs = ""] = [sample, reply.transcript].map(({ steps }) => steps[0]?.output);
   if (variablesOf(ours).length === 0 || sample.outcome !== "completed")
     return { unfit: "The reference does not run a program from a second hard disk." };
-  const hasState = /^S: /m.test(theirs) && reply.transcript.steps.length > 1;
+  const hasState = hasPrintedState(theirs) && reply.transcript.steps.length > 1;
   const unknownOf = ({ steps }: Transcript): string => longestPart(steps[1]?.output ?? "");
 
   const utilities = await findUtilities(ask, (given) => askReference(onTree(given)), reply.transcript);

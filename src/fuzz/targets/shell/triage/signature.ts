@@ -71,6 +71,14 @@ export function familiesOf({ kind, command = "" }: Symptom, after: string[] = []
     .map((trait) => ({ trait: { kind, trait }, most: MOST_IN_FAMILY }));
 }
 
+/** What a line has done goes before its exit code, and that before what it prints. A message is a matter of its own. */
+export function deedBeside({ run, difference }: ShellWitness): ShellWitness | undefined {
+  if (difference.kind !== "output" && difference.kind !== "exit") return undefined;
+  const beside = run.differences.filter(({ index, kind }) => index === difference.index && kind !== "message");
+  const deed = beside.find(({ isLeft }) => isLeft) ?? beside.find(({ kind }) => kind === "exit");
+  return deed && deed.kind !== difference.kind ? { run, difference: deed } : undefined;
+}
+
 export function formatSymptom(symptom: Symptom): string {
   return symptom.kind === "message" ? `the message "${symptom.reference}"` : `${symptom.command} ${symptom.kind}`;
 }
