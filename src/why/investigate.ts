@@ -60,7 +60,8 @@ export async function investigate(lab: Lab, setting: Setting, isThorough: boolea
   const kept = leads
     .filter(({ verdict }, at) => !hasCause || at === 0 || verdict?.share)
     // DOS may be right to give another answer to another question.
-    .filter(({ call, verdict }) => call.kind !== "arguments" || verdict?.isConfirmed);
+    .filter(({ call, verdict }) => call.kind !== "arguments" || verdict?.isConfirmed)
+    .map((lead) => (followsFromCause(lead, leads) ? { ...lead, needsProbe: true } : lead));
   return {
     leads: isThorough ? withoutSymptoms(kept, traces, setting) : kept,
     harmless: results.harmless,
@@ -68,6 +69,11 @@ export async function investigate(lab: Lab, setting: Setting, isThorough: boolea
     plain,
     parting,
   };
+}
+
+/** Whether a call's other arguments may come from an earlier cause. */
+function followsFromCause({ call }: Lead, leads: Lead[]): boolean {
+  return call.kind === "arguments" && leads.some((each) => each.verdict?.isConfirmed && each.call.index < call.index);
 }
 
 /**

@@ -62,6 +62,8 @@ export function lineUp(traces: Traces, answers: Pair<DetailedAnswer>, setting: S
   // A call that did its work on one side only may have led to all that follows. Of the others, the latest is likeliest.
   const rank = ({ calls }: Suspect): number[] => {
     const latest = calls.findLast(isEarly);
+    // DOS may be right to give another answer to another question, which an earlier result may have led to.
+    if (calls[0].kind === "arguments") return [5, calls[0].index];
     if (changesState(calls[0])) return [latest ? 0 : 1, calls[0].index];
     if (calls[0].kind === "table") return [4, calls[0].index];
     return latest ? [2, -latest.index] : [3, calls[0].index];

@@ -87,3 +87,9 @@ test("check does not blame a call whose audit differs, if nothing ties that to t
   );
   expect(await blamedByCheck()).toBeUndefined();
 });
+
+test("a call is not blamed for failing on a path that the program has made from a wrong result", async () => {
+  const lines = `dos 19h\nadd al, "A"\nmov [path], al\ntry "open", 3D00h, dx=path\nfinish\npath: db "?:JOB.COM", 0`;
+  expect(await causesOf("own/drive-is-wrong", lines)).toMatchObject([{ function: "19h", confirmed: true }]);
+  expect(await blamedByCheck()).toBe("19h get drive");
+});
