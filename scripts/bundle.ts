@@ -1,4 +1,4 @@
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
 import { removeCodeCaches, writeCodeCaches } from "./build/code-caches.js";
 import { buildPage, PAGE_LIBRARIES } from "./build/page.js";
@@ -30,6 +30,11 @@ const CLI_MODULE = `#!/usr/bin/env node
 import { createRequire } from "node:module";
 createRequire(import.meta.url)("./cli.cjs");
 `;
+/** The command by its name, for a suite's own commands: see src/host/commands.ts. */
+const SHIMS = {
+  "dos-oracle": '#!/bin/sh\nexec node "${0%/*}/../cli.cjs" "$@"\n',
+  "dos-oracle.cmd": '@node "%~dp0..\\cli.cjs" %*\r\n',
+};
 
 removeCodeCaches();
 buildEmulator();
@@ -55,6 +60,9 @@ await build({
   banner: { js: '"use strict"; const thisFile = require("node:url").pathToFileURL(__filename).href;' },
 });
 writeFileSync(packagePath("dist", "cli.js"), CLI_MODULE, { mode: 0o755 });
+mkdirSync(packagePath("dist", "bin"), { recursive: true });
+for (const [name, text] of Object.entries(SHIMS))
+  writeFileSync(packagePath("dist", "bin", name), text, { mode: 0o755 });
 
 const { dependencies } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { dependencies: object };
 await build({

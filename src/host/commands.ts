@@ -1,4 +1,6 @@
 import type { ChildProcess } from "node:child_process";
+import { delimiter } from "node:path";
+import { packagePath } from "../support/paths.js";
 import { describeEnding, shortenOutput, startProcessGroup } from "./process-group.js";
 import { supervise } from "./supervise.js";
 
@@ -20,8 +22,10 @@ export async function runCommands(
   signal?: AbortSignal,
   variables: Record<string, string> = {},
 ): Promise<CommandFailure | undefined> {
+  // A hook or an MCP client starts a project's own install, or a clone, without having it on the PATH.
+  const PATH = [process.env.PATH ?? [], packagePath("dist", "bin")].flat().join(delimiter);
   for (const command of commands) {
-    const failure = await runCommand(command, { cwd, env: { ...process.env, ...variables } }, signal);
+    const failure = await runCommand(command, { cwd, env: { ...process.env, PATH, ...variables } }, signal);
     if (failure) return failure;
   }
   return undefined;

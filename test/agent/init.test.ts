@@ -1,14 +1,15 @@
-import { chmodSync, existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
-import { delimiter, dirname, resolve } from "node:path";
+import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { initProject } from "../../src/agent/index.js";
-import { FIND_PROGRAM, hookCommand } from "../../src/agent/init/hook-command.js";
+import { findProgram, hookCommand } from "../../src/agent/init/hook-command.js";
 import { mcpCommand } from "../../src/agent/init/mcp-command.js";
-import { addMcpServer, findLauncher } from "../../src/agent/init/settings.js";
+import { addHooks, addMcpServer, findClone } from "../../src/agent/init/settings.js";
 import { readRecording } from "../../src/suite/index.js";
 import { CLIENTS } from "../mcp/clients.js";
 import { CLI, commit, edit, enterFolder, git, oracle, read, write } from "../suite/support/project.js";
+import { scratchFolder } from "../support/scratch.js";
 import { RELEASED_HOOKS } from "./support/released-hooks.js";
 
 const SETTINGS = ".claude/settings.json";
@@ -71,7 +72,7 @@ test("it adds to the JSON files that are there, loses nothing, and a second run 
     other: { command: "other" },
     "dos-oracle": { type: "stdio", ...mcpCommand(["--image", "freedos"]) },
   });
-  const command = hookCommand(FIND_PROGRAM, "oracle");
+  const command = hookCommand(findProgram(), "oracle");
   const ours = { hooks: [{ type: "command", command, timeout: 600 }] };
   const merged = { model: "any", hooks: { Stop: [theirs, ours], PreToolUse: [theirs], SessionStart: [ours] } };
   expect(read(SETTINGS)).toBe(`${JSON.stringify(merged, undefined, "\t")}\n`);
@@ -125,6 +126,40 @@ test("the hook finds the main checkout's install from a new worktree, and blocks
   expect(await fire(project)).toEqual(noVerdict);
 });
 
+test("the hook that a clone writes has no absolute path, and runs a teammate's install or clone, or blocks", async () => {
+  const mine = enterFolder();
+  const written = JSON.parse(addHooks(SETTINGS, findClone(mine), "oracle")!).hooks.Stop[0].hooks[0].command;
+  expect(written).not.toMatch(/[ (=']\/[^.]/);
+
+  const project = enterInstalled();
+  const clone = "it's here/cli.js";
+  write({ [clone]: "#!/bin/sh\nprintf clone" });
+  chmodSync(clone, 0o755);
+  const fire = async (...folders: string[]) => {
+    const env = { CLAUDE_PROJECT_DIR: project, CODE: "0", SAY: "install", PATH: [...folders, "/bin"].join(delimiter) };
+    const command = hookCommand(findProgram(clone), "oracle");
+    const { exitCode, stdout } = await execa(command, { shell: true, cwd: "/", env, reject: false });
+    return [exitCode, stdout];
+  };
+  expect(await fire()).toEqual([0, "install"]);
+  renameSync("node_modules", "global");
+  expect(await fire(resolve("global/.bin"))).toEqual([0, "install"]);
+  expect(await fire()).toEqual([0, "clone"]);
+  rmSync(clone);
+  expect(await fire()).toEqual([2, expect.stringContaining('"decision":"block"')]);
+});
+
+test("a suite's commands find dos-oracle, though the PATH that a hook has does not", async () => {
+  enterFolder({ "x.asm": "ret" });
+  await initProject(oracle, "oracle");
+  edit("oracle/oracle.json", '"build": []', '"build": ["dos-oracle build ../x.asm -o ../x.com"]');
+  const folder = scratchFolder();
+  symlinkSync(process.execPath, join(folder, "node"));
+  const ran = await execa(process.execPath, [CLI, "check", "oracle"], { env: { PATH: folder }, reject: false });
+  expect(ran).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("1 of 1") });
+  expect(existsSync("x.com")).toBe(true);
+});
+
 test.each(Object.entries(RELEASED_HOOKS))(
   "init upgrades the hook of %s in its place, with the flags and the timeout that its owner gave it",
   async (_, released) => {
@@ -135,7 +170,7 @@ test.each(Object.entries(RELEASED_HOOKS))(
     };
     write({ [SETTINGS]: JSON.stringify({ hooks: hooksOf(released) }) });
     await initProject(oracle, "oracle");
-    expect(JSON.parse(read(SETTINGS)).hooks).toEqual(hooksOf(hookCommand(FIND_PROGRAM, "oracle")));
+    expect(JSON.parse(read(SETTINGS)).hooks).toEqual(hooksOf(hookCommand(findProgram(), "oracle")));
   },
 );
 
@@ -149,16 +184,14 @@ test.each([
   const [flags, env] = [["--image", "mine", "--overlay", "my files"], { A: "1" }];
   const entry = { command, args: [...start, "mcp", ...flags], env };
   write({ ".mcp.json": JSON.stringify({ mcpServers: { "dos-oracle": entry } }) });
-  write({ ".mcp.json": addMcpServer(".mcp.json", findLauncher("."), "freedos")! });
+  write({ ".mcp.json": addMcpServer(".mcp.json", findClone("."), "freedos")! });
   expect(JSON.parse(read(".mcp.json")).mcpServers["dos-oracle"]).toEqual({ ...mcpCommand(flags), env });
-  expect(addMcpServer(".mcp.json", findLauncher("."), "freedos")).toBeUndefined();
+  expect(addMcpServer(".mcp.json", findClone("."), "freedos")).toBeUndefined();
 });
 
 test("the MCP entry that a clone writes has no absolute path, and also starts a teammate's own install", async () => {
   const mine = enterFolder({ "my files/NOTE.TXT": "here" });
-  const { command, args } = JSON.parse(addMcpServer(".mcp.json", findLauncher(mine), "freedos")!).mcpServers[
-    "dos-oracle"
-  ];
+  const { command, args } = JSON.parse(addMcpServer(".mcp.json", findClone(mine), "freedos")!).mcpServers["dos-oracle"];
   expect(args.join(" ")).not.toMatch(/["' ]\//);
   const env = { PATH: dirname(process.execPath), DOS_ORACLE_HOME: process.env.DOS_ORACLE_HOME ?? "" };
   const client = await CLIENTS.current({ command, args: [...args, "--overlay", "my files"], env, cwd: mine });

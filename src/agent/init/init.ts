@@ -13,7 +13,7 @@ import { formatRecording } from "../../suite/recording.js";
 import { writeFileAtomic } from "../../support/atomic.js";
 import type { AskOptions } from "../../suite/ask-reference.js";
 import { addCatalogue } from "./catalogue.js";
-import { addHooks, addMcpServer, addProtected, findLauncher } from "./settings.js";
+import { addHooks, addMcpServer, addProtected, findClone } from "./settings.js";
 import type { InitStep } from "./step.js";
 import { ATTRIBUTES, EXAMPLE, EXAMPLE_FILE, instructions } from "./templates.js";
 
@@ -38,14 +38,14 @@ export async function initProject(oracle: Oracle, suitePath: string, options: In
   if (options.reference !== undefined && options.reference !== reference) {
     throw refusal(`${displayPath(configPath)} already has the reference "${reference}". Edit it there.`);
   }
-  const launcher = findLauncher(project);
+  const clone = findClone(project);
   const attributes = join(folder, ".gitattributes");
   const [mcp, settings] = [join(project, ".mcp.json"), join(project, ".claude", "settings.json")];
   const protect = [INSTRUCTIONS_FILE, relativePath(folder, settings)];
   const merged = new Map([
     [attributes, addAttributes(attributes)],
-    [mcp, addMcpServer(mcp, launcher, reference)],
-    [settings, addHooks(settings, launcher, suite)],
+    [mcp, addMcpServer(mcp, clone, reference)],
+    [settings, addHooks(settings, clone, suite)],
   ]);
 
   const fresh = new Map<string, string>();

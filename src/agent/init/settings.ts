@@ -4,12 +4,11 @@ import * as z from "zod";
 import { refusal } from "../../contract/errors.js";
 import { realPath } from "../../host/worktree.js";
 import { packagePath } from "../../support/paths.js";
-import { shellQuote } from "../../support/shell.js";
 import { parseJson } from "../../suite/config.js";
 import { flagsOfReleasedEntry } from "../../upgrade/mcp-entry.js";
 import { HOOK_SECONDS } from "../gate/claude-hook.js";
 import { displayPath, isWithin, readText, relativePath } from "../../suite/layout.js";
-import { FIND_PROGRAM, hookCommand, PROGRAM, upgradeHookCommand } from "./hook-command.js";
+import { findProgram, hookCommand, PROGRAM, upgradeHookCommand } from "./hook-command.js";
 import { mcpCommand } from "./mcp-command.js";
 
 const HOOK_EVENTS = ["SessionStart", "Stop"] as const;
@@ -22,25 +21,17 @@ const protectSchema = z.looseObject({ protect: z.array(z.string()).optional() })
 const serverSchema = z.looseObject({ command: z.string().optional(), args: z.array(z.string()).optional() });
 const mcpSchema = z.looseObject({ mcpServers: z.looseObject({ [PROGRAM]: serverSchema.optional() }).optional() });
 
-/** How this project starts dos-oracle. */
-export interface StartCommand {
-  /** The start of a hook's shell command. */
-  shell: string;
-  /** If dos-oracle is not installed: the path of this copy's `cli.js`, from the project. */
-  clone?: string;
-}
-
-export function findLauncher(project: string): StartCommand {
+/** If dos-oracle is not installed: the path of this copy's `cli.js`, from the project. */
+export function findClone(project: string): string | undefined {
   // npx and npm scripts put folders on the PATH that a hook will not have.
   const lasting = (process.env.PATH ?? "").split(delimiter).filter((folder) => !folder.includes("node_modules"));
   const folders = [join(project, "node_modules", ".bin"), ...lasting];
-  if (folders.some((folder) => existsSync(join(folder, PROGRAM)))) return { shell: FIND_PROGRAM };
-  const cli = join(realpathSync(packagePath()), "dist", "cli.js");
-  return { shell: `node ${shellQuote(cli)}`, clone: relativePath(realPath(project), cli) };
+  if (folders.some((folder) => existsSync(join(folder, PROGRAM)))) return undefined;
+  return relativePath(realPath(project), join(realpathSync(packagePath()), "dist", "cli.js"));
 }
 
 /** The new text of an `.mcp.json`, or undefined if it has the entry already, as it is today. */
-export function addMcpServer(path: string, { clone }: StartCommand, reference: string): string | undefined {
+export function addMcpServer(path: string, clone: string | undefined, reference: string): string | undefined {
   return editJson(path, mcpSchema, (config) => {
     const servers = (config.mcpServers ??= {});
     const server = servers[PROGRAM];
@@ -50,16 +41,17 @@ export function addMcpServer(path: string, { clone }: StartCommand, reference: s
 }
 
 /** The new text of Claude Code's `settings.json`, or undefined if it has the suite's hooks, as they are today. */
-export function addHooks(path: string, { shell }: StartCommand, suite: string): string | undefined {
+export function addHooks(path: string, clone: string | undefined, suite: string): string | undefined {
+  const start = findProgram(clone);
   return editJson(path, settingsSchema, (settings) => {
     for (const event of HOOK_EVENTS) {
       const groups = ((settings.hooks ??= {})[event] ??= []);
       const ours = groups
         .flatMap(({ hooks = [] }) => hooks)
-        .filter(({ command }) => upgradeHookCommand(String(command), suite));
-      for (const hook of ours) hook.command = upgradeHookCommand(String(hook.command), suite);
+        .filter(({ command }) => upgradeHookCommand(String(command), start, suite));
+      for (const hook of ours) hook.command = upgradeHookCommand(String(hook.command), start, suite);
       if (ours.length > 0) continue;
-      groups.push({ hooks: [{ type: "command", command: hookCommand(shell, suite), timeout: HOOK_SECONDS.claude }] });
+      groups.push({ hooks: [{ type: "command", command: hookCommand(start, suite), timeout: HOOK_SECONDS.claude }] });
     }
   });
 }
