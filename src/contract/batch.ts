@@ -22,7 +22,7 @@ export interface Batch {
 
 export type BatchEffects = Pick<Effects, "damage" | "openFiles">;
 
-/** Undefined unless the program ended by itself, with exit code 0. Only a request of its own can say what went wrong. */
+/** Undefined unless the program is a variant and ended by itself, with exit code 0. Only a request of its own can say what went wrong. */
 export type BatchAnswer = { output: Uint8Array; result: Uint8Array; marks?: Marks; effects?: BatchEffects } | undefined;
 
 const LIMITS = { programs: 1000, programBytes: 0xff00, offset: 0xfffe };

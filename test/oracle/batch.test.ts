@@ -13,3 +13,14 @@ test.each([
 ])("a batch with %s is refused", async (_, given, batch, code) => {
   await expect(oracle.runBatch(given, batch)).rejects.toMatchObject({ code });
 });
+
+test("a program that is no variant of the request's gets no answer, and never that of the request's own code", async () => {
+  // Forty NOPs, a first DOS call, an exit with 0, and a word of 0.
+  const bytes = Buffer.from(`${"90".repeat(40)}b430cd21b8004ccd210000`, "hex");
+  const programs = [bytes, Buffer.from("b8074ccd21", "hex"), new Uint8Array()];
+  const answers = await oracle.runBatch(
+    { program: { name: "A.COM", base64: bytes.toString("base64") } },
+    { programs, result: { start: 0, endPointer: 0x100 + bytes.length - 2 } },
+  );
+  expect(answers.map(Boolean)).toEqual([true, false, false]);
+});

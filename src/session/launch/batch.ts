@@ -12,8 +12,11 @@ import { runLauncher } from "./index.js";
 import type { LaunchContext, Run } from "./launcher.js";
 import { programOf, runProgram, terminateAddressOf, type ProgramEntry } from "./shell-less.js";
 
-/** So much code before a call's return address tells the program's own call from the shell's. */
+/** So much code before a call's return address tells the program's own call from the shell's, or another program's. */
 const COMPARED_BYTES = 16;
+
+/** `callEnd` is the offset in the program's file to which its first DOS call returns. */
+type FirstCall = ProgramEntry & { callEnd: number };
 
 /** Starts the request's program in the way that it asks for, once, and runs each of the batch's in its place. */
 export function launchBatch(context: LaunchContext, batch: Batch, createRecorder?: () => Instrument): BatchAnswer[] {
@@ -24,7 +27,7 @@ export function launchBatch(context: LaunchContext, batch: Batch, createRecorder
   const key = JSON.stringify(["first call", clock, files.sha256, start]);
   const answer = (bytes: Uint8Array, forbidsCompiler = false): BatchAnswer => {
     const entry = context.resume(key, () => runToFirstCall(context, program));
-    if (!entry) return undefined;
+    if (!entry || !codeBefore(entry.callEnd, bytes).equals(codeBefore(entry.callEnd, program.bytes))) return undefined;
     machine.memory.write(linear(entry.psp, PSP.bytes), bytes);
     if (forced) forceJump(machine, forced);
     const { marks } = machine.processor;
@@ -66,9 +69,9 @@ function effectsOf(run: Run, recorder: Instrument): BatchEffects | undefined {
 }
 
 /** Gives nothing if the run never gets there. */
-function runToFirstCall(context: LaunchContext, program: DosFile): ProgramEntry | undefined {
+function runToFirstCall(context: LaunchContext, program: DosFile): FirstCall | undefined {
   const { machine, request } = context;
-  let entry: ProgramEntry | undefined;
+  let entry: FirstCall | undefined;
   const untilFirstCall: Instrument = {
     from: "program",
     attach: (session) => ({
@@ -77,7 +80,7 @@ function runToFirstCall(context: LaunchContext, program: DosFile): ProgramEntry 
         if (!kernel || !isMadeBy(machine, call, program)) return;
         const psp = call.caller.cs;
         const terminateAddress = request.launch === "direct" ? undefined : terminateAddressOf(machine, psp);
-        entry = { kernel, psp, terminateAddress, bootOutput: "" };
+        entry = { kernel, psp, terminateAddress, bootOutput: "", callEnd: call.caller.ip - PSP.bytes };
         session.abandon();
       },
     }),
@@ -90,5 +93,9 @@ function runToFirstCall(context: LaunchContext, program: DosFile): ProgramEntry 
 function isMadeBy({ memory }: Machine, call: Call, { bytes }: DosFile): boolean {
   const end = call.caller.ip - PSP.bytes;
   if (end < COMPARED_BYTES || end > bytes.length) return false;
-  return memory.holds(call.returnAddress - COMPARED_BYTES, asBuffer(bytes).subarray(end - COMPARED_BYTES, end));
+  return memory.holds(call.returnAddress - COMPARED_BYTES, codeBefore(end, bytes));
+}
+
+function codeBefore(end: number, bytes: Uint8Array): Buffer {
+  return asBuffer(bytes).subarray(end - COMPARED_BYTES, end);
 }
