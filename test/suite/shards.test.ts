@@ -1,6 +1,5 @@
 import { cpSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import type { CheckReport } from "../../src/contract/check.js";
 import { loadSuite, mergeShards } from "../../src/suite/index.js";
 import { breakCandidate, CANDIDATE, check, cli, configure, edit, enterFolder } from "./support/project.js";
 import { enterProject, oracle, read, record, script, write } from "./support/project.js";
@@ -12,7 +11,6 @@ async function shards(count: number): Promise<string[]> {
 }
 
 const merge = (files: string[]) => mergeShards(oracle, loadSuite("suite"), files);
-const untimed = (report: CheckReport) => ({ ...report, results: report.results.map(({ seconds, ...rest }) => rest) });
 
 async function faults(files: string[]): Promise<string[]> {
   const { ok, results } = await merge(files);
@@ -22,10 +20,10 @@ async function faults(files: string[]): Promise<string[]> {
 
 test("the merged report is that of one check, green or red, even with a shard that has no case", async () => {
   await enterProject();
-  expect(untimed(await merge(await shards(3)))).toEqual(await check());
+  expect(await merge(await shards(3))).toEqual(await check());
   await breakCandidate();
   const merged = await merge((await shards(2)).reverse());
-  expect(untimed(merged)).toEqual(await check());
+  expect(merged).toEqual(await check());
   expect(merged).toMatchObject({ ok: false, passed: 1, total: 2, partial: false });
 });
 

@@ -62,7 +62,7 @@ async function check(path: string, flags: Flags): Promise<void> {
   const suite = openSuite(path, flags.reference);
   const shuffle = flags.shuffle === true ? String(Math.floor(Math.random() * SEEDS)) : flags.shuffle;
   const shard = flags.shard && { ...flags.shard, out };
-  const shared = { build, details: html !== undefined };
+  const shared = { build, details: html !== undefined, timed: junit !== undefined };
   const report = await withSuiteOracle(flags, (oracle, ask) =>
     merge
       ? mergeShards(oracle, suite, merge, { ...ask, ...shared })
@@ -74,7 +74,6 @@ async function check(path: string, flags: Flags): Promise<void> {
           trace,
           bail,
           shard,
-          timed: junit !== undefined,
         }),
   );
   const { progressSinceLastCheck } = await import("../../suite/last-check.js");

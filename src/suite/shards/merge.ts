@@ -14,6 +14,8 @@ import { identifyCandidate, identifyCases, identifyRelease } from "./identity.js
 export interface MergeOptions extends CoverageOptions {
   /** Gives each result its `details`, for the report page. */
   details?: boolean;
+  /** Gives each result the `seconds` that it took in its shard. */
+  timed?: boolean;
 }
 
 interface Gathered {
@@ -36,7 +38,11 @@ export async function mergeShards(
     const results = new Map(saved.flatMap(({ checked }) => checked).map((result) => [result.file, result]));
     const checked = suite.cases
       .flatMap(({ file }) => results.get(file) ?? [])
-      .map(({ details, ...result }) => ({ ...result, ...(options.details && { details }) }));
+      .map(({ details, seconds, ...result }) => ({
+        ...result,
+        ...(options.details && { details }),
+        ...(options.timed && { seconds }),
+      }));
     const isWhole = checked.length === suite.cases.length;
     const bootUses = saved.flatMap((shard) => shard.bootUses);
     const partial = !isWhole || faults.length > 0;
