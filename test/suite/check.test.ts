@@ -21,6 +21,17 @@ describe("the candidate", () => {
     );
   });
 
+  test("that stops in the reference's code has none of that code in its report", async () => {
+    await enterProject();
+    write({ "suite/verify.case.json": '{ "timeLimitMs": 20 }' });
+    edit("suite/verify.asm", "int 21h", "int 21h\ntest al, al\njz done\nmov ah, 8\nint 21h\ndone:");
+    await record();
+    await breakCandidate();
+    const report = JSON.stringify(await check({ filter: "verify", details: true }));
+    expect(report).toMatch(/Post-mortem at \w{4}:\w{4}: /);
+    expect(report).not.toMatch(/\w{4}:\w{4} {2}[\dA-F]{2}/);
+  });
+
   test("boots once: its other cases wait for the first", async () => {
     await enterProject();
     for (const name of "ab") write({ [`suite/${name}.bat`]: "@ECHO more" });

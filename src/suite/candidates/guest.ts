@@ -63,7 +63,7 @@ function guestCandidate(target: Target, adapt: (request: Request) => Request, ow
     askBatch: withoutRefusals(async (request, batch, call) => target.runBatch(adapt(request), batch, withSystem(call))),
     async ask({ request, call, transcript: reference }) {
       const transcript = await afterFirstBoot(request, async () =>
-        target.run(adapt(request), call.marks ? withSystem(call) : call),
+        withoutUnnamedCode(await target.run(adapt(request), call.marks ? withSystem(call) : call)),
       ).catch(asCaseError);
       if (transcript instanceof OracleError) return { status: "cannot-be-asked", reason: transcript.message };
       const reply = replyOf(transcript, reference);
@@ -77,6 +77,13 @@ function guestCandidate(target: Target, adapt: (request: Request) => Request, ow
     whyUnused: (run) => own?.whyUnused(run),
     bootUse: () => own?.use(),
   };
+}
+
+/** Code that has no name may be the reference's own, as under a driver or beside its shell, so no report lists it. */
+function withoutUnnamedCode(transcript: Transcript): Transcript {
+  const { postMortem } = transcript;
+  if (!postMortem || postMortem.symbol || postMortem.source) return transcript;
+  return { ...transcript, postMortem: { ...postMortem, code: [] } };
 }
 
 /** A request that is refused is asked again by itself, and the reason is given then. */

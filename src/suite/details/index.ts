@@ -3,7 +3,6 @@ import type { Pair } from "../../calls/compare.js";
 import { findDifferences, type DetailedAnswer } from "../../compare/differences.js";
 import { maskAnswers } from "../../compare/masks.js";
 import { DETAIL_LIMITS, type CaseDetails } from "../../contract/case-details.js";
-import type { Stop } from "../../contract/stop.js";
 import { textFromHost } from "../../host/content.js";
 import { describeFailure } from "../../report/failure-text.js";
 import { showLine } from "../../report/output-text.js";
@@ -36,7 +35,7 @@ export async function detailsOf(judged: JudgedCase): Promise<CaseDetails> {
     functions: reference.functionsCalled,
     answers: cutAnswers(formatAnswer(answers?.[0] ?? reference), answers && formatAnswer(answers[1])),
     ...(answers && verdict.accepted && { purpose: await purposeOf(judged, answers).catch(withoutDetail) }),
-    ...(postMortem && { postMortem: cutText(postMortemLines(postMortem).map(showLine).join("\n")) }),
+    ...(postMortem && { postMortem: cutText(stopLines(postMortem, "Post-mortem").map(showLine).join("\n")) }),
     ...(screens.length > 0 && { screens }),
   };
 }
@@ -66,10 +65,4 @@ async function purposeOf(
   const facts = { about: "answer", answers, differences, cause } as const;
   const { diff, firstCall } = describeFailure(facts, displayPath(suite.folder));
   return { diff: diff?.slice(0, DETAIL_LIMITS.text), firstCall };
-}
-
-/** Code that has no name may be the reference's own, as under a driver, so it is not listed. */
-function postMortemLines(stop: Stop): string[] {
-  const code = stop.symbol || stop.source ? stop.code : stop.code.filter((line) => line.startsWith(">"));
-  return stopLines({ ...stop, code }, "Post-mortem");
 }
