@@ -39,7 +39,7 @@ interface Area {
 }
 
 const AREAS: Record<CallArea, Area> = {
-  handles: { moves: [...HANDLES, ...LARGE_FILES], share: 2, usesFiles: true },
+  handles: { moves: [...HANDLES, ...LARGE_FILES], share: 3, usesFiles: true },
   directories: { moves: [...DIRECTORIES, ...LARGE_DIRECTORIES, ...DOUBLE_BYTES], share: 2, usesFiles: true },
   attributes: { moves: [...ATTRIBUTES, ...RARE_ON_FILES], share: 2, usesFiles: true },
   searches: { moves: SEARCHING, share: 1, usesFiles: true },

@@ -10,7 +10,7 @@ import { driveOf, moveOnDisk, pathOn, type Volume } from "./disk-moves.js";
 import { COMMAND, askDevice, askDisk, askEachCommand, askNewDevice, stemOf } from "./driver-requests.js";
 import { PROCESSES } from "./processes.js";
 
-const CASES_PER_BOOT = 20;
+const CASES_PER_BOOT = 10;
 const { ioctl, untilBusy, notIbm, openClose, query, generic, longSectors } = ATTRIBUTE;
 const CHARACTER_BITS: number[] = [ioctl, untilBusy, openClose, query, generic];
 /** Sectors, sectors in a cluster, and bytes in a sector. */
@@ -42,7 +42,7 @@ const CHARACTER_MOVES = defineMoves([
 export function setUpDrivers(draft: Draft, at: Turn): Setup | undefined {
   const { survey, turn } = at;
   const notes = draft.notes(plan);
-  const newDevice = survey.newDevices[turn % CASES_PER_BOOT];
+  const newDevice = survey.newDevices[turn % Math.max(CASES_PER_BOOT, survey.newDevices.length)];
   if (newDevice !== undefined) askNewDevice(draft, newDevice);
   const hasOwn = survey.devices.length + survey.disks.length > 0;
   if (hasOwn ? turn % 2 === 1 : turn % 5 === 4) {
