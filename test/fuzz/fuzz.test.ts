@@ -23,8 +23,8 @@ const handles: FuzzOptions = { areas: ["handles"], seed: 1, cases: 8 };
 const linesOf = (source: string) => source.trimEnd().split("\n");
 
 test("a kernel with a driver that does nothing gives no finding in any area", async () => {
-  const report = await fuzz(oracle, { suite: await plant("nothing"), seed: 1, cases: 17 });
-  expect(report).toMatchObject({ seed: 1, cases: 17, stoppedBy: "cases", findings: [], warnings: [] });
+  const report = await fuzz(oracle, { suite: await plant("nothing"), seed: 1, cases: 24 });
+  expect(report).toMatchObject({ seed: 1, cases: 24, stoppedBy: "cases", findings: [], warnings: [] });
   expect(report.calls).toBeGreaterThan(17 * 40);
 });
 
