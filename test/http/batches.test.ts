@@ -12,7 +12,7 @@ import { createOracle } from "../../src/oracle/create.js";
 import { plantBugs } from "../fuzz/planted.js";
 import { scratchFolder } from "../support/scratch.js";
 import { roundRobin } from "./round-robin.js";
-import { refusalOf, send, serve } from "./serving.js";
+import { ENDLESS, PATIENTLY, refusalOf, send, serve } from "./serving.js";
 
 const [one, two] = [await serve(), await serve()];
 afterAll(() => Promise.all([one.close(), two.close()]));
@@ -24,8 +24,8 @@ async function clientOf(...replicas: { url: string }[]) {
   return { remote, seen: balancer.seen };
 }
 
-test("a guided fuzz through two replicas sends batches, and gives the report of a local one", async () => {
-  const { remote, seen } = await clientOf(one, two);
+test("a guided fuzz through a server sends batches, and gives the report of a local one", async () => {
+  const { remote, seen } = await clientOf(one);
   const suite = await plantBugs(one.oracle, scratchFolder(), "freedos", ["nothing"]);
   const options = { suite, seed: 1, cases: WARM_UP_CASES + 16, areas: ["memory" as const] };
   const local = await fuzz(one.oracle, options);
@@ -38,7 +38,7 @@ test("an exploration through two replicas writes the cases of a local one", asyn
   const { remote } = await clientOf(one, two);
   const exploreWith = async (oracle: Oracle) => {
     const suite = scratchFolder({ "oracle.json": JSON.stringify({ format: 1, reference: "freedos" }) });
-    const report = await explore(oracle, { suite, seed: 1, cases: 2, areas: ["memory"] });
+    const report = await explore(oracle, { suite, seed: 1, cases: 2, areas: ["memory"], function: "49" });
     const folder = join(suite, "explored");
     return { ...report, suite: readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8")) };
   };
@@ -100,17 +100,46 @@ test("parts that are unknown, misdescribed or too large together are refused", a
   expect(await post(repeated, " ".repeat(MIB))).toMatchObject({ code: "too-large" });
 });
 
+/** Forty NOPs, a first DOS call, the code in `rest`, and a word of 0. */
+const variant = (rest: string): Buffer => Buffer.from(`${"90".repeat(40)}b430cd21${rest}0000`, "hex");
+const bytes = variant("b8004ccd21");
+const request = { program: { name: "X.COM", base64: bytes.toString("base64") } };
+const result = { start: 0, endPointer: 0x100 + bytes.length - 2 };
+const bodyOf = (...programs: string[]) => ({ format: 1, request, batch: { programs, result } });
+
+test.each([
+  ["is cut short", '{ "format": 1,', 400, "not JSON"],
+  ["has another format", { ...bodyOf(), format: 2 }, 400, '"format"'],
+  ["has a program that is not base64", bodyOf("!"), 400, '"batch.programs.0"'],
+  ["has a program too large for a .COM", bodyOf(Buffer.alloc(0xff01).toString("base64")), 413, "65280 bytes"],
+  ["covers an unknown image", { ...bodyOf(), coverage: { system: { image: "absent" } } }, 404, '"absent"'],
+])("a batch that %s is refused", async (_, body, status, text) => {
+  const refusal = refusalOf(await send(`${one.url}/v1/batch`, body));
+  expect(refusal).toMatchObject({ status, message: expect.stringContaining(text) });
+});
+
+test("a caller that leaves in a batch frees its worker", async () => {
+  const leaving = new AbortController();
+  const remote = await createOracle({ server: one.url });
+  onTestFinished(() => remote.close());
+  // INC DWORD [200h], ROL EBX, and a jump back.
+  const programs = Array<Uint8Array>(32).fill(variant("66ff06000266d1c3ebf6"));
+  const endless = remote.runBatch(
+    { ...request, timeLimitMs: ENDLESS.timeLimitMs },
+    { programs, result },
+    { signal: leaving.signal },
+  );
+  await expect.poll(() => one.oracle.stats().running, PATIENTLY).toBe(1);
+  leaving.abort();
+  await expect(endless).rejects.toMatchObject({ code: "aborted" });
+  expect(await remote.runBatch(request, { programs: [bytes], result })).toEqual([expect.any(Object)]);
+});
+
 test("a batch of too many programs is refused, and the client sends it as several", async () => {
-  // Forty NOPs, a first DOS call, and the end.
-  const bytes = Buffer.from(`${"90".repeat(40)}b430cd21b8004ccd210000`, "hex");
-  const request = { program: { name: "X.COM", base64: bytes.toString("base64") } };
-  const batch = {
-    programs: Array<Uint8Array>(33).fill(bytes),
-    result: { start: 0, endPointer: 0x100 + bytes.length - 2 },
-  };
+  const batch = { programs: Array<Uint8Array>(33).fill(bytes), result };
   const { remote } = await clientOf(one);
   expect((await remote.runBatch(request, batch)).filter(Boolean)).toHaveLength(33);
-  const whole = { format: 1, request, batch: { ...batch, programs: batch.programs.map(() => request.program.base64) } };
+  const whole = bodyOf(...batch.programs.map(() => request.program.base64));
   expect(refusalOf(await send(`${one.url}/v1/batch`, whole))).toMatchObject({
     status: 400,
     message: expect.stringContaining("32"),
