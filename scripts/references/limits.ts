@@ -15,6 +15,7 @@ import { MAX_SERVED_PROGRAMS } from "../../src/contract/served-batch.js";
 import { MAX_PARTS } from "../../src/disk/containers/pcjs.js";
 import { MAX_PATCH_BYTES } from "../../src/disk/patch.js";
 import { MAX_VISITS } from "../../src/host/walk.js";
+import { MAX_SEARCHED_FILES } from "../../src/suite/find-sources.js";
 import { MAX_BYTES as MAX_SHARD_BYTES } from "../../src/suite/shards/file.js";
 import { table } from "./tables.js";
 
@@ -94,6 +95,11 @@ const SECTIONS: Record<string, [what: string, most: number | string, beyond?: st
     ["characters of an acceptance's reason", MAX_REASON_LENGTH],
     ["changed files that are compared one by one", EFFECT_LIMITS.entries, "the rest are compared by one hash"],
     ["a changed file that masks cover", size(EFFECT_LIMITS.fileBytes), "put it in `collect`"],
+    [
+      "files of a project that `coverage` searches for a listing's sources",
+      MAX_SEARCHED_FILES,
+      "a source that is not found has only its line numbers",
+    ],
     ["shards", MAX_SHARDS],
     ["a shard's file", size(MAX_SHARD_BYTES)],
     ["scores in a history", MAX_SCORES, "those that lie closest in time are dropped"],

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { DEBUG_LIMITS } from "../contract/debug-options.js";
 import type { CodeFile } from "../contract/marks.js";
 import { splitSegment } from "../contract/symbol-files.js";
@@ -8,7 +7,7 @@ import { placeLines, type PlacedLine } from "../observe/coverage/source-lines.js
 import { parseSymbolFiles } from "../observe/symbols/index.js";
 import { asBuffer } from "../support/text.js";
 import { decodeLossy } from "../support/text-file.js";
-import { displayPath } from "./layout.js";
+import { findSources } from "./find-sources.js";
 
 /** The lines of the candidate's `symbols`, each with its place in the files, and with its source's path on this host. */
 export function readLines(folder: string, symbols: string | string[] = [], files: CodeFile[]): PlacedLine[] {
@@ -19,20 +18,7 @@ export function readLines(folder: string, symbols: string | string[] = [], files
   const binaries = files.map(({ bytes }) => asBuffer(bytes));
   return parseSymbolFiles(given).flatMap(({ names: [listing = folder], table }) => {
     const lines = placeLines(table, binaries);
-    const paths = findSources([...new Set(table.lines.map(({ file }) => file))], [folder, dirname(listing)]);
+    const paths = findSources(table.lines, folder, listing);
     return lines.map((line) => ({ ...line, source: paths.get(line.source)! }));
   });
-}
-
-/** A listing names its sources as the assembler was given them, and an include may lie beside another source. */
-function findSources(names: string[], folders: string[]): Map<string, string> {
-  const find = (name: string, within: string[]): string | undefined =>
-    within.map((folder) => resolve(folder, name)).find((path) => existsSync(path));
-  const beside = names.flatMap((name) => find(name, folders) ?? []).map((path) => dirname(path));
-  return new Map(
-    names.map((name) => {
-      const path = find(name, [...folders, ...beside]);
-      return [name, path ? displayPath(path) : name];
-    }),
-  );
 }

@@ -1,4 +1,4 @@
-import { cpSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { formatGate, initProject, runGate } from "../../src/agent/index.js";
 import { MARK_ENTRY, type Marks } from "../../src/contract/marks.js";
@@ -83,6 +83,14 @@ async function enterDriverProject(keys: object = {}): Promise<void> {
     "suite/zero.asm": asking(0),
   });
 }
+
+test("a source is found by its lines, under another name and folder, and a case of its name is not taken for it", async () => {
+  await enterDriverProject();
+  rmSync("cover.asm");
+  write({ "src/main.asm": DRIVER, "suite/cover.asm": asking(0) });
+  const { candidate } = await measureCoverage(oracle, loadSuite("suite"));
+  expect(candidate?.unreached.map(({ file }) => file)).toEqual(["src/main.asm"]);
+});
 
 async function markedRun(request: Request, from: "boot" | "shell") {
   let marks: Marks = { log: new Uint8Array() };
