@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Progress } from "../contract/check.js";
 import type { Oracle } from "../contract/oracle.js";
 import { checkSuite, formatCheck } from "../suite/index.js";
 import { keepScore } from "../suite/history.js";
@@ -21,6 +22,8 @@ const checkShape = {
 
 /** For stdio alone: a suite is a folder of this host. */
 export function checkSuiteTool(oracle: Oracle): Tool {
+  /** By suite. A call that reads on must give the same text, but its own check finds nothing gained or lost. */
+  const shown = new Map<string, Progress | undefined>();
   return {
     name: "check_suite",
     title: "Check a suite",
@@ -34,7 +37,8 @@ export function checkSuiteTool(oracle: Oracle): Tool {
       const { openSuite } = await import("../suite/build-and-check.js");
       const suite = openSuite(folder);
       const report = await checkSuite(oracle, suite, { ...options, signal, onProgress: countingCases(onStatus) });
-      const progress = progressSinceLastCheck(suite, report);
+      if (!view.offset) shown.set(suite.folder, progressSinceLastCheck(suite, report));
+      const progress = shown.get(suite.folder);
       keepScore(suite.folder, report);
       return view.json
         ? jsonResult(report)

@@ -111,3 +111,18 @@ test("a suite that cannot be asked is refused with the cause", async () => {
     'Give "suite" or "image", not both',
   );
 });
+
+test("check_suite reads on in the report that was cut, though a second check has lost no case", async () => {
+  const own = scratchFolder();
+  cpSync(suite, own, { recursive: true });
+  const check = async (more = {}) =>
+    (await client.call("check_suite", { suite: own, filter: "version", ...more })).text;
+  const configure = (keys: object) =>
+    writeFileSync(join(own, "oracle.json"), JSON.stringify({ ...JSON.parse(files["oracle.json"]), ...keys }));
+  configure({ candidate: undefined });
+  await check({ filter: undefined });
+  configure({});
+  const whole = await check();
+  expect(whole).toMatch(/lost/i);
+  expect(await check({ offset: 150 })).toBe(whole.slice(150));
+});
