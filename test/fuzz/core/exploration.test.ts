@@ -36,7 +36,7 @@ async function explore(settings: Partial<ExplorationSettings> = {}, changes: Par
     confirm: async ({ case: { steps }, features }) => ({ text: steps.join(" "), features, cost: steps.length }),
     ...changes,
   };
-  const defaults = { seed: 1, cases: 1000, jobs: 2, isSettled: () => false, isOver: () => false };
+  const defaults = { seed: 1, cases: 2000, jobs: 2, isSettled: () => false, isOver: () => false };
   const exploration = new Exploration([ground], { ...defaults, ...settings });
   const isWhole = await exploration.run();
   return { exploration, isWhole, texts: cover(exploration.probes).map(({ text }) => text) };
@@ -46,7 +46,7 @@ test("mutation reaches what the generator cannot, and each probe has only the st
   const { texts, exploration } = await explore();
   const alone = WORDS.filter((word) => word.toLowerCase() !== "open");
   expect(texts.toSorted()).toEqual([...alone, "open OPEN", "a b c d"].sort());
-  expect(exploration.cases).toBe(1000);
+  expect(exploration.cases).toBe(2000);
 });
 
 test("the probes do not depend on the number of jobs", async () => {
