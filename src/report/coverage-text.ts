@@ -23,8 +23,10 @@ export function formatCoverage({ cases, reference, candidate, functions, notCoun
 }
 
 /** Says which floors the candidate is below, and where to add cases. Nothing if it is below none. */
-export function whyBelowFloor({ candidate }: CoverageReport, floor: CoverageFloor): string | undefined {
+export function whyBelowFloor({ candidate }: CoverageReport, given: CoverageFloor): string | undefined {
   if (!candidate) return '"coverage" needs a candidate that runs in the oracle\'s machine. Name one in oracle.json.';
+  // Code may have no branch, and much of it may be on one line or on none, as in a macro.
+  const floor = { ...given, instructions: given.instructions ?? given.lines ?? given.branches };
   const faults = (["instructions", "branches", "lines"] as const).flatMap((name) => {
     const [least, measure] = [floor[name], candidate[name]];
     if (least === undefined) return [];

@@ -4,6 +4,7 @@ import { formatGate, initProject, runGate } from "../../src/agent/index.js";
 import { MARK_ENTRY, type Marks } from "../../src/contract/marks.js";
 import type { Request } from "../../src/contract/request.js";
 import { Reached } from "../../src/observe/coverage/reached.js";
+import { whyBelowFloor } from "../../src/report/coverage-text.js";
 import { checkSuite, formatCoverage, formatLcov, loadSuite, measureCoverage } from "../../src/suite/index.js";
 import { packagePath } from "../../src/support/paths.js";
 import { commit, edit, enterFolder, git, oracle, read, record, write } from "./support/project.js";
@@ -70,12 +71,12 @@ init:   pusha
 const lineOf = (text: string): number => DRIVER.split("\n").findIndex((line) => line.includes(text)) + 1;
 const asking = (al: number): string => `org 100h\nmov ax, 0F00${al}h\nint 21h\nmov ah, 3Eh\nmov bx, 99\nint 21h\nret\n`;
 
-async function enterDriverProject(keys: object = {}): Promise<void> {
-  const { base64, listing = "" } = await oracle.assemble({ source: DRIVER, listing: true });
+async function enterDriverProject(keys: object = {}, source = DRIVER, includes = {}): Promise<void> {
+  const { base64, listing = "" } = await oracle.assemble({ source, includes, listing: true });
   const bootFiles = { "COVER.SYS": "../cover.sys", "CONFIG.SYS": "../config.sys" };
   const candidate = { image: "freedos", bootFiles, symbols: "../cover.lst" };
   enterFolder({
-    "cover.asm": DRIVER,
+    "cover.asm": source,
     "cover.lst": listing,
     "cover.sys": Buffer.from(base64, "base64"),
     "config.sys": "DEVICE=COVER.SYS\r\n",
@@ -140,6 +141,29 @@ test("the gate fails below the floor, and passes once a case reaches the code", 
   write({ "suite/one.asm": asking(1) });
   await record();
   expect(await runGate(oracle, "suite")).toMatchObject({ status: "passed" });
+});
+
+const UNMEASURED = "add al, bl\nmov si, [bp + 4]\nmov bx, [si]\nxchg ax, bx\n".repeat(5);
+const withUnmeasured = (text: string): string => DRIVER.replace("        add al, bl\n", `${text}\n`);
+
+test.each([
+  ["in one macro", { lines: 90 }, `%macro all 0\n${UNMEASURED}%endmacro\nall`],
+  ["that the listing leaves out", { lines: 90 }, `[list -]\n${UNMEASURED}[list +]`],
+  ["in a binary include", { lines: 90 }, 'incbin "more.bin"'],
+  ["that TIMES repeats", { lines: 90 }, "times 20 add al, bl"],
+  ["with no branch", { branches: 75 }, UNMEASURED],
+])("code %s does not slip under a floor", SLOW, async (_, floor, text) => {
+  const { base64 } = await oracle.assemble({ source: UNMEASURED });
+  await enterDriverProject({}, withUnmeasured(text), { "more.bin": { base64 } });
+  const report = await measureCoverage(oracle, loadSuite("suite"));
+  expect(report.candidate?.instructions).toEqual({ reached: 43, total: 65 });
+  expect(whyBelowFloor(report, floor)).toMatch(/43 of 65 instructions/);
+});
+
+test("a jump to a label with the name of a directive is a line of code", SLOW, async () => {
+  await enterDriverProject({}, DRIVER.replaceAll(".one", "even").replaceAll(".chain", "chain"));
+  const { candidate } = await measureCoverage(oracle, loadSuite("suite"));
+  expect(candidate?.oneWay).toMatchObject([{ file: "cover.asm", at: lineOf("; never jumps") }]);
 });
 
 test.each([

@@ -6,7 +6,10 @@ import type { ListedRange } from "./instructions.js";
 const LEAST_SHARE = 0.9;
 const SAMPLE_BYTES = 4;
 const SAMPLES = 64;
-const DATA = /^\s*(?:[\w.$@?]+(?::\s*|\s+))?(?:d[bwdqt]|res[bwdq]|times|incbin|alignb?|even|i?struc|at|iend)\b/i;
+/** What INCBIN gives, or TIMES before an instruction, may be code. */
+const DATA = /^\s*(?:[\w.$@?]+(?::\s*|\s+))?(?:times\b[^;]*\s)?(?:d[bwdqt]|res[bwdq])\b/i;
+/** These are not reserved, so after another word they are a label, as in `jz even`. */
+const LAYOUT = /^\s*(?:[\w.$@?]+:\s*)?(?:alignb?|even|i?struc|at|iend)\b(?!:)/i;
 const FIRST_WORD = /^\s*(?:[\w.$@?]+:\s*)?(\w+)/;
 /** Prefixes, and the names that the decoder knows by another. */
 const OTHER_MNEMONICS = /^(?:[cdefgs]s|lock|repn?[ez]?|(?:j|set|loop)n?(?:[cz]|[abgl]e?|p[eo])|retn|xlat)$/;
@@ -42,7 +45,7 @@ export function placeLines({ lines, code }: SymbolTable, files: Buffer[]): Place
 }
 
 function kindOf(text: string, mnemonics: Set<string>): ListedRange["kind"] {
-  if (DATA.test(text)) return "data";
+  if (DATA.test(text) || LAYOUT.test(text)) return "data";
   const word = FIRST_WORD.exec(text)?.[1]?.toLowerCase() ?? "";
   return mnemonics.has(word) || OTHER_MNEMONICS.test(word) ? "code" : "macro";
 }
