@@ -1,22 +1,17 @@
-import { refusal, type OracleError } from "../contract/errors.js";
-import type { FailureFacts } from "../compare/failure.js";
+import { refusal } from "../contract/errors.js";
 import { isLocal, type Oracle } from "../contract/oracle.js";
 import { BUDGETS, type WhyReport } from "../contract/why.js";
 import { openControl } from "../fuzz/fuzz.js";
 import { saveFindings } from "../fuzz/save.js";
-import { describeFailure } from "../report/failure-text.js";
-import { indent } from "../report/finding.js";
-import { findCase } from "../suite/accept.js";
-import { askReference } from "../suite/ask-reference.js";
 import { afterBuild } from "../suite/build.js";
-import type { AnsweredRequest, Candidate } from "../suite/candidates/candidate.js";
-import { openCandidate } from "../suite/candidates/open.js";
+import type { AnsweredRequest } from "../suite/candidates/candidate.js";
 import { withObservations, withoutAnswer } from "../suite/check-candidate.js";
-import { checkRecording } from "../suite/check-recording.js";
+import { checkRecording, needsRecording } from "../suite/check-recording.js";
 import { checkReference, checkRun } from "../suite/check-run.js";
 import { failedCase } from "../suite/failed-case.js";
-import { CONFIG_FILE, displayPath } from "../suite/layout.js";
-import { loadSuite, type Suite, type SuiteCase } from "../suite/load.js";
+import { displayPath } from "../suite/layout.js";
+import { loadSuite, type Suite } from "../suite/load.js";
+import { openCase, refusalFor, withAnswer, type OpenCase } from "../suite/one-case.js";
 import { findDifferences } from "../compare/differences.js";
 import { maskAnswers } from "../compare/masks.js";
 import { differenceLines, formatPatch } from "../report/patch.js";
@@ -30,14 +25,6 @@ export interface WhyOptions {
   signal?: AbortSignal;
 }
 
-interface Subject {
-  oracle: Oracle;
-  suite: Suite;
-  testCase: SuiteCase;
-  candidate: Candidate;
-}
-
-const NEEDS_RECORDING = ["missing", "case-changed"];
 const SPENT = `The search stopped at its limit of ${BUDGETS.why.runs} runs or ${BUDGETS.why.emulatedMs / 1000} emulated seconds, with differences still to test. Make the case shorter.`;
 
 /** `name` is the case's path in the suite or on the host, and needs no extension. It is looked for after the build. */
@@ -58,24 +45,11 @@ async function whyBuilt(
   name: string,
   { record, signal }: WhyOptions,
 ): Promise<WhyReport> {
-  const testCase = findCase(suite, name);
-  const folder = displayPath(suite.folder);
-  const candidate = await openCandidate(oracle, suite);
-  if (!candidate) throw refusal(`The suite ${folder} has no candidate. Name one in its ${CONFIG_FILE}.`);
-  const [result] = await askReference<Explained | OracleError>(
-    oracle,
-    suite,
-    [testCase],
-    { signal },
-    {
-      adapt: (request) => withObservations(request, false),
-      answered: (_, asked) => explainCase({ oracle, suite, testCase, candidate }, asked),
-      refused: (_, error) => error,
-    },
+  const subject = await openCase(oracle, suite, name);
+  const { probe, ...found } = await withAnswer(subject, { done: "explained", signal }, (asked) =>
+    explainCase(subject, asked),
   );
-  if (result instanceof Error) throw refusal(`${testCase.file} cannot be explained. ${result.message}`);
-  const { probe, ...found } = result!;
-  const report: WhyReport = { format: 1, suite: folder, file: testCase.file, ...found };
+  const report: WhyReport = { format: 1, suite: displayPath(suite.folder), file: subject.testCase.file, ...found };
   if (!record || report.diff === undefined) return report;
   if (!probe)
     return { ...report, warnings: [...report.warnings, "Nothing was recorded: the first cause has no probe."] };
@@ -88,27 +62,23 @@ async function whyBuilt(
 }
 
 /** A case need not be recorded yet, but one whose recording the reference no longer gives is not the candidate's fault. */
-async function explainCase(subject: Subject, asked: AnsweredRequest): Promise<Explained> {
+async function explainCase(subject: OpenCase, asked: AnsweredRequest): Promise<Explained> {
   const { oracle, suite, testCase, candidate } = subject;
   const { masks } = testCase;
-  const refuse = (facts: FailureFacts): OracleError => {
-    const { message, diff } = describeFailure(facts, displayPath(suite.folder));
-    return refusal(diff ? `${message}\n${indent(diff, 2)}` : message);
-  };
   const unfit = checkReference(testCase, asked);
-  if (unfit) throw refuse(unfit);
+  if (unfit) throw refusalFor(suite, unfit);
   const problem = await checkRecording(oracle, suite, testCase, asked);
-  if (problem && !NEEDS_RECORDING.includes(problem.problem)) throw refuse({ about: "recording", ...problem });
+  if (problem && !needsRecording(problem)) throw refusalFor(suite, { about: "recording", ...problem });
 
   const ask = async (effects?: "causes") => {
     const reply = await candidate.ask({ ...asked, request: withObservations(asked.request, false, effects) });
-    if (reply.status !== "answered") throw refuse(withoutAnswer(reply));
+    if (reply.status !== "answered") throw refusalFor(suite, withoutAnswer(reply));
     return { ...reply, differences: findDifferences(...maskAnswers([asked.transcript, reply.answer], masks)) };
   };
   const first = await ask();
   if (first.differences.length === 0) {
     const shortfall = checkRun("candidate", testCase, asked.request, first.answer);
-    if (shortfall) throw refuse(shortfall);
+    if (shortfall) throw refusalFor(suite, shortfall);
     const unused = candidate.whyUnused?.({ isWhole: false });
     if (unused !== undefined) throw refusal(unused);
     return { causes: [], harmless: [], warnings: [] };

@@ -53,6 +53,11 @@ export async function checkRecording(
     : { problem: "other-machine", provenances, texts };
 }
 
+/** Whether the case is new or has changed, so that nothing is wrong with the reference. */
+export function needsRecording({ problem }: RecordingProblem): boolean {
+  return problem === "missing" || problem === "case-changed";
+}
+
 function isEdited({ answer, digest }: Recording, transcript: Transcript): boolean {
   return digest === transcript.digest || (digestOfText(answer, transcript) ?? digest) !== digest;
 }

@@ -9,7 +9,7 @@ import { askReference, selectCases, type AskOptions } from "./ask-reference.js";
 import type { AnsweredRequest } from "./candidates/candidate.js";
 import { openCandidate, type CandidateOwner } from "./candidates/open.js";
 import { checkCandidate, withObservations, type Verdict } from "./check-candidate.js";
-import { checkRecording } from "./check-recording.js";
+import { checkRecording, needsRecording } from "./check-recording.js";
 import { reportOf, type Checked, type Findings } from "./check-report.js";
 import { checkReference } from "./check-run.js";
 import { displayPath } from "./layout.js";
@@ -32,8 +32,6 @@ export interface CheckOptions extends AskOptions {
   /** The suite whose candidate is asked. Default: the one being checked. */
   candidateOf?: CandidateOwner;
 }
-
-const NEEDS_RECORDING = ["missing", "case-changed"];
 
 /** Asks every case again: the reference must still give its recording, and the candidate must give it too. */
 export async function checkSuite(oracle: Oracle, suite: Suite, options: CheckOptions = {}): Promise<CheckReport> {
@@ -58,8 +56,7 @@ async function askCases(oracle: Oracle, suite: Suite, cases: SuiteCase[], option
     const problem = await checkRecording(oracle, suite, testCase, asked);
     const unfit = checkReference(testCase, asked);
     // A run that cannot be recorded must be mended first, but another image or machine may be why it ends so.
-    if (problem && !(unfit && NEEDS_RECORDING.includes(problem.problem)))
-      return [failed(file, { about: "recording", ...problem })];
+    if (problem && !(unfit && needsRecording(problem))) return [failed(file, { about: "recording", ...problem })];
     if (unfit) return [failed(file, unfit)];
     const caveats = caveatsOfAnswer(asked.transcript);
     const verdict = candidate ? await checkCandidate(oracle, candidate, asked, suite, testCase) : {};
