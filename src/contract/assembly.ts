@@ -4,7 +4,7 @@ export const MAX_DEFINES = 200;
 const MAX_DEFINE_LENGTH = 1000;
 export const MAX_INCLUDE_PATHS = 50;
 
-export const definesSchema = z
+const definesSchema = z
   .record(
     z.string(),
     z

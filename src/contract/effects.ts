@@ -34,7 +34,7 @@ const place = {
   path: z.string().describe("From the root, as it is spelled on the disk. The label has none."),
 };
 
-export const fileChangeSchema = z.object({
+const fileChangeSchema = z.object({
   ...place,
   type: z.enum(["file", "folder", "label", "device"]).describe("A device, PRN or COM1, has the bytes sent to it."),
   change: z.enum(["made", "changed", "removed"]),

@@ -59,7 +59,7 @@ export const fuzzRequestSchema = z.strictObject({
     .describe(`Stop after this long. Default ${DEFAULT_FUZZ_SECONDS}.`),
 });
 
-export const findingSchema = z.object({
+const findingSchema = z.object({
   title: z.string(),
   name: z.string().describe("A file name for it, less the extension."),
   cause: z.string().describe("The kind of difference. The text report groups findings by it."),

@@ -22,7 +22,7 @@ export const INPUT_ADVICE =
   'must be a string, or a list of strings, named keys such as { "key": "F1" }, { "insert": "A", "disk": ... }, { "eject": "A" }, ' +
   '{ "waitFor": "TEXT" }, { "wait": 500 }, { "key": "Alt", "holdMs": 200 }, { "mouse": { "dx": 8, "dy": 0, "buttons": ["left"] } } and { "checkpoint": "NAME" }';
 
-export const inputItemSchema = z.union([
+const inputItemSchema = z.union([
   ...PLAIN_ITEMS,
   z.strictObject({ insert: floppyName, disk: z.union([driveSchema, ...EARLIER_DISKS]) }),
 ]);

@@ -7,7 +7,7 @@ export const MAX_TABLE_ENTRIES = 4096;
 
 const value = z.union([z.string(), z.number(), z.boolean(), z.null(), z.array(z.number().nullable())]);
 
-export const tableSchema = z.object({
+const tableSchema = z.object({
   layout: z.string().optional().describe("Which DOS's layout the entries were read in."),
   entries: z
     .array(z.record(z.string(), z.union([value, z.record(z.string(), value)])))

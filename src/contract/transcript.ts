@@ -16,7 +16,7 @@ export const outcomeSchema = z.enum([
 
 const bytes = z.object({ base64: z.string() });
 
-export const stepSchema = z.object({
+const stepSchema = z.object({
   command: z.string(),
   output: z.string(),
   stdout: z.string().optional().describe("The rest of output, without stderr."),
@@ -29,7 +29,7 @@ export const stepSchema = z.object({
     .describe("A processor exception that the program did not deal with. DOS may turn it into an ordinary exit."),
 });
 
-export const traceEntrySchema = z.object({
+const traceEntrySchema = z.object({
   step: z.int().describe("The index in steps, or -1 in the boot."),
   function: z.string().describe("AH, or AX where AL picks a subfunction, in hex: 3Dh, 4400h."),
   name: z.string(),
@@ -48,12 +48,12 @@ export const traceEntrySchema = z.object({
   after: registersSchema.optional(),
 });
 
-export const screenSchema = z.object({
+const screenSchema = z.object({
   lines: z.array(z.string()).describe("One per row, without trailing blanks; none in a graphics mode."),
   cursor: z.object({ row: z.int(), column: z.int() }).describe("Counted from 0."),
 });
 
-export const checkpointSchema = z.object({
+const checkpointSchema = z.object({
   name: z.string(),
   screen: screenSchema,
   colors: z
@@ -63,9 +63,9 @@ export const checkpointSchema = z.object({
   screenshot: bytes.optional().describe("A PNG, in a graphics mode."),
 });
 
-export const caveatSchema = z.object({ code: z.string(), message: z.string() });
+const caveatSchema = z.object({ code: z.string(), message: z.string() });
 
-export const provenanceSchema = z.object({
+const provenanceSchema = z.object({
   image: z.string(),
   imageSha256: z.string(),
   machine: z.string().describe("The emulator, firmware, hooks, clock and JIT policy: an answer changes only with it."),

@@ -49,7 +49,7 @@ export interface MachineDescription {
 }
 
 /** The floppy drives of a request that asks for none. */
-export const STANDARD_FLOPPY_DRIVES: FloppyDriveDescription[] = [
+const STANDARD_FLOPPY_DRIVES: FloppyDriveDescription[] = [
   { name: "A", type: "1.44M", hasChangeLine: false },
   { name: "B", type: "1.44M", hasChangeLine: false },
 ];

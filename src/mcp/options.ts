@@ -6,7 +6,7 @@ export const OPTIONS = "options";
 export const OPTIONS_URI = "dos-oracle://options";
 
 /** A value of each, which tells a model its type and its meaning in the least room. */
-export const OPTION_EXAMPLES = {
+const OPTION_EXAMPLES = {
   bootFiles: { "MY.SYS": { source: "..." } },
   configSys: "FILES=20",
   addConfigSys: "DEVICE=MY.SYS",

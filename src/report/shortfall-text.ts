@@ -38,7 +38,7 @@ export function lastLines(outputBase64: string): string {
   return output.trimEnd().split("\n").slice(-LAST_LINES).join("\n");
 }
 
-export function showRequirement(requirement: Requirement): string {
+function showRequirement(requirement: Requirement): string {
   const entries = Object.entries(requirement).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`);
   return `{ ${entries.join(", ")} }`;
 }

@@ -82,7 +82,7 @@ export function lineUp(traces: Traces, answers: Pair<DetailedAnswer>, setting: S
 }
 
 /** Whether a call has done its work on one side only. */
-export function changesState(difference: CallDifference): boolean {
+function changesState(difference: CallDifference): boolean {
   const { number = 0, spec } = functionOf(recordOf(difference));
   const failures = difference.calls.filter((each) => each?.after && hasFailed(spec, each.after));
   return !isQuery(number) && difference.fields[0]?.field.group === "outcome" && failures.length === 1;

@@ -110,7 +110,7 @@ export async function runGate(oracle: Oracle, suitePath: string, options: GateOp
   return { ...report, status: statusOf(report) };
 }
 
-export function readHelpNote(folder: string): GateReport["help"] {
+function readHelpNote(folder: string): GateReport["help"] {
   const path = join(folder, HELP_FILE);
   if (!existsSync(path)) return undefined;
   return { path: displayPath(path), text: readText(path).trim().slice(0, NOTE_LENGTH) };

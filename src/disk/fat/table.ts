@@ -129,6 +129,6 @@ export class FatTable {
   }
 }
 
-export function noRoom(path: string): OracleError {
+function noRoom(path: string): OracleError {
   return tooLarge(`C: has no room for ${path}. Send fewer or smaller files.`);
 }

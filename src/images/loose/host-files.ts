@@ -10,7 +10,7 @@ import { isLitter } from "../../host/litter.js";
 import { walk } from "../../host/walk.js";
 import { attempt } from "../../support/attempt.js";
 
-export const LOOSE_LIMITS = { files: 10_000, bytes: 256 * 1024 * 1024 } as const;
+const LOOSE_LIMITS = { files: 10_000, bytes: 256 * 1024 * 1024 } as const;
 
 /** A file in a folder or an archive, or one that was named itself. */
 export interface LooseFile {

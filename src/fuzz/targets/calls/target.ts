@@ -52,11 +52,7 @@ export const CALLS: TargetKind<CallArea> = {
 };
 
 /** Asks sequences of INT 21h calls. */
-export function createCallsTarget(
-  sides: Sides,
-  areas: readonly CallArea[],
-  survey?: Survey,
-): Target<CaseRun, CallSignature> {
+function createCallsTarget(sides: Sides, areas: readonly CallArea[], survey?: Survey): Target<CaseRun, CallSignature> {
   return {
     ...{ withoutOrphans, featuresOf, signatureOf, suspectsOf, familiesOf, generalize },
     simplerCases: withSimplerSetups,
