@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { BootDisk } from "./block.js";
 import { base64Schema, fileContentsSchema } from "./content.js";
 import { checkLimit, refusal, tooLarge } from "./errors.js";
 
@@ -139,6 +140,13 @@ function checkDrive(where: string, name: string, drive: Drive): void {
   checkLimit(where, patches?.length ?? 0, "patches", DRIVE_LIMITS.patches, "Give an image instead.");
   if (size !== undefined) checkSize(where, name, size);
   checkLimit(where, badSectors.length, "bad sectors", DRIVE_LIMITS.badSectors, "Give fewer.");
+}
+
+/** A floppy boots in A:, on a PC with no hard disk. */
+export function checkDrivesBeside(disk: BootDisk, drives: { A?: unknown; D?: unknown }, advice: string): void {
+  if (!disk.isFloppy || !(drives.A || drives.D)) return;
+  const fault = drives.A ? "it is in drive A" : "that PC has no hard disk";
+  throw refusal(`"${disk.name}" boots as a floppy, so ${fault}. ${advice}`);
 }
 
 function checkSize(where: string, name: string, size: string): void {

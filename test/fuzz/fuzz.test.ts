@@ -122,6 +122,9 @@ test("a kernel with no shell and no files can be fuzzed", async () => {
   });
   const { findings } = await fuzz(oracle, { suite, areas: ["memory"], seed: 1, cases: 1 });
   expect(findings.map(({ title }) => title)).toContainEqual(expect.stringMatching(/^48h allocate/));
+  await expect(fuzz(oracle, { suite, areas: ["volumes"], seed: 1, cases: 1 })).rejects.toThrow(
+    /boots as a floppy, so it is in drive A\. Put the candidate on a hard disk/,
+  );
 });
 
 test.each<[FuzzOptions, string]>([

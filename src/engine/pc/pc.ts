@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Geometry } from "../../contract/block.js";
-import { disksOf, type DiskLabel, type FloppyDriveType } from "../../contract/drives.js";
+import { checkDrivesBeside, disksOf, type DiskLabel, type FloppyDriveType } from "../../contract/drives.js";
 import { refusal } from "../../contract/errors.js";
 import { isDiskChange } from "../../contract/input.js";
 import {
@@ -100,10 +100,7 @@ export async function buildPc({ disk, request, clock }: Job, image: CheckedDisk,
   if (!disk.isFloppy && changes.length === 0 && Object.values(drives).every((drive) => drive === undefined)) {
     return new Pc(standardPc(image, disk.geometry), image, new Map());
   }
-  if (disk.isFloppy && (drives.A || drives.D)) {
-    const fault = drives.A ? "it is in drive A" : "that PC has no hard disk";
-    throw refusal(`"${disk.name}" boots as a floppy, so ${fault}. Give the other disk as drive B.`);
-  }
+  checkDrivesBeside(disk, drives, "Give the other disk as drive B.");
   const { loadMedia } = await import("./media.js");
   const media = await loadMedia(disksOf(drives, changes), clock, guard);
 

@@ -1,8 +1,11 @@
 import type { BootDisk } from "../../contract/block.js";
+import { checkDrivesBeside } from "../../contract/drives.js";
 import { OracleError } from "../../contract/errors.js";
 import type { CallOptions, LocalOracle } from "../../contract/oracle.js";
 import type { Request } from "../../contract/request.js";
 import type { Transcript } from "../../contract/transcript.js";
+
+const USE_HARD_DISK = 'Put the candidate on a hard disk, as "image" with "bootFiles" does.';
 
 /**
  * Runs requests on a disk image of this host. A floppy of DOS is installed on a hard disk, like the reference. Whether its
@@ -14,6 +17,7 @@ export async function openBootDisk(oracle: LocalOracle, path: string): Promise<P
   /** For batches, which come after a request: the form of the disk that booted first. */
   let booting: BootDisk | undefined;
   const runOn = async (on: BootDisk, request: Request, call?: CallOptions): Promise<Transcript> => {
+    checkDrivesBeside(on, request.drives ?? {}, USE_HARD_DISK);
     const transcript = await oracle.run(request, { ...call, disk: on });
     if (transcript.steps.length > 0) booting ??= on;
     return transcript;
