@@ -76,6 +76,8 @@ export function scopeOf({ source, commands }: Request): "program" | "shell" {
 function isFit(transcript: Transcript, request: Request): boolean {
   const { caveats, effects, output } = transcript;
   if (caveats.some(makesAnswerWrong) || findShortfall(transcript, request, SUCCESS)) return false;
+  // A shell's silence is its answer. A probe's means that it has found nothing to show.
+  if (output === "" && request.source !== undefined) return false;
   return output.length <= MAX_OUTPUT_BYTES && newDamage({ ...effects!, damage: [] }, effects!).length === 0;
 }
 

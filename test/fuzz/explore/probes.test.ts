@@ -1,12 +1,16 @@
 import { afterAll, expect, test } from "vitest";
+import { sizeOf } from "../../../src/calls/structures/member.js";
 import type { WrittenCase } from "../../../src/fuzz/core/explorable.js";
+import { Random } from "../../../src/fuzz/core/random.js";
 import { CodeMap } from "../../../src/fuzz/explore/code-map.js";
 import { plainName, readOutcomes, withOutcomes } from "../../../src/fuzz/explore/outcome-comment.js";
 import { confirmWritten } from "../../../src/fuzz/explore/probes.js";
 import { makeVariations } from "../../../src/fuzz/explore/variations.js";
-import { EMPTY, makeCall, type CaseStep } from "../../../src/fuzz/targets/calls/case.js";
+import { EMPTY, isCall, makeCall } from "../../../src/fuzz/targets/calls/case.js";
+import type { CaseStep, LabelledData, Read } from "../../../src/fuzz/targets/calls/case.js";
 import { exploreCalls } from "../../../src/fuzz/targets/calls/explore/explorable.js";
 import { isOwnPath } from "../../../src/fuzz/targets/calls/explore/values.js";
+import { wildSteps } from "../../../src/fuzz/targets/calls/explore/wild.js";
 import { createOracle } from "../../../src/oracle/create.js";
 import { loadSuite } from "../../../src/suite/load.js";
 import { scratchFolder } from "../../support/scratch.js";
@@ -95,6 +99,28 @@ test("a probe that runs a program prints its exit code", async () => {
   const saving = [{ ...create, args: { DX: name, CX: 0 } }, makeCall(0x40, { BX, CX: 5, DX }), makeCall(0x3e, { BX })];
   const run = makeCall(0x4b00, { DX: name, BX: block }, { saves: "exited" });
   expect(await outputOf({ kind: "arena" }, ...saving, run)).toContain("AL=35");
+});
+
+test("a call that shows nothing gives no probe", async () => {
+  expect(await outputOf(makeCall(0x59, { BX: 0 }))).toBeUndefined();
+});
+
+test("a probe does not follow a pointer that its call has failed to give", async () => {
+  const DI = { label: "table", data: [{ zeros: 64 }] };
+  const reads: Read[] = [{ from: DI, hops: [["far", 1]], members: [{ name: "length", offset: 0, bytes: 2 }] }];
+  const asking = (CX: number) => makeCall(0x6502, { BX: 0xffff, CX, DX: 0xffff, DI }, { reads });
+  expect(await outputOf(asking(5))).toContain("length=0080");
+  expect(await outputOf(asking(0))).toMatch(/^extended country info: CF=1 .*\n$/);
+});
+
+test("a wild call reads back no more of a block than it has", () => {
+  const calls = Array.from({ length: 20 }, (_, number) => wildSteps(new Random(1, number, "test"), 0x65a2, [])).flat();
+  for (const { from, members } of calls.filter(isCall).flatMap(({ reads = [] }) => reads)) {
+    const sizes = (from as LabelledData).data.map((item) =>
+      typeof item === "object" ? item.zeros : typeof item === "string" ? item.length : 1,
+    );
+    expect(sizes.reduce((sum, size) => sum + size)).toBeGreaterThanOrEqual(sizeOf(members));
+  }
 });
 
 test("a mutated path has no wildcard that could match a file of the image's own", () => {

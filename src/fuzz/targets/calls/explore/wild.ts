@@ -118,7 +118,7 @@ function valueOf(
       const path = paths.length > 0 ? random.pick(paths) : { text: random.pick(FILE_NAMES) };
       // DOS may add to the path, or change it.
       const chosen = random.percent(60) ? path : otherPath(random, path, paths);
-      return specOf(fn).results?.[location] ? { label, data: [chosen.text, { zeros: 16 }] } : chosen;
+      return specOf(fn).results?.[location] ? { label, data: [chosen.text, { zeros: BLOCK.shown }] } : chosen;
     }
     case "handle": {
       const handles = handlesIn(earlier);

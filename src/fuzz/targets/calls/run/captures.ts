@@ -54,7 +54,8 @@ export function buffersOf(call: FuzzCall, transfer: number): { fills: Fill[]; ca
         place: key,
         members,
         mark,
-        isAlways: typeof place.from !== "string",
+        // A call that fails gives no pointer, in a register or in a block.
+        isAlways: typeof place.from !== "string" && !place.hops?.some(([kind]) => kind === "far"),
       })),
     ],
     captures: [
