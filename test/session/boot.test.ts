@@ -75,6 +75,16 @@ test.each([
   },
 );
 
+test("the question of a critical error during the boot is not taken for a shell's prompt", async () => {
+  const openFloppy = "mov ax,2524h / mov dx,again / int 21h / mov ax,3D00h / mov dx,path / int 21h / ret";
+  const askAgain = "again: push cs / pop ds / mov ah,9 / mov dx,text / int 21h / mov ah,0Ah / mov dx,line / int 21h";
+  const data = "path: db 'A:X',0 / text: db 10,'Retry?$' / line: db 80 / times 82 db 0";
+  const { base64 } = await oracle.assemble({ source: com(`${openFloppy} / ${askAgain} / jmp again / ${data}`) });
+  const request = { commands: ["VER"], configSys: "SHELL=C:\\MY.COM", bootFiles: { "MY.COM": { base64 } } };
+  const { steps, detail } = await oracle.run(request);
+  expect([steps, detail]).toEqual([[], expect.stringContaining("DOS did not reach its prompt")]);
+});
+
 test("a kernel under test takes the place of the image's", async () => {
   const kernel = await oracle.assemble({ source: com("mov ax,0E4Bh / int 10h / cli / hlt") });
   const transcript = await oracle.run({ commands: ["VER"], bootFiles: { "KERNEL.SYS": { base64: kernel.base64 } } });

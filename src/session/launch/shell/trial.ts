@@ -1,6 +1,6 @@
 import { cutShort } from "../../../support/cut-short.js";
 import { decodeOutput } from "../../../support/text.js";
-import { isExec } from "../../call-stack.js";
+import { DOS, isExec } from "../../call-stack.js";
 import { isDos1, type KernelFacts } from "../../kernel-facts.js";
 import type { Printed } from "../../output.js";
 import { Session } from "../../session.js";
@@ -43,9 +43,12 @@ export function describeRefusal({ said, isBack }: Refusal): string {
  */
 export function tryAsPrompt(booting: Session, deadline: number): Trial | Refusal | undefined {
   const { machine, waiting, calls, processes } = booting;
-  if (!waiting.reader) return undefined;
-  const site = siteOf(machine, waiting.reader);
+  const { reader } = waiting;
+  if (!reader) return undefined;
+  const site = siteOf(machine, reader);
   const isFirstProgram = processes.open.length <= 1;
+  // A handler of critical errors asks from inside the call that failed.
+  const isInsideCall = calls.open.some((call) => call.vector === DOS && !isExec(call) && call.stack !== reader.stack);
   const echo = (idleLine: string): Trial | Refusal =>
     booting.withRollback(() => {
       const session = new Session(machine);
@@ -58,7 +61,7 @@ export function tryAsPrompt(booting: Session, deadline: number): Trial | Refusal
       if (!isBack || refusal.said === "") return refusal;
       const hasEcho = textOf(output) === MARK;
       // A shell that has no ECHO is known by coming back after an empty line too.
-      const isPlainShell = idleLine === "" && isFirstProgram && !QUESTION.test(textOf(prompt));
+      const isPlainShell = idleLine === "" && isFirstProgram && !isInsideCall && !QUESTION.test(textOf(prompt));
       const kernel = learnKernel(session);
       if (!hasEcho && !isPlainShell && !(isDos1(kernel) && textOf(output) !== "")) return refusal;
       const needsCaller = output.origins.some((origin) => origin === prompt.origins[0]);
