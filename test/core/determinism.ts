@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
@@ -26,12 +26,14 @@ export function determinismTests(ask: Ask, oracle: Oracle, image: string): void 
 
   test("other processes, in other time zones, cold or from the cache, give the same transcript", async () => {
     const source = join(scratchFolder({ "all.asm": EVERYTHING.source as string }), "all.asm");
+    // Other tests write to the shared cache meanwhile, so this one has a cache of its own.
+    const [home, { store }] = [scratchFolder(), userDirectories()];
+    symlinkSync(store, join(home, "store"), "junction");
     const inProcess = async (TZ: string) => {
       const command = [packagePath("dist", "cli.js"), "probe", source, "--json", "--image", image];
-      return JSON.parse((await execa(process.execPath, command, { env: { TZ } })).stdout);
+      return JSON.parse((await execa(process.execPath, command, { env: { TZ, DOS_ORACLE_HOME: home } })).stdout);
     };
-    const snapshots = join(userDirectories().cache, "snapshots");
-    rmSync(snapshots, { recursive: true, force: true });
+    const snapshots = join(home, "cache", "snapshots");
     const cold = await inProcess("Pacific/Kiritimati");
     expect(readdirSync(snapshots), "at the prompt, and at the probe's EXEC").toHaveLength(2);
     expect(await inProcess("America/St_Johns")).toEqual(cold);

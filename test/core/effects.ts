@@ -144,7 +144,10 @@ export function effectTests(ask: Ask, oracle: Oracle): void {
       "handle: dw 0",
     );
     const { base64 } = await oracle.assemble({ source: swapper.source! });
-    const request = { ...probe("int 60h"), bootFiles: { "SWAP.COM": { base64 }, "AUTOEXEC.BAT": "@SWAP\n" } };
+    const request = {
+      ...probe("int 60h"),
+      bootFiles: { "SWAP.COM": { base64 }, "AUTOEXEC.BAT": "@PROMPT $P$G\n@SWAP\n" },
+    };
     const { files, effects } = await ask({ ...request, collect: ["SWAP"], debug: { effects: true } });
     expect([files, effects]).toEqual([{ SWAP: { base64: btoa("abc") } }, NOTHING]);
   });

@@ -101,9 +101,9 @@ export function scriptTests(ask: Ask): void {
   });
 
   test("a key that one line leaves unread goes to the next, and no checkpoint is taken twice", async () => {
-    const files = { "IDLE.COM": { source: com(`${delay("a", 4)} / ret`) } };
+    const files = { "DELAY.COM": { source: com(`${delay("a", 4)} / ret`) } };
     const input = [{ wait: 60 }, "x", { wait: 10 }, { checkpoint: "once" }];
-    const transcript = await ask({ files, commands: ["IDLE"], source: com(`${KEY} / int 29h / ret`), input });
+    const transcript = await ask({ files, commands: ["DELAY"], source: com(`${KEY} / int 29h / ret`), input });
     expect([transcript.output, transcript.checkpoints?.length]).toEqual(["x", 1]);
   });
 

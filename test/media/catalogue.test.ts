@@ -23,7 +23,9 @@ test.for(["drdos6", "drdos6-360"] as const)(
         ...(await requestOf(suite, testCase)),
         image,
       });
-      expect.soft({ file, outcome, exitCode }, output).toEqual({ file, outcome: "completed", exitCode: 0 });
+      // A batch file need not start any program.
+      const ending = { file, outcome, exitCode: file.endsWith(".bat") ? (exitCode ?? 0) : exitCode };
+      expect.soft(ending, output).toEqual({ file, outcome: "completed", exitCode: 0 });
       if (provenance.imageSha256 === recording.provenance.imageSha256) {
         expect.soft({ file, output, digest }).toEqual({ file, output: recording.output, digest: recording.digest });
       } else if (digest !== recording.digest) {
