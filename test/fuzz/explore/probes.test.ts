@@ -1,5 +1,6 @@
 import { afterAll, expect, test } from "vitest";
 import { sizeOf } from "../../../src/calls/structures/member.js";
+import { PSP_DETAILS } from "../../../src/calls/structures/psp.js";
 import type { WrittenCase } from "../../../src/fuzz/core/explorable.js";
 import { Random } from "../../../src/fuzz/core/random.js";
 import { CodeMap } from "../../../src/fuzz/explore/code-map.js";
@@ -99,6 +100,16 @@ test("a probe that runs a program prints its exit code", async () => {
   const saving = [{ ...create, args: { DX: name, CX: 0 } }, makeCall(0x40, { BX, CX: 5, DX }), makeCall(0x3e, { BX })];
   const run = makeCall(0x4b00, { DX: name, BX: block }, { saves: "exited" });
   expect(await outputOf({ kind: "arena" }, ...saving, run)).toContain("AL=35");
+});
+
+test.each([0x23, 0x24])("a probe that asks for vector %i prints its own handler, and not the shell's", async (AL) => {
+  expect(await outputOf(makeCall(0x35, { AL }))).toContain("es_less_cs=0000");
+});
+
+test("so does one that reads the vectors of a new PSP", async () => {
+  const reads: Read[] = [{ from: "DX", members: PSP_DETAILS }];
+  const output = await outputOf(makeCall(0x55, { DX: { paragraphs: 0x800 }, SI: { paragraphs: 0x900 } }, { reads }));
+  expect(output).toMatch(/ctrl_c_segment_less_cs=0000\n.*critical_error_segment_less_cs=0000/);
 });
 
 test("a call that shows nothing gives no probe", async () => {

@@ -3,6 +3,7 @@ import type { WrittenCase } from "../../../core/explorable.js";
 import { entriesOf, isBuffer, isCall, isText, specOf, type Case, type CaseStep } from "../case.js";
 import { isDosFunction, vectorOf } from "../functions.js";
 import { bodyOf, type Script } from "../probe/body.js";
+import { needsHandler } from "../probe/handlers.js";
 import { addressOf } from "../probe/operands.js";
 import { isPlain, layOut, numeral } from "../probe/syntax.js";
 import { aboutOf, callName, slug } from "../probe/wording.js";
@@ -80,7 +81,7 @@ function scriptOf(run: CaseRun, readings: Map<number, Difference[]>, subject: nu
     [...Object.values(callAt(index).args), callAt(index).dta].some(isBuffer);
   return {
     run,
-    shown: [...readings.values()].flat().filter(({ field }) => field.group === "handler"),
+    shown: [...readings.values()].flat().filter(needsHandler),
     labels: new Map(told.map((index) => [index, ""])),
     narrate(index, data) {
       const isBufferUsed = told.some((other) => other < index && usesBuffer(other));
