@@ -2,6 +2,7 @@ import type { CheckReport } from "../../contract/check.js";
 import { OracleError, refusal } from "../../contract/errors.js";
 import { explore } from "../../fuzz/index.js";
 import { groupByCause, heading } from "../../report/check-text.js";
+import { counted } from "../../support/text.js";
 import { singleTask, type LoopTask } from "./tasks.js";
 import type { Loop } from "./work.js";
 
@@ -11,7 +12,7 @@ export async function exploreCases({ oracle, folder, options }: Loop, seconds: n
   say?.(`Exploring for ${seconds} s.`);
   const { added, cases, seed, warnings, error } = await explore(oracle, { suite: folder, seconds, jobs, signal });
   if (signal?.aborted) throw new OracleError("aborted", "The loop was stopped. Run it again to resume.");
-  say?.([...warnings, `Added ${added.length} of ${cases} cases, with seed ${seed}.`].join("\n"));
+  say?.([...warnings, `Added ${counted(added.length, "case")} after trying ${cases}, with seed ${seed}.`].join("\n"));
   if (error !== undefined) throw refusal(error);
   return added.map(({ file }) => file);
 }

@@ -18,7 +18,7 @@ export function formatExplore(report: ExploreReport, { verbose }: ExploreView = 
   const summary = [
     added.length === 0
       ? `Nothing new in ${tried}.`
-      : `Added ${counted(added.length, "case")} to ${suite}/explored, of ${tried}.`,
+      : `Added ${counted(added.length, "case")} to ${suite}/explored, after trying ${tried}.`,
     added.length > 0 &&
       `New to the suite: ${counted(gained.instructions, "instruction")} and ${counted(gained.outcomes, "outcome")}.`,
     dropped > 0 && `Dropped ${dropped} that failed, or depended on an address, the clock or the image's files.`,
