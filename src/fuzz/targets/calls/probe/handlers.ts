@@ -33,7 +33,7 @@ export function handlerLines(
     run.logs.some(({ calls }) => [...calls.values()].some(({ handlers }) => handlers?.[count]));
   const isPrinted = (vector: number): boolean =>
     shown.some(({ field }) => VECTOR_IN[field.name] === vector) ||
-    run.steps.filter(isCall).some(({ fn, args }) => fn === GET_VECTOR && args.AL === vector);
+    run.steps.some((step) => isCall(step) && step.fn === GET_VECTOR && step.args.AL === vector);
   const variables = [...new Set(shown.map(handlerVariable))].filter((name) => name !== undefined);
   const notes = (isBreak: boolean): string[] =>
     variables.filter((name) => (name === "breaks") === isBreak).map((name) => NOTE[data.word(name)]!);
