@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "vitest";
-import { sizeOf } from "../../../src/calls/structures/member.js";
+import { sizeOf, text } from "../../../src/calls/structures/member.js";
 import { PSP_DETAILS } from "../../../src/calls/structures/psp.js";
 import type { WrittenCase } from "../../../src/fuzz/core/explorable.js";
 import { Random } from "../../../src/fuzz/core/random.js";
@@ -110,6 +110,11 @@ test("so does one that reads the vectors of a new PSP", async () => {
   const reads: Read[] = [{ from: "DX", members: PSP_DETAILS }];
   const output = await outputOf(makeCall(0x55, { DX: { paragraphs: 0x800 }, SI: { paragraphs: 0x900 } }, { reads }));
   expect(output).toMatch(/ctrl_c_segment_less_cs=0000\n.*critical_error_segment_less_cs=0000/);
+});
+
+test("a probe reads its own memory, and not the kernel's, after a call that changes DS", async () => {
+  const reads: Read[] = [{ from: { label: "note", data: ["mine"] }, members: text("note", 4) }];
+  expect(await outputOf(makeCall(0x32, { DL: 3 }, { reads }))).toContain('"mine"');
 });
 
 test("a call that shows nothing gives no probe", async () => {

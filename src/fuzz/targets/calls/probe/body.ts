@@ -23,7 +23,7 @@ import { asOwnProcess } from "../own-process.js";
 import { pointerLines } from "./pointer.js";
 import { ProbeData } from "./data.js";
 import { handlerLines } from "./handlers.js";
-import { addressOf, inlineText, operandsOf } from "./operands.js";
+import { addressOf, inlineText, mayChangeDs, operandsOf } from "./operands.js";
 import { showLines } from "./show.js";
 import { byteList, isPlain, numeral, withOffset } from "./syntax.js";
 import { linesBefore } from "./watch.js";
@@ -186,8 +186,7 @@ class BodyWriter {
     }
     if (isLast) return;
     if (call.withDirection) this.#lines.push("cld");
-    if ("DS" in call.args || (changeableRegisters(DOS, specOf(call.fn), false).has("DS") && call.fn !== 0x4b00))
-      this.#lines.push("push cs", "pop ds");
+    if (mayChangeDs(call)) this.#lines.push("push cs", "pop ds");
   }
 
   /** Changes no register and no flag. */

@@ -1,3 +1,5 @@
+import { changeableRegisters } from "../../../../calls/clobbers.js";
+import { DOS } from "../../../../calls/table/index.js";
 import type { Register } from "../../../../calls/table/types.js";
 import {
   JUNK,
@@ -9,6 +11,7 @@ import {
   isText,
   isVariable,
   offsetInEs,
+  specOf,
   type Value,
 } from "../case.js";
 import type { PlannedCall } from "../run/plan.js";
@@ -18,6 +21,7 @@ import { isPlain, numeral } from "./syntax.js";
 
 const MAX_INLINE_BYTES = 26;
 const IN_DECIMAL = ["count", "records", "handle"];
+const EXEC = 0x4b00;
 const DATE_AND_TIME = [0x2b, 0x2d];
 
 export interface OperandContext {
@@ -88,6 +92,15 @@ export function addressOf(value: Value, call: PlannedCall, data: ProbeData): str
   if (isBlock(value)) return data.block(value);
   if (isRoutineLabel(value)) return data.symbol(value.symbol);
   return isBuffer(value) ? data.buffer(value, call.transfer) : numeral(Number(value));
+}
+
+export function mayChangeDs({ fn, args }: PlannedCall): boolean {
+  return "DS" in args || (changeableRegisters(DOS, specOf(fn), false).has("DS") && fn !== EXEC);
+}
+
+/** An address in the probe, for the lines straight after a call. DS may then be the kernel's. */
+export function afterCall(call: PlannedCall, address: string): string {
+  return mayChangeDs(call) ? `cs:${address}` : address;
 }
 
 /** What a value points to, if that is text which can be written in its place. */

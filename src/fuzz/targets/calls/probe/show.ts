@@ -6,8 +6,8 @@ import { FLAG } from "../../../../calls/registers.js";
 import { groupBy } from "../../../../support/group-by.js";
 import { ARENA_PARAGRAPHS, type Value } from "../case.js";
 import type { Difference } from "../run/compare.js";
-import type { Capture } from "../run/captures.js";
 import type { PlannedCall } from "../run/plan.js";
+import { afterCall } from "./operands.js";
 import { pointerLines } from "./pointer.js";
 import { numeral, withOffset } from "./syntax.js";
 import { isWatched, linesAfter } from "./watch.js";
@@ -47,20 +47,17 @@ export function showLines(
     case "extended":
       return ["dos 59h, bx=0", ...show(names.map((name) => `${name}=${EXTENDED_ERROR[name]?.toLowerCase()}`))];
     case "handler":
-      return show(names.map((name) => `${name}=byte [${withOffset(...HANDLER_NOTES[name]!)}]`));
+      return show(names.map((name) => `${name}=byte [${afterCall(call, withOffset(...HANDLER_NOTES[name]!))}]`));
     case "data": {
       const bytes = Math.min(CHUNK_BYTES, Math.max(call.transfer - field.offset, 0) + GUARD_BYTES);
-      return [`show_text ${label}, ${field.offset > 0 ? `buffer+${field.offset}` : "buffer"}, ${bytes}`];
+      return [
+        `show_text ${label}, ${afterCall(call, field.offset > 0 ? `buffer+${field.offset}` : "buffer")}, ${bytes}`,
+      ];
     }
     case "memory": {
       const byPlace = [...groupBy(shown, (one) => ("place" in one.field ? one.field.place : ""))];
       return byPlace.flatMap(([place, fields], index) => {
-        const lines = showMemory(
-          label,
-          fields,
-          call.captures.find(({ key }) => key === place)!,
-          addressOf,
-        );
+        const lines = showMemory(label, fields, call, place, addressOf);
         return index < byPlace.length - 1 ? keepingRegisters(lines) : lines;
       });
     }
@@ -87,12 +84,14 @@ function changes(line: string, register: string): boolean {
 function showInputs(
   label: string,
   shown: Difference[],
-  { captures }: PlannedCall,
+  call: PlannedCall,
   addressOf: (value: Value) => string,
 ): string[] {
-  return captures.flatMap(({ key, place, bytes }) => {
+  return call.captures.flatMap(({ key, place, bytes }) => {
     const isShown = shown.some(({ field }) => field.group === "kept" && field.inputAt === key);
-    return isShown && "value" in place ? [`show_text ${label}, ${addressOf(place.value)}, ${bytes}`] : [];
+    return isShown && "value" in place
+      ? [`show_text ${label}, ${afterCall(call, addressOf(place.value))}, ${bytes}`]
+      : [];
   });
 }
 
@@ -116,12 +115,14 @@ function showRegisters(label: string, shown: Difference[]): string[] {
 function showMemory(
   label: string,
   shown: Difference[],
-  { place }: Capture,
+  call: PlannedCall,
+  key: string,
   addressOf: (value: Value) => string,
 ): string[] {
+  const { place } = call.captures.find((capture) => capture.key === key)!;
   const lines: string[] = [];
   let address = (offset: number): string => `es:${numeral(offset)}`;
-  if ("value" in place) address = (offset) => withOffset(addressOf(place.value), offset);
+  if ("value" in place) address = (offset) => afterCall(call, withOffset(addressOf(place.value), offset));
   else if ("from" in place) {
     lines.push(...pointerLines(place, addressOf));
     address = (offset) => withOffset("es:di", offset);
