@@ -16,7 +16,7 @@ import { limitsReference } from "./references/limits.js";
 import { suiteReference } from "./references/suite.js";
 import { code, keyTable, table } from "./references/tables.js";
 
-const MARK = "<!-- The rest of this page is made from the schemas by: npm run docs:service -->\n";
+const MARK = "<!-- The rest of this page is made from the schemas by: npm run docs:references -->\n";
 
 /** Each page's path, with the text that it should have. */
 export async function currentPages(): Promise<Map<string, string>> {

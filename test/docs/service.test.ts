@@ -15,7 +15,7 @@ afterAll(close);
 
 const read = (page: string): string => readFileSync(packagePath("docs", page), "utf8");
 
-test("the HTTP and MCP references are what npm run docs:service makes of the schemas", async () => {
+test("the HTTP and MCP references are what npm run docs:references makes of the schemas", async () => {
   for (const [path, text] of await currentPages()) expect(readFileSync(path, "utf8")).toBe(text);
 });
 
