@@ -69,13 +69,19 @@ export function firstNewDamage(reference: WithEffects, candidate: WithEffects): 
   return newDamage(reference.effects, candidate.effects).find(({ kind }) => kind !== "file-time");
 }
 
-/** Whether a right candidate could pass a probe: the reference does, at another address and with the candidate's launch. */
-export async function isPassable(pair: Pair, probe: Probe): Promise<boolean> {
+/**
+ * Whether a right candidate could pass a probe: the reference does, at another address and with the candidate's launch.
+ * `configLines` must make no difference either. They come before the probe's own.
+ */
+export async function isPassable(pair: Pair, probe: Probe, configLines = ""): Promise<boolean> {
+  const options = withDriversMoved<Request>(probe.options ?? {});
+  const addConfigSys = configLines + (options.addConfigSys ?? "");
   const isSame = await unlessStopped(pair.call.signal, async () => {
     const [asked, moved] = await Promise.all([
       askReference(pair, probe),
       askReference(pair, probe, {
-        ...withDriversMoved(probe.options ?? {}),
+        ...options,
+        ...(addConfigSys && { addConfigSys }),
         files: { ...probe.options?.files, ...RESIDENT },
         commands: [...(probe.options?.commands ?? []), ...Object.keys(RESIDENT)],
       }),

@@ -15,7 +15,10 @@ import { includeLine } from "./signature-comment.js";
 import { layOut } from "./syntax.js";
 import { wordingOf } from "./wording.js";
 
-const NOT_PASSABLE = "The reference itself fails their probes at another address, or with the candidate's launch.";
+/** A candidate's CONFIG.SYS takes the place of the image's, and may leave FILES at MS-DOS's default. */
+const DEFAULT_FILES = "FILES=8\n";
+const NOT_PASSABLE =
+  "The reference itself fails their probes at another address, with FILES=8, or with the candidate's launch.";
 const FAITHFUL: Fidelity = { loadsJunk: true, takesAllMemory: true, storesVariables: true };
 
 /** Writes a shrunk case as a probe. Gives nothing unless the candidate fails that very source, and a right one would not. */
@@ -32,7 +35,7 @@ export async function writeFinding(
     const confirmed = script && (await confirmLeanest(pair, script, head));
     if (!confirmed) continue;
     if (confirmed === "masked") return confirmed;
-    if (await isPassable(pair, confirmed)) return { ...names, ...confirmed };
+    if (await isPassable(pair, confirmed, DEFAULT_FILES)) return { ...names, ...confirmed };
     isUnfair = true;
   }
   if (isUnfair && !sides.pair.call.signal?.aborted) sides.refusals.add(NOT_PASSABLE);

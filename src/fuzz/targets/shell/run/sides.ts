@@ -4,6 +4,7 @@ import type { Request } from "../../../../contract/request.js";
 import type { Transcript } from "../../../../contract/transcript.js";
 import { marked } from "../../../../suite/marked.js";
 import { keyOf, type Run } from "../../../core/target.js";
+import { withDriversMoved } from "../../move-drivers.js";
 import { unlessStopped, type Pair } from "../../pair.js";
 import { requestOf, timeLimitOf, upTo, type Place, type ShellCase } from "../case.js";
 import { compareLine, compareState, otherPrompts } from "./compare.js";
@@ -29,9 +30,9 @@ export interface Stage extends Background, Place {
   isWritten?: boolean;
 }
 
-/** They move the shell and change its timing. What DR DOS's says of some missing files depends on where it was loaded. */
+/** They load a driver, move the shell and change its timing. What DR DOS's says of some missing files depends on where it was loaded. */
 const VARIATIONS: Request[] = [
-  { addConfigSys: "BUFFERS=23\nFILES=37\n", clock: "1992-01-01T00:00:01" },
+  withDriversMoved({ addConfigSys: "BUFFERS=23\nFILES=37\n", clock: "1992-01-01T00:00:01" }),
   { addConfigSys: "FILES=21\n" },
   { addConfigSys: "BUFFERS=9\n" },
 ];
