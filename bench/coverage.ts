@@ -34,6 +34,6 @@ export async function coverage({ disk, rename, assemble, folder }: Setting): Pro
   };
   return [
     await compare("the assembled rename probe", rename, 300, 300),
-    await compare("500 million 16-bit instructions", loop, 1, 0),
+    await compare("500 million 16-bit instructions", loop, 3, 1),
   ];
 }

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 
-const DEFAULTS = { calls: 10_000, clients: 32, "failover-calls": 2000, minutes: 30 };
+const DEFAULTS = { calls: 30_000, clients: 32, "failover-calls": 2000, minutes: 30 };
 const PARTS = ["load", "heavy", "failover"];
 
 const USAGE = `Usage: npm run soak -- [flags]
