@@ -25,17 +25,10 @@ export async function compareProbes({ suite: folder, image }: PartOptions): Prom
   let [agreed, compared] = [0, 0];
   try {
     for (const testCase of suite.cases) {
-      if (/\.bat$/i.test(testCase.file)) {
-        console.log(`not compared: ${testCase.file}, as QEMU is given programs only`);
-        continue;
-      }
       const request = await requestOf(suite, testCase);
-      if (
-        disksOf(request.drives, actionsOf(request.input).filter(isDiskChange)).some(
-          ([, { badSectors }]) => badSectors?.length,
-        )
-      ) {
-        console.log(`not compared: ${testCase.file}, as QEMU's disks have no bad sectors`);
+      const obstacle = whyNotInQemu(testCase.file, request);
+      if (obstacle) {
+        console.log(`not compared: ${testCase.file}, as ${obstacle}`);
         continue;
       }
       const difference = await compare(oracle, disk, request, testCase.file).catch((error: unknown) => {
@@ -50,6 +43,13 @@ export async function compareProbes({ suite: folder, image }: PartOptions): Prom
   }
   console.log(`${agreed} of ${compared} probes give the same answer in QEMU on ${image}.`);
   return agreed === compared;
+}
+
+function whyNotInQemu(file: string, { drives, input, addConfigSys }: Request): string | undefined {
+  if (/\.(bat|case\.json)$/i.test(file)) return "QEMU is given programs only";
+  if (addConfigSys !== undefined) return "QEMU boots the image's own CONFIG.SYS";
+  const disks = disksOf(drives, actionsOf(input).filter(isDiskChange));
+  return disks.some(([, { badSectors }]) => badSectors?.length) ? "QEMU's disks have no bad sectors" : undefined;
 }
 
 /** Gives nothing if the two agree. What the commands before the probe print is left out. */
